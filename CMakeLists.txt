@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+
+include(cmake/DefaultCompiler.cmake)
+project(scc-clang VERSION 0.1.0 LANGUAGES C CXX ASM
+  DESCRIPTION "A memory-safety compiler for C and C++")
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layout.cmake)
+include(cmake/Warnings.cmake)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_subdirectory(passes)
+
+option(SCC_BUILD_TESTS "Build the tests" ON)
+if(SCC_BUILD_TESTS)
+  add_subdirectory(test)
+endif()

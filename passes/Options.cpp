@@ -1,0 +1,21 @@
+#include "Options.h"
+
+using namespace llvm;
+
+namespace scc::options {
+
+cl::list<std::string> Allocators("scc-allocators", cl::desc("File that describes allocators"));
+cl::opt<bool> Fields("scc-fields", cl::desc("Bound pointers by the array member they came from"));
+cl::opt<HeapKind> Heap("scc-heap", cl::desc("Whose malloc the program uses"),
+                       cl::init(HeapKind::Own),
+                       cl::values(clEnumValN(HeapKind::Own, "own", "The runtime's"),
+                                  clEnumValN(HeapKind::System, "system", "The program's")));
+cl::list<std::string> IgnoreLists("scc-ignorelist", cl::desc("File of code to leave unchecked"));
+cl::opt<bool> RenderScript("scc-renderscript", cl::desc("Retarget RenderScript bitcode"));
+cl::opt<bool> Stats("scc-stats", cl::desc("Print how many checks were emitted and saved"));
+cl::opt<bool> StrictPointers("scc-strict-pointers",
+                             cl::desc("Report pointers that escape from outside their object"));
+cl::opt<bool> UseAfterReturn("scc-use-after-return",
+                             cl::desc("Keep dead locals dead after their stack is reused"));
+
+} // namespace scc::options

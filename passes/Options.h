@@ -1,0 +1,24 @@
+// The plugin's options. The driver turns each -fscc-NAME into -scc-NAME.
+#ifndef SCC_PASSES_OPTIONS_H
+#define SCC_PASSES_OPTIONS_H
+
+#include "llvm/Support/CommandLine.h"
+
+#include <string>
+
+namespace scc::options {
+
+enum class HeapKind { Own, System };
+
+extern llvm::cl::list<std::string> Allocators;
+extern llvm::cl::opt<bool> Fields;
+extern llvm::cl::opt<HeapKind> Heap;
+extern llvm::cl::list<std::string> IgnoreLists;
+extern llvm::cl::opt<bool> RenderScript;
+extern llvm::cl::opt<bool> Stats;
+extern llvm::cl::opt<bool> StrictPointers;
+extern llvm::cl::opt<bool> UseAfterReturn;
+
+} // namespace scc::options
+
+#endif

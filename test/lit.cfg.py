@@ -1,0 +1,31 @@
+"""Tells lit where the tests and the tools are."""
+
+import os
+import shlex
+
+import lit.formats
+
+config.name = "scc-clang"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs", "bench", "corpus", "unit"]
+config.test_source_root = os.path.join(config.source_dir, "test")
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+bin_dir = os.path.join(config.build_dir, "bin")
+lib_dir = os.path.join(config.build_dir, "lib", "scc-clang")
+config.environment["PATH"] = os.pathsep.join([bin_dir, config.llvm_bin_dir, os.environ["PATH"]])
+
+plugin = shlex.quote(os.path.join(lib_dir, "scc-passes.so"))
+# Longer names come first, since lit substitutes in order.
+config.substitutions += [
+    ("%scc-cxx", shlex.quote(os.path.join(bin_dir, "scc-clang++"))),
+    ("%scc-cc", shlex.quote(os.path.join(bin_dir, "scc-clang"))),
+    ("%scc-opt", f"opt -load-pass-plugin={plugin}"),
+    ("%clang-cxx", config.clangxx),
+    ("%clang-cc", config.clang),
+    ("%build", shlex.quote(config.build_dir)),
+    ("%root", shlex.quote(config.source_dir)),
+    # Runs a command that must stop with a report, which goes to stdout for FileCheck.
+    ("%reports", """sh -c '"$@" 2>&1; test $? = 86' reports"""),
+]
