@@ -1,0 +1,25 @@
+// The fixed parts of the address space. They lie between the shadow's end (32 TiB) and the lowest
+// address at which the kernel loads a position-independent executable (85 TiB).
+#ifndef SCC_ADDRESSES_H
+#define SCC_ADDRESSES_H
+
+// One mapping, which continues the shadow's. What start-up touches shares a page table.
+#define SCC_LOCKS_ADDRESS 0x200100000000
+#define SCC_CONTROL_ADDRESS 0x200100001000
+#define SCC_MARK_CACHE_ADDRESS 0x200100040000
+#define SCC_MARK_CACHE_BITS 12
+#define SCC_SIGNAL_STACK_ADDRESS 0x200100080000
+#define SCC_SIGNAL_STACK_SIZE 0x40000
+#define SCC_METADATA_ADDRESS 0x200100100000
+#define SCC_DEPOT_ADDRESS 0x204000000000
+#define SCC_DEPOT_SIZE 0x800000000
+#define SCC_DETACHED_ADDRESS 0x205000000000
+#define SCC_DETACHED_SIZE 0x100000000
+#define SCC_SLAB_RECORDS_ADDRESS 0x206000000000
+#define SCC_RESERVED_END 0x240000000000
+
+// Mapped piece by piece as the heap grows.
+#define SCC_SLABS_ADDRESS 0x400000000000
+#define SCC_SLABS_SIZE 0x80000000000
+
+#endif

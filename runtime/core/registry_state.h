@@ -1,0 +1,6 @@
+#ifndef SCC_REGISTRY_STATE_H
+#define SCC_REGISTRY_STATE_H
+struct scc_registry_state {
+  void *records;
+};
+#endif

@@ -1,0 +1,43 @@
+// The line between finding an error and explaining it.
+#ifndef SCC_REPORT_H
+#define SCC_REPORT_H
+
+#include "frame.h"
+#include "object.h"
+
+enum scc_error {
+  SCC_OVERFLOW, // named after object.kind: heap-buffer-overflow, intra-object-overflow, ...
+  SCC_DEAD_USE, // named after object.kind and .state: heap-use-after-free, use-after-poison, ...
+  SCC_DOUBLE_FREE,
+  SCC_BAD_FREE,
+  SCC_ALLOC_DEALLOC_MISMATCH,
+  SCC_DELETE_SIZE_MISMATCH, // new-delete-type-mismatch; `size` is what delete was told
+  SCC_OVERLAP,              // FUNCTION-param-overlap, of [address, +size) and [other, +other_size)
+  SCC_SIGNAL,               // SEGV, BUS, FPE or ILL
+  SCC_STACK_OVERFLOW,
+};
+
+enum scc_action { SCC_NO_ACTION, SCC_READING, SCC_WRITING, SCC_FREEING, SCC_ESCAPING };
+
+struct scc_report {
+  enum scc_error error;
+  enum scc_action action;
+  struct scc_frame site; // for a signal, pc is the faulting instruction itself
+  const char *function;  // the library function or deallocator that the site calls, or null
+  uintptr_t address;     // where the access starts; it may begin inside the object
+  size_t size;
+  uintptr_t other;
+  size_t other_size;
+  int signal;
+  struct scc_object object;    // where the pointer came from, else the nearest; may be no object
+  struct scc_object neighbour; // another object that the access landed in; may be no object
+  bool jumped;                 // only the rule that detect_jumps=0 turns off objects to it
+  scc_stack_id bound_at;       // where a C++ reference was bound to the bad address
+};
+
+// Prints the report and ends the process. Returns only if the report is suppressed or
+// halt_on_error=0, and then leaves errno as it was. The caller holds no lock of the runtime, and
+// has saved the vector registers if it needs them.
+void scc_report(const struct scc_report *report);
+
+#endif

@@ -1,0 +1,41 @@
+// Reading and writing the shadow. Entries are single words, so a racing reader sees an old or a
+// new value, and the slow path sorts out an old one.
+#ifndef SCC_SHADOW_H
+#define SCC_SHADOW_H
+
+#include "sys.h"
+
+#include <scc/abi.h>
+
+#define SCC_ADDRESS_LIMIT ((uintptr_t)1 << SCC_ADDRESS_BITS)
+// The memory whose entries fill one page of shadow.
+#define SCC_PAGE_SPAN (SCC_PAGE / sizeof(int64_t) * SCC_GRANULE)
+
+// Accepts any bit pattern.
+static inline int64_t *scc_entry_address(uintptr_t address) {
+  return (int64_t *)SCC_SHADOW_OFFSET + (address % SCC_ADDRESS_LIMIT >> SCC_GRANULE_SHIFT);
+}
+
+static inline int64_t scc_entry(uintptr_t address) {
+  return __atomic_load_n(scc_entry_address(address), __ATOMIC_RELAXED);
+}
+
+static inline void scc_set_entry(uintptr_t address, int64_t entry) {
+  __atomic_store_n(scc_entry_address(address), entry, __ATOMIC_RELAXED);
+}
+
+static inline bool scc_is_end(int64_t entry) {
+  return entry > SCC_LAST_CODE && entry != SCC_UNKNOWN;
+}
+
+// Negative entries: the tag of a local, or a freed slot with the stack that freed it.
+static inline bool scc_is_tag(int64_t entry) { return (uint64_t)~entry < SCC_ADDRESS_LIMIT; }
+static inline int64_t scc_freed_entry(uint32_t stack) { return INT64_MIN + stack; }
+static inline bool scc_is_freed(int64_t entry) { return entry <= scc_freed_entry(UINT32_MAX); }
+
+// These cover every granule that [start, end) touches.
+void scc_fill_shadow(uintptr_t start, uintptr_t end, int64_t entry);
+// Resets to SCC_UNFILLED, without touching whole pages of shadow.
+void scc_clear_shadow(uintptr_t start, uintptr_t end);
+
+#endif

@@ -1,0 +1,60 @@
+// Raw system calls. The runtime runs before libc is relocated and between any two instructions of
+// the program, so it cannot go through the PLT or touch errno.
+#ifndef SCC_SYS_H
+#define SCC_SYS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+#define SCC_PAGE ((uintptr_t)4096)
+#define SCC_EXPORT __attribute__((visibility("default")))
+#define SCC_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define SCC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+// Returns the result, or a negated error number.
+static inline long scc_syscall6(long number, long a, long b, long c, long d, long e, long f) {
+  register long r10 __asm__("r10") = d;
+  register long r8 __asm__("r8") = e;
+  register long r9 __asm__("r9") = f;
+  long result;
+  __asm__ volatile("syscall"
+                   : "=a"(result)
+                   : "a"(number), "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                   : "rcx", "r11", "memory");
+  return result;
+}
+
+// scc_syscall(SYS_write, fd, text, length): takes up to six integers or pointers.
+#define scc_syscall(...) SCC_SYSCALL_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define SCC_SYSCALL_PADDED(number, a, b, c, d, e, f, ...)                                          \
+  scc_syscall6(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+static inline bool scc_failed(long result) { return (unsigned long)result > -4096UL; }
+
+static inline long scc_map(uintptr_t address, size_t size, int flags) {
+  return scc_syscall(SYS_mmap, address, size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+}
+
+// Gives whole pages back to the system. They read as zero afterwards.
+static inline bool scc_discard(uintptr_t start, size_t size) {
+  return scc_syscall(SYS_madvise, start, size, MADV_DONTNEED) == 0;
+}
+
+static inline uintptr_t scc_round_down(uintptr_t value, uintptr_t unit) { return value & -unit; }
+static inline uintptr_t scc_round_up(uintptr_t value, uintptr_t unit) {
+  return (value + unit - 1) & -unit;
+}
+static inline uintptr_t scc_min(uintptr_t a, uintptr_t b) { return a < b ? a : b; }
+static inline uintptr_t scc_max(uintptr_t a, uintptr_t b) { return a > b ? a : b; }
+
+// Prints "scc-clang: MESSAGE" and exits. Works from the first instruction of a process.
+_Noreturn void scc_die(const char *message);
+
+// Copies memory that may be unmapped, and says whether that worked.
+bool scc_read_safely(void *to, uintptr_t from, size_t size);
+
+#endif

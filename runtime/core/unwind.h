@@ -1,0 +1,22 @@
+// Walks a stack by its unwind tables, so that frames without a frame pointer are not lost.
+// Takes no lock, allocates nothing and never faults. May use vector registers.
+#ifndef SCC_UNWIND_H
+#define SCC_UNWIND_H
+
+#include "frame.h"
+
+#include <stdbool.h>
+
+struct scc_cursor {
+  struct scc_frame frame;
+  bool interrupted; // frame.pc is the next instruction to run, not a return address
+};
+
+// Moves to the caller, through signal frames too. Falls back on the frame pointer where there are
+// no tables. False at the outermost frame, or where the stack makes no sense.
+bool scc_unwind_step(struct scc_cursor *cursor);
+
+// The first address of the function that contains `pc`, or 0 if no loaded table covers it.
+uintptr_t scc_function_start(uintptr_t pc);
+
+#endif
