@@ -18,6 +18,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_subdirectory(passes)
+add_subdirectory(runtime)
 
 option(SCC_BUILD_TESTS "Build the tests" ON)
 if(SCC_BUILD_TESTS)

@@ -1,7 +1,9 @@
 # LLVM's symbols come from the clang or opt that loads the plugin.
 add_library(scc-passes MODULE
+  Bases.cpp
   Options.cpp
   Plugin.cpp
+  Runtime.cpp
 )
 set_target_properties(scc-passes PROPERTIES
   PREFIX ""
