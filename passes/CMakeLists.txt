@@ -1,9 +1,14 @@
 # LLVM's symbols come from the clang or opt that loads the plugin.
 add_library(scc-passes MODULE
+  ApplyExemptions.cpp
   Bases.cpp
+  IgnoreList.cpp
   Options.cpp
   Plugin.cpp
   Runtime.cpp
+  SignatureRewriter.cpp
+  SimplifyStructRegSignatures.cpp
+  TextFile.cpp
 )
 set_target_properties(scc-passes PROPERTIES
   PREFIX ""

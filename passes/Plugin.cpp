@@ -1,5 +1,7 @@
 // The plugin's entry point, and the one place that says in which order the passes run.
+#include "ApplyExemptions.h"
 #include "Options.h"
+#include "SimplifyStructRegSignatures.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -10,12 +12,15 @@ using namespace scc;
 /// What must see the program before inlining erases it.
 static ModulePassManager beforeOptimizer() {
   ModulePassManager Passes;
+  Passes.addPass(ApplyExemptionsPass());
   return Passes;
 }
 
 /// The instrumentation proper. It runs last so that only surviving objects and accesses pay.
 static ModulePassManager afterOptimizer() {
   ModulePassManager Passes;
+  // First, so that the other passes see the final signatures and frames.
+  Passes.addPass(SimplifyStructRegSignaturesPass(SignatureScope::Internal));
   return Passes;
 }
 

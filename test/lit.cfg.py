@@ -17,11 +17,13 @@ lib_dir = os.path.join(config.build_dir, "lib", "scc-clang")
 config.environment["PATH"] = os.pathsep.join([bin_dir, config.llvm_bin_dir, os.environ["PATH"]])
 
 plugin = shlex.quote(os.path.join(lib_dir, "scc-passes.so"))
+frontend = shlex.quote(os.path.join(lib_dir, "scc-frontend.so"))
 # Longer names come first, since lit substitutes in order.
 config.substitutions += [
     ("%scc-cxx", shlex.quote(os.path.join(bin_dir, "scc-clang++"))),
     ("%scc-cc", shlex.quote(os.path.join(bin_dir, "scc-clang"))),
     ("%scc-opt", f"opt -load-pass-plugin={plugin}"),
+    ("%scc-plugins", f"-fplugin={frontend} -fplugin={plugin} -fpass-plugin={plugin}"),
     ("%clang-cxx", config.clangxx),
     ("%clang-cc", config.clang),
     ("%build", shlex.quote(config.build_dir)),

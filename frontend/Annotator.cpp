@@ -1,0 +1,159 @@
+// The clang plugin. It annotates declarations with the facts that clang leaves out of the IR (see
+// passes/Annotations.h), just before code generation sees them. It walks declarations, not
+// function bodies, so it costs next to nothing, and it never runs for -E.
+#include "passes/Annotations.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Serialization/ASTDeserializationListener.h"
+
+using namespace clang;
+
+static void annotate(Decl &D, const Twine &Annotation) {
+  const std::string Text = Annotation.str();
+  if (llvm::none_of(D.specific_attrs<AnnotateAttr>(),
+                    [&](const AnnotateAttr *A) { return A->getAnnotation() == Text; }))
+    D.addAttr(AnnotateAttr::CreateImplicit(D.getASTContext(), Text, nullptr, 0, D.getLocation()));
+}
+
+/// Clang turns the older spellings into no_sanitize("address") as it parses them.
+static bool isExempt(const Decl &D) {
+  return D.hasAttr<DisableSanitizerInstrumentationAttr>() ||
+         llvm::any_of(D.specific_attrs<NoSanitizeAttr>(), [](const NoSanitizeAttr *A) {
+           return static_cast<bool>(A->getMask() & SanitizerKind::Address);
+         });
+}
+
+/// The name that an ignore list's `type:` entries match.
+static std::string className(const VarDecl &Global) {
+  const ASTContext &Context = Global.getASTContext();
+  const QualType Type = Context.getBaseElementType(Global.getType()).getCanonicalType();
+  return Type->isRecordType() ? Type.getUnqualifiedType().getAsString(Context.getPrintingPolicy())
+                              : "";
+}
+
+/// Programs run past a trailing array on purpose, and use an empty one as a label.
+static void annotateIfBounding(FieldDecl &Member) {
+  const ASTContext &Context = Member.getASTContext();
+  const RecordDecl &Record = *Member.getParent();
+  if (!Context.getAsConstantArrayType(Member.getType()) || Record.isUnion() || Record.isLambda() ||
+      Record.isDependentContext() || Record.isInvalidDecl() || !Record.isCompleteDefinition() ||
+      Member.getFieldIndex() + 1 == std::distance(Record.field_begin(), Record.field_end()))
+    return;
+  const int64_t Size = Context.getTypeSizeInChars(Member.getType()).getQuantity();
+  if (Size == 0)
+    return;
+  const uint64_t Offset = Context.getFieldOffset(&Member) / Context.getCharWidth();
+  const TypedefNameDecl *Alias = Record.getTypedefNameForAnonDecl();
+  const StringRef Owner = Alias ? Alias->getName() : Record.getName();
+  annotate(Member, scc::annotation::Field + Twine(Size) + ":" + Twine(Offset) + ":" + Owner +
+                       (Owner.empty() ? "" : ".") + Member.getName());
+}
+
+namespace {
+
+class Annotator final : public ASTConsumer, public ASTDeserializationListener {
+public:
+  Annotator(bool WantOrigins, bool WantFields) : WantOrigins(WantOrigins), WantFields(WantFields) {}
+
+  // Template instantiations arrive here too.
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    annotateLoadedMembers();
+    for (Decl *D : Group)
+      walk(*D);
+    return true;
+  }
+  void HandleInlineFunctionDefinition(FunctionDecl *D) override { walk(*D); }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *D) override { walk(*D); }
+  void HandleTranslationUnit(ASTContext & /*Context*/) override { annotateLoadedMembers(); }
+
+  void HandleTagDeclDefinition(TagDecl *Tag) override {
+    if (auto *Record = dyn_cast<RecordDecl>(Tag); Record && WantFields)
+      for (FieldDecl *Member : Record->fields())
+        annotateIfBounding(*Member);
+  }
+
+  // A precompiled header or a module may have been built without this plugin or its options.
+  ASTDeserializationListener *GetASTDeserializationListener() override { return this; }
+  void DeclRead(GlobalDeclID /*ID*/, const Decl *Loaded) override {
+    Decl &D = *const_cast<Decl *>(Loaded);
+    annotateSymbol(D);
+    if (auto *Member = dyn_cast<FieldDecl>(&D); Member && WantFields)
+      LoadedMembers.push_back(Member);
+  }
+
+private:
+  void annotateSymbol(Decl &D) const {
+    const auto *Variable = dyn_cast<VarDecl>(&D);
+    if (Variable ? !Variable->hasGlobalStorage() : !isa<FunctionDecl>(D))
+      return;
+    if (isExempt(D))
+      annotate(D, scc::annotation::Exempt);
+    if (WantOrigins)
+      annotate(D, scc::annotation::Origin);
+  }
+
+  void walk(Decl &D) {
+    if (auto *Template = dyn_cast<RedeclarableTemplateDecl>(&D))
+      return walk(*Template->getTemplatedDecl());
+    annotateSymbol(D);
+    if (auto *Global = dyn_cast<VarDecl>(&D); Global && Global->hasGlobalStorage()) {
+      if (WantOrigins)
+        annotate(D, scc::annotation::Origin + className(*Global));
+      if (Global->isFileVarDecl() && D.getLangOpts().CPlusPlus)
+        walkLambdasIn(Global->getInit());
+    }
+    // A function's context lists its static locals, local classes and lambdas.
+    if (const auto *Context = dyn_cast<DeclContext>(&D))
+      for (Decl *Inner : Context->noload_decls())
+        walk(*Inner);
+  }
+
+  /// The class of a lambda in a global's initialiser is never announced as a declaration.
+  void walkLambdasIn(Stmt *Initializer) {
+    SmallVector<Stmt *> Pending{Initializer};
+    while (!Pending.empty()) {
+      Stmt *Next = Pending.pop_back_val();
+      if (const auto *Lambda = dyn_cast_if_present<LambdaExpr>(Next))
+        walk(*Lambda->getLambdaClass());
+      else if (Next)
+        llvm::append_range(Pending, Next->children());
+    }
+  }
+
+  /// Laying out a record loads more declarations, so it must wait until the reader is idle.
+  void annotateLoadedMembers() {
+    while (!LoadedMembers.empty())
+      annotateIfBounding(*LoadedMembers.pop_back_val());
+  }
+
+  bool WantOrigins;
+  bool WantFields;
+  SmallVector<FieldDecl *> LoadedMembers;
+};
+
+class AnnotateAction final : public PluginASTAction {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef /*File*/) override {
+    // The options belong to the pass plugin; reading them here leaves one way to set each.
+    auto HasOption = [&](StringRef Name) {
+      return llvm::any_of(Compiler.getFrontendOpts().LLVMArgs,
+                          [&](StringRef Argument) { return Argument.starts_with(Name); });
+    };
+    return std::make_unique<Annotator>(HasOption("-scc-ignorelist"), HasOption("-scc-fields"));
+  }
+  bool ParseArgs(const CompilerInstance & /*Compiler*/,
+                 const std::vector<std::string> & /*Arguments*/) override {
+    return true;
+  }
+  ActionType getActionType() override { return AddBeforeMainAction; }
+};
+
+} // namespace
+
+static const FrontendPluginRegistry::Add<AnnotateAction>
+    Registration("scc", "Annotate declarations for scc-clang's passes");

@@ -1,0 +1,22 @@
+// What the front-end plugin tells the passes. It travels as `annotate` attributes, the one channel
+// from the AST to the IR that covers lambdas, globals and members and survives -save-temps.
+#ifndef SCC_PASSES_ANNOTATIONS_H
+#define SCC_PASSES_ANNOTATIONS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace scc::annotation {
+
+/// On a function or global with no_sanitize("address").
+inline constexpr llvm::StringLiteral Exempt = "scc.exempt";
+
+/// On every function and global when there is an ignore list, since an annotation records its
+/// source file. The name of a global's class follows.
+inline constexpr llvm::StringLiteral Origin = "scc.origin:";
+
+/// On an array member that bounds its pointers. `SIZE:OFFSET:NAME` follows.
+inline constexpr llvm::StringLiteral Field = "scc.field:";
+
+} // namespace scc::annotation
+
+#endif

@@ -1,0 +1,23 @@
+// The files given to -fscc-ignorelist, in the format of clang's -fsanitize-ignorelist.
+#ifndef SCC_PASSES_IGNORELIST_H
+#define SCC_PASSES_IGNORELIST_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/SpecialCaseList.h"
+
+namespace scc {
+
+class IgnoreList {
+public:
+  static llvm::Expected<IgnoreList> read(llvm::ArrayRef<std::string> Paths);
+
+  /// Whether an entry `Kind:pattern` matches \p Name, with no later `=sanitize` entry to undo it.
+  bool contains(llvm::StringRef Kind, llvm::StringRef Name) const;
+
+private:
+  std::vector<std::unique_ptr<llvm::SpecialCaseList>> Files;
+};
+
+} // namespace scc
+
+#endif
