@@ -18,6 +18,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_subdirectory(frontend)
+add_subdirectory(driver)
 add_subdirectory(passes)
 add_subdirectory(runtime)
 

@@ -10,3 +10,18 @@ endif()
 
 add_library(llvm-headers INTERFACE)
 target_include_directories(llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+
+# Clang's option table and the little of LLVM that it needs, as archives.
+find_library(SCC_CLANG_OPTIONS libclangOptions.a PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
+if(NOT SCC_CLANG_OPTIONS)
+  message(FATAL_ERROR "libclangOptions.a was not found; install the package libclang-22-dev")
+endif()
+add_library(clang-options INTERFACE)
+target_link_libraries(clang-options INTERFACE ${SCC_CLANG_OPTIONS}
+  $<TARGET_FILE:LLVMOption> $<TARGET_FILE:LLVMTargetParser> $<TARGET_FILE:LLVMSupport>
+  $<TARGET_FILE:LLVMDemangle>)
+
+find_package(Boost 1.81 CONFIG QUIET)
+if(NOT Boost_FOUND)
+  message(FATAL_ERROR "Boost 1.81 was not found; install the package libboost1.81-dev")
+endif()

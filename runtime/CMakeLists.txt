@@ -2,10 +2,15 @@ add_library(scc-runtime-flags INTERFACE)
 target_include_directories(scc-runtime-flags INTERFACE . include)
 target_compile_definitions(scc-runtime-flags INTERFACE _GNU_SOURCE)
 # No stack protector: the canary lives behind the thread pointer, which start-up does not have yet.
-target_compile_options(scc-runtime-flags INTERFACE
+target_compile_options(scc-runtime-flags INTERFACE $<$<COMPILE_LANGUAGE:C>:
   -O2 -fPIC -fvisibility=hidden -fno-builtin -fno-omit-frame-pointer -fno-stack-protector
-  -fasynchronous-unwind-tables -U_FORTIFY_SOURCE)
+  -fasynchronous-unwind-tables -ftls-model=initial-exec -U_FORTIFY_SOURCE>)
 target_link_libraries(scc-runtime-flags INTERFACE scc-warnings)
+
+function(scc_runtime_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PRIVATE scc-runtime-flags)
+endfunction()
 
 function(scc_runtime_archive name)
   add_library(${name} STATIC ${ARGN})
@@ -13,14 +18,91 @@ function(scc_runtime_archive name)
   scc_place(${name} ${SCC_LIB_DIR})
 endfunction()
 
-scc_runtime_archive(scc-core
+# What the slow path can reach before it saves the vector registers. It must call nothing in libc.
+scc_runtime_objects(scc-slow-path
+  core/arguments.c
+  core/check.c
+  core/depot.c
+  core/entry.c
+  core/entry_stubs.S
+  core/escapes.c
+  core/locals.c
+  core/lock.c
+  core/lookup.c
+  core/marks.c
+  core/poison.c
+  core/pool.c
+  core/references.c
+  core/registry.c
   core/shadow.c
+  core/start.c
+  core/sys.c
+  core/thread.c
+  core/tree.c
+  core/verdict.c
+)
+scc_runtime_objects(scc-slot-lookup heap/slab.c)
+scc_runtime_objects(scc-threads process/threads.c)
+foreach(target scc-slow-path scc-slot-lookup scc-threads)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-mgeneral-regs-only>)
+endforeach()
+
+# Linked, hidden, into every checked executable and shared library.
+scc_runtime_archive(scc-core $<TARGET_OBJECTS:scc-slow-path>
+  core/detached.c
+  core/frame_table.c
+  core/globals.c
+  core/options.c
+  core/system_heap.c
+  core/unlimited_quarantine.c
+  core/unwind.c
+  libc/formats.c
+  libc/indirect.c
+  libc/io.c
+  libc/printf.c
+  libc/scanf.c
+  libc/strings.c
+  report/draft.c
+  report/explain.c
+  report/kinds.c
+  report/publish.c
+  report/report.c
+  report/suppressions.c
+  report/wording.c
 )
 
-foreach(header abi.h pool.h)
-  configure_file(include/scc/${header} ${PROJECT_BINARY_DIR}/${SCC_INCLUDE_DIR}/scc/${header} COPYONLY)
-  install(FILES include/scc/${header} DESTINATION ${SCC_INCLUDE_DIR}/scc)
-endforeach()
-configure_file(private-include/scc-clang-checks.h
-  ${PROJECT_BINARY_DIR}/${SCC_LIB_DIR}/include/scc-clang-checks.h COPYONLY)
-install(DIRECTORY private-include/ DESTINATION ${SCC_LIB_DIR}/include)
+# The rest is for executables.
+set(process_sources $<TARGET_OBJECTS:scc-threads>
+  process/mappings.c
+  process/process.c
+  process/signals.c
+)
+set(heap_sources $<TARGET_OBJECTS:scc-slot-lookup>
+  heap/blocks.c
+  heap/foreign.c
+  heap/heap.c
+  heap/large.c
+  heap/malloc.c
+  heap/misuse.c
+  heap/quarantine.c
+  heap/statistics.c
+  leaks/census.c
+  leaks/leaks.c
+  leaks/world.c
+)
+scc_runtime_archive(scc-process ${process_sources})
+scc_runtime_archive(scc-heap ${heap_sources})
+scc_runtime_archive(scc-new heap/catch.S heap/new.c)
+scc_runtime_archive(scc-system-heap system-heap/blocks.c system-heap/wrappers.c)
+scc_runtime_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c)
+scc_runtime_archive(scc-sanitizer-hooks asan/hooks.c)
+
+add_library(scc-preload SHARED ${process_sources} ${heap_sources})
+target_compile_definitions(scc-preload PRIVATE SCC_PRELOADED)
+target_link_libraries(scc-preload PRIVATE scc-runtime-flags scc-core)
+target_link_options(scc-preload PRIVATE LINKER:-z,defs,-z,now,-z,nodelete)
+scc_place(scc-preload ${SCC_LIB_DIR})
+
+scc_place_files(${SCC_INCLUDE_DIR}/scc include/scc/abi.h include/scc/pool.h)
+scc_place_files(${SCC_LIB_DIR}/include private-include/scc-clang-checks.h)
+scc_place_files(${SCC_LIB_DIR} exports.list)

@@ -18,11 +18,21 @@ int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address
 
 // How many bytes from `address` on the shadow vouches for. 0 may only mean that it cannot tell.
 static inline size_t scc_quick_room(const void *base, const void *address) {
+  if (SCC_UNLIKELY((uintptr_t)base >= SCC_ADDRESS_LIMIT))
+    return 0;
   int64_t end = scc_entry((uintptr_t)base);
   if ((uintptr_t)address < (uintptr_t)base && scc_entry((uintptr_t)address) != end)
     return 0;
   return (int64_t)address >= 0 && (int64_t)address < end ? (size_t)(end - (int64_t)address) : 0;
 }
+
+// Reports an access that leaves an object which only the compiler knows.
+void scc_judge_bounded(const struct scc_site *site, uintptr_t start, const struct scc_bound *bound,
+                       uintptr_t address, size_t size, unsigned use);
+
+// Reports the two ranges of a copy if they overlap.
+void scc_judge_overlap(const struct scc_site *site, uintptr_t to, size_t to_size, uintptr_t from,
+                       size_t from_size);
 
 // How many bytes from `address` on lie in one live object, whatever the base. Huge in unknown
 // memory, and 0 in a gap or a dead object. Never reports.
@@ -33,9 +43,5 @@ static inline void scc_check(const struct scc_site *site, const void *base, cons
   if (SCC_UNLIKELY(size > scc_quick_room(base, address)))
     scc_judge(site, (uintptr_t)base, (uintptr_t)address, size, use);
 }
-
-// Records `site` as the place where the heap block at `p` was allocated. For blocks from libc
-// functions such as strdup, which keep no frame pointer and so hide their caller.
-void scc_claim_allocation(const struct scc_site *site, const void *p);
 
 #endif

@@ -9,8 +9,6 @@
 #include "lock.h"
 #include "object.h"
 #include "options.h"
-#include "registry_state.h"
-#include "reporter_state.h"
 #include "thread.h"
 
 #define SCC_CONTROL_MAGIC 0x676e616c63636373 // "sccclang"
@@ -18,18 +16,42 @@
 
 // What the executable offers to the core. Any of these is null in a plain host.
 struct scc_services {
-  // These two touch no vector register. They serve addresses in the slab area.
+  // These touch no vector register. The first two serve addresses in the slab area.
   void (*describe_slot)(uintptr_t address, struct scc_object *object);
   void (*flag_slot)(const struct scc_object *object);
   void (*claim_allocation)(uintptr_t start, scc_stack_id stack);
-  uint32_t (*thread_number)(void);
+  const struct scc_thread *(*current_thread)(void);
+  void (*thread_entered)(void);
+  // Under -fscc-heap=system. The second returns the block's size, or SIZE_MAX if it is not known.
+  void (*register_block)(void *p, size_t size, const struct scc_frame *site);
+  size_t (*unregister_block)(void *p);
 };
 
-// Cleared by the kernel in a forked child, where their holders do not exist.
-struct scc_locks {
+// Cleared by the kernel in a forked child, where their holders and their errors do not exist.
+struct scc_unforked {
   struct scc_lock registry;
   struct scc_lock report;
+  _Atomic uint32_t errors_survived;
 };
+
+// Guarded by the registry's lock.
+struct scc_registry_state {
+  struct scc_node *records, *pools;
+  void *spare_records, *spare_nodes, *spare_pools;
+  uint64_t registrations;
+  struct scc_range argument_strings;
+  struct scc_stray_references *references;
+  struct scc_clipped_entries *clipped;
+};
+
+// What a program has asked to be told, through ASan's interface.
+struct scc_callbacks {
+  void (*on_error)(void);
+  void (*on_report)(const char *text);
+  void (*on_death)(void);
+};
+
+enum { SCC_DETACHED_CLASSES = 11 };
 
 struct scc_control {
   uint64_t magic;
@@ -37,32 +59,42 @@ struct scc_control {
   bool constructors_started; // so libc is relocated and threads have a thread pointer
   bool sees_all_memory;      // the executable's heap and mmap are the process's
   bool unknown_is_marked;    // a pointer from unknown memory has been kept out of bounds
+  bool watches_exit;         // someone will turn survived errors into a failing status
   struct scc_range foreign;  // spans the mappings that were in the shadow's range before it
   struct scc_range main_stack;
   _Atomic uintptr_t metadata_used;
   _Atomic uintptr_t depot_used;
+  _Atomic uint32_t detached_cursors[SCC_DETACHED_CLASSES];
+  uint8_t vector_state; // how to save it; 0 until the processor has been asked
   union {
     struct scc_services services;
     char services_room[256];
   };
   union {
+    struct scc_callbacks callbacks;
+    char callbacks_room[128];
+  };
+  union {
     struct scc_registry_state registry;
-    char registry_room[1024];
+    char registry_room[512];
   };
   union {
     struct scc_options options;
-    char options_room[32768];
-  };
-  union {
-    struct scc_reporter_state reporter;
-    char reporter_room[131072];
+    char options_room[1024];
   };
 };
 
 #define scc_control (*(struct scc_control *)SCC_CONTROL_ADDRESS)
-#define scc_locks (*(struct scc_locks *)SCC_LOCKS_ADDRESS)
+#define scc_unforked (*(struct scc_unforked *)SCC_LOCKS_ADDRESS)
 
-// Zeroed, 16-byte aligned memory that is never freed, for bookkeeping. Takes no lock.
-void *scc_allocate_metadata(size_t size);
+static inline bool scc_in_slabs(uintptr_t address) {
+  return address - SCC_SLABS_ADDRESS < SCC_SLABS_SIZE;
+}
+
+// Finishes start-up once libc can be called. Only the first call in a process does anything.
+void scc_start(char **environment);
+
+// Defined only in a module that holds the process part.
+extern const bool scc_has_process_part __attribute__((weak, visibility("hidden")));
 
 #endif

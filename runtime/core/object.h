@@ -47,6 +47,7 @@ struct scc_object {
   bool marked;       // pointers into it are known to be kept out of bounds
   bool gapless;      // its neighbours may touch it
   bool nests;        // has had pooled objects or poison inside
+  bool may_leak;     // the program has asked the leak check to pass over it
   bool unconfirmed;  // a local known from the shadow alone, which may be stale
 };
 

@@ -28,9 +28,12 @@ static inline bool scc_is_end(int64_t entry) {
   return entry > SCC_LAST_CODE && entry != SCC_UNKNOWN;
 }
 
-// Negative entries: the tag of a local, or a freed slot with the stack that freed it.
-static inline bool scc_is_tag(int64_t entry) { return (uint64_t)~entry < SCC_ADDRESS_LIMIT; }
-static inline int64_t scc_freed_entry(uint32_t stack) { return INT64_MIN + stack; }
+// Negative entries: the tag of a local, whose flags are set by clearing them, or a freed slot with
+// the stack that freed it. Subtracting an address from either must not wrap.
+#define SCC_TAG_MARKED ((int64_t)SCC_ADDRESS_LIMIT)
+#define SCC_TAG_NESTS (SCC_TAG_MARKED << 1)
+static inline bool scc_is_tag(int64_t entry) { return (uint64_t)~entry < 4 * SCC_ADDRESS_LIMIT; }
+static inline int64_t scc_freed_entry(uint32_t stack) { return INT64_MIN / 2 + stack; }
 static inline bool scc_is_freed(int64_t entry) { return entry <= scc_freed_entry(UINT32_MAX); }
 
 // These cover every granule that [start, end) touches.

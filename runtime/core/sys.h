@@ -51,10 +51,24 @@ static inline uintptr_t scc_round_up(uintptr_t value, uintptr_t unit) {
 static inline uintptr_t scc_min(uintptr_t a, uintptr_t b) { return a < b ? a : b; }
 static inline uintptr_t scc_max(uintptr_t a, uintptr_t b) { return a > b ? a : b; }
 
+struct scc_range {
+  uintptr_t low, high;
+};
+
+static inline bool scc_in_range(struct scc_range range, uintptr_t address) {
+  return address - range.low < range.high - range.low;
+}
+
 // Prints "scc-clang: MESSAGE" and exits. Works from the first instruction of a process.
 _Noreturn void scc_die(const char *message);
 
 // Copies memory that may be unmapped, and says whether that worked.
 bool scc_read_safely(void *to, uintptr_t from, size_t size);
+
+// Zeroed, 16-byte aligned memory that is never freed, for bookkeeping. Takes no lock.
+void *scc_allocate_metadata(size_t size);
+
+// The slow path owes its caller every vector register, so it reaches libc only through this.
+void scc_with_vectors_saved(void (*function)(void *), void *argument);
 
 #endif

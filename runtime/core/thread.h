@@ -2,22 +2,29 @@
 #ifndef SCC_THREAD_H
 #define SCC_THREAD_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "sys.h"
 
-struct scc_range {
-  uintptr_t low, high;
+struct scc_thread {
+  // The stack that it was created with, which a fiber or a signal handler may have left.
+  struct scc_range stack;
+  // 0 for the main thread. Others count up from 1 as the runtime meets them; in a plain host they
+  // go by the kernel's thread id.
+  uint32_t number;
 };
 
-static inline bool scc_in_range(struct scc_range range, uintptr_t address) {
-  return address - range.low < range.high - range.low;
+struct scc_thread scc_current_thread(void);
+
+// Asks glibc's records and the kernel, where scc_current_thread may know the answer already.
+struct scc_thread scc_identify_thread(void);
+
+// glibc's control block for the thread, which is also its pthread_t.
+static inline uintptr_t scc_thread_pointer(void) {
+  uintptr_t self;
+  __asm__("mov %%fs:0, %0" : "=r"(self));
+  return self;
 }
 
-// The stack that the thread was created with, which a fiber or a signal handler may have left.
-struct scc_range scc_own_stack(void);
-
-// 0 for the main thread. Others count up from 1 as the runtime meets them; in a plain host they
-// go by the kernel's thread id.
-uint32_t scc_thread_number(void);
+// No supported glibc has a smaller control block, and what we look for lies within it.
+enum { SCC_THREAD_BLOCK_SIZE = 2304 };
 
 #endif

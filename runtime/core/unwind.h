@@ -7,14 +7,23 @@
 
 #include <stdbool.h>
 
+// rbx and r12 to r15, which with the frame pointer are all that a call preserves.
+enum { SCC_PRESERVED_REGISTERS = 5 };
+
 struct scc_cursor {
   struct scc_frame frame;
+  uintptr_t preserved[SCC_PRESERVED_REGISTERS];
+  bool knows_preserved;
   bool interrupted; // frame.pc is the next instruction to run, not a return address
+  bool outermost;   // the tables say that this is where the thread began
 };
 
 // Moves to the caller, through signal frames too. Falls back on the frame pointer where there are
 // no tables. False at the outermost frame, or where the stack makes no sense.
 bool scc_unwind_step(struct scc_cursor *cursor);
+
+// A cursor for `site`, which is a frame of this thread. Walks there to learn its other registers.
+struct scc_cursor scc_cursor_at(const struct scc_frame *site, bool interrupted);
 
 // The first address of the function that contains `pc`, or 0 if no loaded table covers it.
 uintptr_t scc_function_start(uintptr_t pc);

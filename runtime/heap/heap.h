@@ -1,25 +1,43 @@
-// The heap as the rest of the executable's runtime sees it.
+// The heap, beneath the names that programs call it by.
 #ifndef SCC_HEAP_H
 #define SCC_HEAP_H
 
+#include "core/frame.h"
 #include "core/object.h"
 
-// Whether the process's malloc is ours.
-bool scc_heap_is_in_use(void);
+#define SCC_UNSIZED SIZE_MAX
 
-// Holds back every other thread's malloc and free at their next lock. Blocks may still come from
-// and go to thread caches, so stop the threads as well for an exact picture.
-void scc_heap_freeze(void);
-void scc_heap_thaw(void);
+// These return null on failure and leave errno alone. `site` is the frame that called the allocator.
+void *scc_allocate(size_t size, enum scc_allocator allocator, const struct scc_frame *site);
+void *scc_allocate_aligned(size_t size, size_t alignment, enum scc_allocator allocator,
+                           const struct scc_frame *site);
+void *scc_allocate_zeroed(size_t size, const struct scc_frame *site);
+// Always moves the block, so that a stale pointer is caught.
+void *scc_reallocate(void *p, size_t size, const struct scc_frame *site);
 
-// Visits every live block. The heap must be frozen.
-void scc_heap_for_each(void (*visit)(const struct scc_object *block, void *context), void *context);
+// `size` is what a sized delete was told, or SCC_UNSIZED.
+void scc_free(void *p, enum scc_allocator allocator, size_t size, const struct scc_frame *site);
 
-// Finds the block, live or freed, whose bytes or gap hold `address`. The heap must not be frozen.
-bool scc_heap_find(uintptr_t address, struct scc_object *block);
+// Finds the block, live or freed, whose bytes or gaps hold `address`.
+bool scc_find_block(uintptr_t address, struct scc_object *block);
 
-// Called, if set, after each allocation and before each free.
-extern void (*scc_malloc_hook)(const volatile void *p, size_t size);
-extern void (*scc_free_hook)(const volatile void *p);
+// Stores the block's `may_leak` and `allocated_at`.
+void scc_update_block(const struct scc_object *block);
+
+// Visits every live block, in address order. The caller holds the registry's lock.
+void scc_for_each_block(void (*visit)(const struct scc_object *block, void *context), void *context);
+
+size_t scc_bytes_in_use(void);
+
+// Returns the calling thread's slabs and freed slots.
+void scc_flush_thread_cache(void);
+
+// Blocks that the thread allocates may leak while the changes add up to more than zero.
+void scc_excuse_new_leaks(int change);
+
+// These are called after each allocation and before each free. False if there are some already.
+typedef void scc_malloc_hook_type(const volatile void *p, size_t size);
+typedef void scc_free_hook_type(const volatile void *p);
+bool scc_set_hooks(scc_malloc_hook_type *on_malloc, scc_free_hook_type *on_free);
 
 #endif

@@ -29,7 +29,15 @@
 #define SCC_REFERENCE 4     // escapes as a C++ reference
 #define SCC_STRICT_ESCAPE 5 // escapes under -fscc-strict-pointers
 
+// How a library function treats its strings.
+#define SCC_WIDE 1
+#define SCC_APPENDS 2
+#define SCC_PADS 4 // fills the destination up to the limit
+#define SCC_FOLDS_CASE 8
+#define SCC_MAY_OVERLAP 16
+
 #ifndef __ASSEMBLER__
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -61,6 +69,23 @@ struct scc_global {
 #define SCC_GLOBAL_INDIRECT 2 // `address` leads to a pointer to the global
 #define SCC_GLOBALS_SECTION "scc_globals"
 
+// An object that only the compiler knows. Its name follows, with a terminator.
+struct scc_bound {
+  uint64_t size;
+  uint64_t kind;
+};
+#define SCC_BOUND_LOCAL 0
+#define SCC_BOUND_THREAD_LOCAL 1
+#define SCC_BOUND_FIELD 2
+
+// To hold a library call to such an object, compiled code passes as the base the address of one of
+// these, plus SCC_BOUNDED_BASE.
+struct scc_bounded_base {
+  const void *start;
+  const struct scc_bound *bound;
+};
+#define SCC_BOUNDED_BASE 0xb0d5000000000000
+
 // Compiled code passes a local's tag, or the complement of a row's address, as the `pool` of
 // pool_register_stack and pool_register_global. No real pool is negative.
 
@@ -72,10 +97,8 @@ void __scc_check_range(const void *base, const void *address, size_t size, uint6
 // `count` accesses, `stride` bytes apart.
 void __scc_check_strided(const void *base, const void *first, uint64_t access, int64_t stride,
                          uint64_t count);
-// An access left an object that only the compiler knows: a thread-local or an unregistered local.
-void __scc_check_bounded(const void *base, const void *address, size_t size, uint64_t use,
-                         size_t object_size, const char *name);
-#define SCC_USE_THREAD_LOCAL 8
+void __scc_check_bounded(const void *start, const void *address, size_t size, uint64_t use,
+                         const struct scc_bound *bound);
 // `to - from` is about to be used as an offset, and the two may lie in different objects.
 void __scc_rebase(const void *to, const void *from);
 
@@ -90,15 +113,67 @@ void __scc_release_stack(void *low, void *high);
 // Control came back by longjmp, an exception or vfork, past frames that did not clean up.
 void __scc_landed(void);
 void __scc_thread_entered(void);
-// Room for a function's locals that outlasts the stack frame, or `fallback` if there is none.
-// `anchor` is a word of the real frame.
-void *__scc_detach_frame(size_t size, void *fallback, void **anchor);
-void __scc_release_frame(void **anchor);
+// Room for a local that outlasts the stack frame, or else `fallback`, the local's room in it.
+void *__scc_detach_local(void *fallback, size_t size);
+void __scc_release_local(void *room);
+
+// pool_reregister for a described reallocator, which may have registered the new object itself, or
+// let another thread have the old address: `old_p` only ends if it is older than the clock reading.
+uint64_t __scc_pool_clock(void);
+void __scc_pool_reregister(void *pool, void *new_p, void *old_p, size_t size, uint64_t clock);
 
 // Blocks of the program's own malloc, under -fscc-heap=system.
 void __scc_register_heap(void *p, size_t size);
-void __scc_reregister_heap(void *new_p, void *old_p, size_t size);
 void __scc_unregister_heap(void *p);
+// Around realloc: the first returns what the second needs to undo it if the call fails.
+size_t __scc_suspend_heap(void *p);
+void __scc_reregister_heap(void *new_p, void *old_p, size_t size, size_t old_size);
+
+// Checks around a call of the library function `f`. Each pointer follows its base. Limits count
+// characters, and are SIZE_MAX where there is none. A null pointer is left for libc to judge.
+#define SCC_POINTER(name) const void *name##_base, const void *name
+void __scc_libc_bytes(const char *f, SCC_POINTER(p), size_t size, size_t use);
+void __scc_libc_string(const char *f, SCC_POINTER(p), size_t limit, size_t style);
+void __scc_libc_wrote_string(const char *f, SCC_POINTER(p), size_t style);
+void __scc_libc_move(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t size, size_t style);
+void __scc_libc_copy(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t limit, size_t style);
+void __scc_libc_copy_until(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t last,
+                           size_t limit);
+void __scc_libc_compare(const char *f, SCC_POINTER(a), SCC_POINTER(b), size_t limit, size_t style);
+// After a search that stopped at `found`, or else at the limit or, without one, the terminator.
+void __scc_libc_searched(const char *f, SCC_POINTER(p), size_t found, size_t limit, size_t style);
+// `radix` is SIZE_MAX for a floating-point number.
+void __scc_libc_number(const char *f, SCC_POINTER(p), size_t radix, size_t style);
+void __scc_libc_string_list(const char *f, SCC_POINTER(list));
+void __scc_libc_cxx_string(const char *f, SCC_POINTER(string));
+// After `done` bytes went through the buffers, or the call failed.
+void __scc_libc_vectors(const char *f, SCC_POINTER(vectors), size_t count, int64_t done, size_t use);
+void __scc_libc_message(const char *f, SCC_POINTER(message), int64_t done, size_t use);
+void __scc_libc_got_line(const char *f, SCC_POINTER(line), int64_t length);
+// After `f` filled a buffer and may have raised its length. `capacity` is what that was before.
+void __scc_libc_filled(const char *f, SCC_POINTER(p), size_t length_address, size_t capacity);
+// libc keeps no frame pointers, so a block that it allocates cannot tell who asked for it.
+void __scc_libc_allocated(const char *f, size_t block);
+
+// `bases` is null, or holds pairs of a pointer and its base, up to a null pointer.
+void __scc_libc_printf(const char *f, const void *const *bases, void *out, size_t limit,
+                       size_t style, const void *format, ...);
+void __scc_libc_vprintf(const char *f, const void *const *bases, void *out, size_t limit,
+                        size_t style, const void *format, va_list arguments);
+void __scc_libc_scanf(const char *f, const void *const *bases, int64_t assigned, size_t style,
+                      const void *format, ...);
+void __scc_libc_vscanf(const char *f, const void *const *bases, int64_t assigned, size_t style,
+                       const void *format, va_list arguments);
+
+// Before a call through a pointer that lies in __scc_libc_span.
+struct scc_span {
+  uintptr_t start, size;
+};
+extern struct scc_span __scc_libc_span;
+void __scc_libc_indirect(const void *callee, SCC_POINTER(a), SCC_POINTER(b), size_t c);
+
+// The two ranges of a memcpy overlap. Preserves registers as the slow path does.
+void __scc_overlap(const void *to, const void *from, size_t size);
 
 #ifdef __cplusplus
 }

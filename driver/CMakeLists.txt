@@ -1,0 +1,22 @@
+# Parsing and planning, which the unit tests call too.
+add_library(scc-planner STATIC
+  Inputs.cpp
+  OwnFlags.cpp
+  Plan.cpp
+  Request.cpp
+  SanitizerFlags.cpp
+)
+target_include_directories(scc-planner PUBLIC .)
+target_link_libraries(scc-planner PUBLIC llvm-headers clang-options PRIVATE scc-warnings)
+
+add_executable(scc-clang CompilerCache.cpp Main.cpp Run.cpp)
+target_compile_definitions(scc-clang PRIVATE
+  SCC_CLANG="${SCC_CLANG}" SCC_LIB_DIR="${SCC_LIB_DIR}" BOOST_PROCESS_USE_STD_FS)
+target_link_libraries(scc-clang PRIVATE scc-planner Boost::headers scc-warnings)
+# Every compile pays for our start-up: so no library but libc to load, and no relocations for the
+# pointers in clang's option table.
+target_link_options(scc-clang PRIVATE
+  -no-pie -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+scc_place(scc-clang ${SCC_BIN_DIR})
+scc_place_link(${SCC_BIN_DIR}/scc-clang++ scc-clang)
+scc_place_link(${SCC_LIB_DIR}/include/scc ../../../${SCC_INCLUDE_DIR}/scc)

@@ -1,0 +1,119 @@
+#include "OwnFlags.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+#include <algorithm>
+#include <array>
+
+using namespace llvm;
+
+namespace scc::driver {
+namespace {
+
+struct Flag {
+  StringRef Name;
+  /// Empty if the flag takes no value. `a|b` lists the only values allowed.
+  StringRef ValueName;
+  StringRef Help;
+  void (*Apply)(Settings &, StringRef Value);
+};
+
+} // namespace
+
+template <bool Settings::*...Switches> static void turnOn(Settings &Own, StringRef /*Value*/) {
+  ((Own.*Switches = true), ...);
+}
+
+template <Query Asked> static void ask(Settings &Own, StringRef /*Value*/) { Own.Asked = Asked; }
+
+template <std::string Settings::*Text> static void assign(Settings &Own, StringRef Value) {
+  Own.*Text = Value;
+}
+
+template <Strings Settings::*List> static void append(Settings &Own, StringRef Value) {
+  (Own.*List).emplace_back(Value);
+}
+
+/// SAFECode gives this flag its value as a separate argument.
+constexpr StringRef LogFileFlag = "-fmemsafety-logfile";
+
+constexpr auto Flags = std::to_array<Flag>({
+    {"-fscc-allocators", "FILE", "Check the objects of the allocators that FILE describes",
+     append<&Settings::AllocatorFiles>},
+    {"-fscc-clang", "PATH", "Run this clang 22", assign<&Settings::Clang>},
+    {"-fscc-fields", "", "Bound a pointer by the array member it came from",
+     turnOn<&Settings::Fields>},
+    {"-fscc-heap", "own|system", "Use our allocator (the default), or keep the program's",
+     [](Settings &Own, StringRef Value) { Own.SystemHeap = Value == "system"; }},
+    {"-fscc-help", "", "Print this list", ask<Query::Help>},
+    {"-fscc-ignorelist", "FILE", "Leave the code that FILE lists unchecked",
+     append<&Settings::IgnoreLists>},
+    {"-fscc-keep-bitcode", "", "Write NAME.before.bc and NAME.after.bc beside the output",
+     turnOn<&Settings::KeepBitcode>},
+    {"-fscc-paranoid", "", "Fields, strict pointers, use after return and no heap reuse",
+     turnOn<&Settings::Fields, &Settings::StrictPointers, &Settings::UseAfterReturn,
+            &Settings::UnlimitedQuarantine>},
+    {"-fscc-print-plugin", "", "Print the path of the pass plugin", ask<Query::PrintPlugin>},
+    {"-fscc-print-runtime", "", "Print the paths of the runtime's archives",
+     ask<Query::PrintRuntime>},
+    {"-fscc-renderscript", "", "Compile RenderScript's 64-bit bitcode for x86-64",
+     turnOn<&Settings::RenderScript>},
+    {"-fscc-stats", "", "Say how many checks were emitted and saved", turnOn<&Settings::Stats>},
+    {"-fscc-strict-pointers", "", "Report a pointer that escapes from outside its object",
+     turnOn<&Settings::StrictPointers>},
+    {"-fscc-use-after-return", "", "Catch a dead local even after its stack is reused",
+     turnOn<&Settings::UseAfterReturn>},
+    {"-fmemsafety", "", "Accepted: checks are on by default", turnOn<>},
+    {LogFileFlag, "PATH", "Make PATH the program's default log_path", assign<&Settings::LogFile>},
+    {"-fmemsafety-terminate", "", "Accepted: the first report stops the program by default",
+     turnOn<>},
+});
+
+static std::string usage(const Flag &F) {
+  return F.ValueName.empty() ? F.Name.str() : (F.Name + "=" + F.ValueName).str();
+}
+
+static Error unknownFlag(StringRef Argument, StringRef Name) {
+  constexpr unsigned MaxTypos = 3;
+  auto Distance = [&](const Flag &F) { return F.Name.edit_distance(Name); };
+  const Flag &Nearest = *std::ranges::min_element(Flags, {}, Distance);
+  return createStringError("unknown argument '" + Argument + "'; " +
+                           (Distance(Nearest) <= MaxTypos ? "did you mean '" + usage(Nearest) + "'?"
+                                                          : "-fscc-help lists the flags"));
+}
+
+bool isOwnFlag(StringRef Argument) {
+  return Argument.starts_with("-fscc-") || Argument.starts_with("-fmemsafety");
+}
+
+Error parseOwnFlag(ArrayRef<const char *> Arguments, unsigned &Next, Settings &Own) {
+  StringRef Argument = Arguments[Next++];
+  auto [Name, Value] = Argument.split('=');
+  const Flag *F = std::ranges::find(Flags, Name, &Flag::Name);
+  if (F == Flags.end())
+    return unknownFlag(Argument, Name);
+  if (Argument == LogFileFlag && Next < Arguments.size())
+    Value = Arguments[Next++];
+
+  if (F->ValueName.empty() && Argument != Name)
+    return createStringError("'" + Name + "' takes no value");
+  if (!F->ValueName.empty() && Value.empty())
+    return createStringError("'" + Name + "' needs a value, as in '" + usage(*F) + "'");
+  if (F->ValueName.contains('|') && !is_contained(split(F->ValueName, '|'), Value))
+    return createStringError("invalid value in '" + Argument + "'; expected '" + usage(*F) + "'");
+  F->Apply(Own, Value);
+  return Error::success();
+}
+
+void printHelp(raw_ostream &Out) {
+  constexpr unsigned UsageWidth = 26;
+  Out << "usage: scc-clang [clang's options] [these flags] file...\n\n";
+  for (const Flag &F : Flags)
+    Out << "  " << left_justify(usage(F), UsageWidth) << F.Help << '\n';
+  Out << "\n-fsanitize=address selects the same checks, with ASan's macros and interface.\n"
+         "--help lists clang's options. A checked program lists its own under "
+         "SCC_OPTIONS=help=1.\n";
+}
+
+} // namespace scc::driver

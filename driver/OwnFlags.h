@@ -1,0 +1,19 @@
+// The flags that clang never sees: -fscc-NAME, and SAFECode's -fmemsafety family.
+#ifndef SCC_DRIVER_OWNFLAGS_H
+#define SCC_DRIVER_OWNFLAGS_H
+
+#include "Request.h"
+
+namespace scc::driver {
+
+/// True for misspelt flags too, so that the driver is the one to complain about them.
+bool isOwnFlag(llvm::StringRef Argument);
+
+/// Applies the flag at Arguments[Next], and moves Next past it and its value.
+llvm::Error parseOwnFlag(llvm::ArrayRef<const char *> Arguments, unsigned &Next, Settings &Own);
+
+void printHelp(llvm::raw_ostream &Out);
+
+} // namespace scc::driver
+
+#endif

@@ -1,0 +1,239 @@
+#include "Plan.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace scc::driver {
+
+constexpr StringRef CoreArchive = "libscc-core.a";
+constexpr StringRef AsanArchive = "libscc-asan.a";
+
+/// The runtime needs libc, so a program that has none can be neither given it nor checked.
+static bool isBareExecutable(const Request &R) {
+  return R.Makes == Goal::Executable && !R.DefaultLibc && !R.NamesLibc;
+}
+
+static bool isChecked(const Request &R) {
+  return R.HasSource && !R.Freestanding && !R.Sanitize.AddressTurnedOff && !isBareExecutable(R);
+}
+
+static bool wantsAsanInterface(const Request &R) { return R.Sanitize.Address || R.Sanitize.Leak; }
+
+/// What only an executable may hold, since a process has one of each.
+static SmallVector<StringRef> processArchives(const Request &R) {
+  SmallVector<StringRef> Names{"libscc-process.a"};
+  if (!R.Own.SystemHeap) {
+    Names.push_back("libscc-heap.a");
+    if (R.LinksCxxLibrary)
+      Names.push_back("libscc-new.a");
+  }
+  if (wantsAsanInterface(R))
+    Names.push_back(AsanArchive);
+  return Names;
+}
+
+Strings runtimeArchives(const Request &R, const Installation &Install) {
+  Strings Paths;
+  if (!R.Shared)
+    for (StringRef Name : processArchives(R))
+      Paths.push_back(Install.path(Name));
+  else if (wantsAsanInterface(R)) // So that the library links under --no-undefined.
+    Paths.push_back(Install.path(AsanArchive));
+  Paths.push_back(Install.path(CoreArchive));
+  return Paths;
+}
+
+/// A path less its ".before.bc", or a folder with a final slash: there each source lends its name.
+static std::string keptBitcodePrefix(const Request &R) {
+  StringRef Output = R.Output;
+  if (Output.empty() || Output == "-" || Output.starts_with("/dev/"))
+    return "./";
+  if (R.Makes == Goal::Compile)
+    return Output.drop_back(sys::path::extension(Output).size()).str();
+  StringRef Folder = sys::path::parent_path(Output);
+  return Folder.empty() ? "./" : Folder.str() + "/";
+}
+
+/// The program's default options, in the syntax of SCC_OPTIONS.
+static Expected<std::string> builtInOptions(const Request &R) {
+  Strings Options;
+  if (StringRef Path = R.Own.LogFile; !Path.empty()) {
+    StringRef Quote = Path.contains('"') ? "'" : "\"";
+    if (Path.contains(Quote))
+      return createStringError("the path of '-fmemsafety-logfile' cannot hold both kinds of quote");
+    Options.push_back(("log_path=" + Quote + Path + Quote).str());
+  }
+  if (R.Sanitize.Leak)
+    Options.emplace_back("detect_leaks=1");
+  return join(Options, ":");
+}
+
+namespace {
+
+/// Appends the driver's additions to a plan that holds the user's arguments.
+class Additions {
+public:
+  Additions(const Request &R, const Installation &Install, Plan &P)
+      : R(R), Install(Install), P(P) {}
+
+  void forPreprocessor(bool UnderCache);
+  Error forCompiler();
+  void forLinker();
+
+private:
+  void add(const Twine &Argument) { P.Arguments.push_back(Argument.str()); }
+  /// Unlike the plain spellings, -Xclang reaches neither the assembler nor an LTO link.
+  void addForFrontend(const Twine &Argument) {
+    add("-Xclang");
+    add(Argument);
+  }
+  void addForLlvm(const Twine &Argument) {
+    addForFrontend("-mllvm");
+    addForFrontend(Argument);
+  }
+  /// Unlike -Wl, this leaves the commas in a path alone.
+  void addForLinker(const Twine &Argument) {
+    add("-Xlinker");
+    add(Argument);
+  }
+  void addPluginOptions();
+  void addProcessPart();
+
+  const Request &R;
+  const Installation &Install;
+  Plan &P;
+};
+
+} // namespace
+
+void Additions::forPreprocessor(bool UnderCache) {
+  // A folder that holds only our headers: the prefix's include/ could change what configure finds.
+  add("-idirafter");
+  add(Install.path("include"));
+  if (!isChecked(R))
+    return;
+
+  // The kernel flavour defines ASan's feature macros without making the front end call into ASan's
+  // runtime. The plugin keeps ASan's pass from running.
+  if (R.Sanitize.Address)
+    addForFrontend("-fsanitize=kernel-address");
+  if (R.Sanitize.Leak)
+    addForFrontend("-fsanitize=leak");
+
+  append_range(P.Parts, Strings{Install.passPlugin(), Install.frontendPlugin()});
+  append_range(P.PluginInputs, concat<const std::string>(R.Own.AllocatorFiles, R.Own.IgnoreLists,
+                                                         R.Sanitize.IgnoreLists));
+  for (const std::string &File : P.PluginInputs)
+    addForFrontend("-fdepfile-entry=" + File);
+  if (UnderCache)
+    for (const std::string &File : P.Parts)
+      addForFrontend("-fdepfile-entry=" + File);
+}
+
+void Additions::addPluginOptions() {
+  const Settings &Own = R.Own;
+  const std::initializer_list<std::pair<bool, StringRef>> Switches = {
+      {Own.Fields, "-scc-fields"},
+      {Own.SystemHeap, "-scc-heap=system"},
+      {Own.RenderScript, "-scc-renderscript"},
+      {Own.Stats, "-scc-stats"},
+      {Own.StrictPointers, "-scc-strict-pointers"},
+      {Own.UseAfterReturn || R.Sanitize.UseAfterReturn, "-scc-use-after-return"},
+      {R.Sanitize.Address, "-scc-replace-asan"},
+      {R.Sanitize.Address, "-ignore-redundant-instrumentation"},
+  };
+  for (auto [On, Option] : Switches)
+    if (On)
+      addForLlvm(Option);
+  for (const std::string &File : Own.AllocatorFiles)
+    addForLlvm("-scc-allocators=" + File);
+  for (const std::string &File : concat<const std::string>(Own.IgnoreLists, R.Sanitize.IgnoreLists))
+    addForLlvm("-scc-ignorelist=" + File);
+  if (Own.KeepBitcode)
+    addForLlvm("-scc-keep-bitcode=" + keptBitcodePrefix(R));
+}
+
+Error Additions::forCompiler() {
+  addForFrontend("-fpass-plugin=" + Install.passPlugin());
+  add("-fplugin=" + Install.frontendPlugin());
+  addPluginOptions();
+  Expected<std::string> BuiltIn = builtInOptions(R);
+  if (!BuiltIn)
+    return BuiltIn.takeError();
+  if (!BuiltIn->empty())
+    addForLlvm("-scc-built-in-options=" + *BuiltIn);
+
+  if (R.Sanitize.UseAfterScope) // Marks scopes at -O0 too.
+    addForFrontend("-fsanitize-address-use-after-scope");
+  // The runtime walks frames to confirm a local, so this outranks -fomit-frame-pointer.
+  add("-fno-omit-frame-pointer");
+  if (!R.WantsLeafFramePointers)
+    add("-momit-leaf-frame-pointer");
+  if (!R.ChoseDebugInfo)
+    add("-gline-tables-only");
+  if (R.Own.RenderScript)
+    add("-Wno-override-module");
+  return Error::success();
+}
+
+void Additions::addProcessPart() {
+  // CMake copies each archive path and -lNAME that it sees in `-v` output into other links, shared
+  // libraries among them. It passes over these spellings.
+  addForLinker("--library-path=" + Install.LibraryDir);
+  addForLinker("--whole-archive");
+  for (StringRef Name : processArchives(R))
+    addForLinker("-l:" + Name);
+
+  if (!R.Static) { // A library that is opened later must find the same malloc.
+    P.Parts.push_back(Install.path("exports.list"));
+    addForLinker("--dynamic-list=" + P.Parts.back());
+  }
+  if (R.Own.UnlimitedQuarantine)
+    addForLinker("--undefined=__scc_unlimited_quarantine");
+}
+
+/// The runtime follows the user's inputs, so that an allocator in one of their archives is still
+/// pulled in, and beats our weak one.
+void Additions::forLinker() {
+  Strings Archives = runtimeArchives(R, Install);
+  append_range(P.Parts, Archives);
+  addForLinker("--push-state");
+  if (R.Makes == Goal::Executable) {
+    addProcessPart();
+    Archives = {Install.path(CoreArchive)};
+  }
+  addForLinker("--no-whole-archive");
+  for (const std::string &Archive : Archives)
+    addForLinker(Archive);
+  if (!R.DefaultLibc) { // The user's -lc, if any, came too early to serve the runtime.
+    addForLinker("--as-needed");
+    addForLinker("-lc");
+  }
+  addForLinker("--pop-state");
+}
+
+Expected<Plan> makePlan(const Request &R, const Installation &Install, bool UnderCache) {
+  Plan P;
+  P.Program = R.Own.Clang.empty() ? Install.Clang : R.Own.Clang;
+  if (R.CxxDriver)
+    P.Arguments.emplace_back("--driver-mode=g++");
+  append_range(P.Arguments, R.ClangArguments);
+  if (R.Makes == Goal::PassThrough)
+    return P;
+
+  Additions Add(R, Install, P);
+  P.Arguments.emplace_back("--start-no-unused-arguments");
+  Add.forPreprocessor(UnderCache);
+  if (isChecked(R) && R.Makes != Goal::Preprocess)
+    if (Error E = Add.forCompiler())
+      return E;
+  if (R.Makes == Goal::SharedLibrary || (R.Makes == Goal::Executable && !isBareExecutable(R)))
+    Add.forLinker();
+  P.Arguments.emplace_back("--end-no-unused-arguments");
+  return P;
+}
+
+} // namespace scc::driver

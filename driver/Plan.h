@@ -1,0 +1,36 @@
+// Turns a request into the one clang command that fulfils it. Planning touches no file.
+#ifndef SCC_DRIVER_PLAN_H
+#define SCC_DRIVER_PLAN_H
+
+#include "Request.h"
+
+namespace scc::driver {
+
+/// Where the parts of the toolchain are.
+struct Installation {
+  std::string Clang;
+  std::string LibraryDir;
+
+  std::string path(llvm::StringRef Part) const { return LibraryDir + "/" + Part.str(); }
+  std::string passPlugin() const { return path("scc-passes.so"); }
+  std::string frontendPlugin() const { return path("scc-frontend.so"); }
+};
+
+struct Plan {
+  std::string Program;
+  Strings Arguments;
+  /// The parts of the installation that the command reads.
+  Strings Parts;
+  /// The user's files that the plugin reads.
+  Strings PluginInputs;
+};
+
+/// UnderCache says that a compiler cache runs us, and must learn of every file that shapes the code.
+llvm::Expected<Plan> makePlan(const Request &R, const Installation &Install, bool UnderCache);
+
+/// The archives that a link of the requested kind gets, in link order.
+Strings runtimeArchives(const Request &R, const Installation &Install);
+
+} // namespace scc::driver
+
+#endif

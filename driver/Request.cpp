@@ -1,0 +1,157 @@
+// Parses with clang's own option table, so that the driver and clang always agree on what is an
+// option, what is an option's value and what is an input.
+#include "Request.h"
+
+#include "Inputs.h"
+#include "OwnFlags.h"
+#include "SanitizerFlags.h"
+
+#include "clang/Options/Options.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace llvm::opt;
+using namespace clang::options;
+
+namespace scc::driver {
+
+static bool namesLibrary(const ArgList &Args, ArrayRef<StringRef> Names) {
+  auto IsNamed = [&](StringRef Library) { return is_contained(Names, Library); };
+  return any_of(Args.filtered(OPT_l), [&](const Arg *A) { return IsNamed(A->getValue()); }) ||
+         any_of(Args.filtered(OPT_Wl_COMMA, OPT_Xlinker), [&](const Arg *A) {
+           return any_of(A->getValues(),
+                         [&](StringRef Word) { return Word.consume_front("-l") && IsNamed(Word); });
+         });
+}
+
+static bool tellsLinker(const ArgList &Args, ArrayRef<StringRef> Spellings) {
+  return any_of(Args.filtered(OPT_Wl_COMMA, OPT_Xlinker), [&](const Arg *A) {
+    return any_of(A->getValues(), [&](StringRef Word) { return is_contained(Spellings, Word); });
+  });
+}
+
+static bool wantsSharedLibrary(const ArgList &Args) {
+  return Args.hasArg(OPT_shared) || tellsLinker(Args, {"-shared", "--shared", "-Bshareable"});
+}
+
+static Goal findGoal(const ArgList &Args, const Inputs &Found) {
+  if (!Found.Any)
+    return Goal::PassThrough;
+  if (Args.hasArg(OPT_E, OPT_M, OPT_MM))
+    return Goal::Preprocess;
+  if (!Found.ForLinker || Args.hasArg(OPT_Action_Group, OPT__analyze, OPT_emit_ast,
+                                      OPT_fmodule_header, OPT_fmodule_header_EQ))
+    return Goal::Compile;
+  if (Args.hasArg(OPT_r, OPT_emit_static_lib) ||
+      tellsLinker(Args, {"-r", "-i", "-Ur", "-relocatable", "--relocatable"}))
+    return Goal::PartialLink;
+  return wantsSharedLibrary(Args) ? Goal::SharedLibrary : Goal::Executable;
+}
+
+/// Returns the argument that selects a target we cannot check, if there is one.
+static const Arg *findForeignTarget(const ArgList &Args) {
+  if (const Arg *A = Args.getLastArg(OPT_m16, OPT_m32, OPT_mx32, OPT_m64))
+    if (!A->getOption().matches(OPT_m64))
+      return A;
+  if (const Arg *A = Args.getLastArg(OPT_target)) {
+    Triple Target(Triple::normalize(A->getValue()));
+    if (Target.getArch() != Triple::x86_64 || !Target.isOSLinux() ||
+        !is_contained({Triple::GNU, Triple::UnknownEnvironment}, Target.getEnvironment()))
+      return A;
+  }
+  return Args.getLastArg(OPT_offload_arch_EQ, OPT_offload_targets_EQ);
+}
+
+static Error checkTarget(const ArgList &Args, const Inputs &Found) {
+  std::string Culprit = Found.ForDevice;
+  if (const Arg *A = findForeignTarget(Args))
+    Culprit = A->getAsString(Args);
+  if (Culprit.empty())
+    return Error::success();
+  return createStringError("'" + Culprit +
+                           "' is not supported: only x86-64 Linux with glibc can be checked");
+}
+
+static bool wantsLeafFramePointers(const ArgList &Args) {
+  const Arg *Level = Args.getLastArg(OPT_O_Group);
+  bool ClangKeepsThem = Args.hasFlag(OPT_fno_omit_frame_pointer, OPT_fomit_frame_pointer,
+                                     !Level || Level->getOption().matches(OPT_O0));
+  return Args.hasFlag(OPT_mno_omit_leaf_frame_pointer, OPT_momit_leaf_frame_pointer,
+                      ClangKeepsThem);
+}
+
+static void describeBuild(const ArgList &Args, Request &R) {
+  R.Output = Args.getLastArgValue(OPT_o);
+  R.Freestanding = Args.hasFlag(OPT_ffreestanding, OPT_fhosted, false);
+  R.ChoseDebugInfo = Args.hasArg(OPT_g_Group, OPT_gsplit_dwarf, OPT_gsplit_dwarf_EQ);
+  R.WantsLeafFramePointers = wantsLeafFramePointers(Args);
+  R.Shared = wantsSharedLibrary(Args);
+  R.Static = Args.hasArg(OPT_static, OPT_static_pie);
+  R.DefaultLibc = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc);
+  R.NamesLibc = namesLibrary(Args, {"c"});
+  bool CxxMode = Args.getLastArgValue(OPT_driver_mode, R.CxxDriver ? "g++" : "gcc") == "g++";
+  R.LinksCxxLibrary = (CxxMode && R.DefaultLibc && !Args.hasArg(OPT_nostdlibxx)) ||
+                      namesLibrary(Args, {"stdc++", "supc++", "c++", "c++abi"}) ||
+                      R.Sanitize.Fuzzer;
+}
+
+/// The runtime must follow the inputs and `--` would make it one of them, so the `--` goes.
+static void appendInputs(const Arg &DashDash, Strings &Out) {
+  for (StringRef Name : DashDash.getValues())
+    Out.push_back(Name.starts_with("-") && Name != "-" ? "./" + Name.str() : Name.str());
+}
+
+Expected<Request> parseRequest(StringRef ProgramName, ArrayRef<const char *> Arguments) {
+  Request R;
+  if (!Arguments.empty() && StringRef(Arguments.front()).starts_with("-cc1")) {
+    R.ClangArguments.assign(Arguments.begin(), Arguments.end());
+    return R;
+  }
+  R.CxxDriver = sys::path::filename(ProgramName).contains("++");
+
+  InputArgList Args(Arguments.begin(), Arguments.end());
+  for (unsigned Next = 0; Next < Arguments.size();) {
+    unsigned First = Next;
+    if (isOwnFlag(Arguments[First])) {
+      if (Error E = parseOwnFlag(Arguments, Next, R.Own))
+        return E;
+      continue;
+    }
+    if (StringRef(Arguments[First]).empty()) { // Clang skips these too.
+      ++Next;
+      continue;
+    }
+    Arg *A = clang::getDriverOptTable().ParseOneArg(Args, Next, Visibility(ClangOption)).release();
+    if (!A) { // Its value is missing, and whatever we appended would be taken for it.
+      R.ClangArguments.insert(R.ClangArguments.end(), Arguments.begin() + First, Arguments.end());
+      return R;
+    }
+    Args.append(A);
+    if (A->getOption().matches(OPT__DASH_DASH))
+      appendInputs(*A, R.ClangArguments);
+    else if (!rewriteSanitizerFlag(*A, R.ClangArguments))
+      append_range(R.ClangArguments, Arguments.slice(First, Next - First));
+  }
+
+  Inputs Found = classifyInputs(Args);
+  R.Makes = findGoal(Args, Found);
+  R.HasSource = Found.Source;
+  R.Sanitize = readSanitizers(Args);
+  describeBuild(Args, R);
+  if (R.Makes == Goal::PassThrough)
+    return R;
+
+  if (Error E = checkSanitizers(Args))
+    return E;
+  if (Error E = checkTarget(Args, Found)) {
+    if (!R.Freestanding)
+      return E;
+    consumeError(std::move(E)); // Firmware and the like are not checked on any target.
+    R.Makes = Goal::PassThrough;
+  }
+  return R;
+}
+
+} // namespace scc::driver

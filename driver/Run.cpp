@@ -1,0 +1,99 @@
+#include "Run.h"
+
+#include "llvm/Support/Program.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/detail/handler.hpp>
+#include <boost/process/error.hpp>
+#include <boost/process/exe.hpp>
+
+#include <csignal>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+using namespace llvm;
+namespace process = boost::process;
+
+namespace scc::driver {
+namespace {
+
+/// Runs in the child, between fork and exec.
+struct PrepareChild : process::detail::handler {
+  sigset_t CallersMask{};
+
+  template <typename Executor> void on_exec_setup(Executor & /*Exec*/) const { // NOLINT(*-naming)
+    prctl(PR_SET_PDEATHSIG, SIGTERM); // SIGKILL cannot be forwarded.
+    sigprocmask(SIG_SETMASK, &CallersMask, nullptr);
+  }
+};
+
+} // namespace
+
+/// Returns the `@FILE` for a response file that lives in memory, so that nothing can be left behind.
+static Expected<std::string> writeResponseFile(const Strings &Arguments) {
+  int File = memfd_create("scc-clang-arguments", 0);
+  if (File < 0)
+    return createFileError("response file", errnoAsErrorCode());
+  raw_fd_ostream Out(File, /*shouldClose=*/false);
+  for (const std::string &Argument : Arguments) {
+    sys::printArg(Out, Argument, /*Quote=*/true);
+    Out << '\n';
+  }
+  Out.flush();
+  if (std::error_code Failure = Out.error()) {
+    Out.clear_error();
+    return createFileError("response file", Failure);
+  }
+  return "@/proc/self/fd/" + std::to_string(File);
+}
+
+/// Forwards each of the blocked Signals but SIGCHLD until the child ends.
+static void forwardSignals(process::child &Child, const sigset_t &Signals) {
+  while (Child.running())
+    if (int Signal = sigwaitinfo(&Signals, nullptr); Signal > 0 && Signal != SIGCHLD)
+      kill(Child.id(), Signal);
+}
+
+[[noreturn]] static void dieBy(int Signal) {
+  prctl(PR_SET_DUMPABLE, 0); // Our core would overwrite clang's.
+  sigset_t None;
+  sigemptyset(&None);
+  std::signal(Signal, SIG_DFL);
+  sigprocmask(SIG_SETMASK, &None, nullptr);
+  std::raise(Signal);
+  constexpr int ShellSignalBase = 128;
+  std::_Exit(ShellSignalBase + Signal); // The first process of a container cannot signal itself.
+}
+
+Expected<int> run(const Plan &P) {
+  Strings Arguments = P.Arguments;
+  if (!sys::commandLineFitsWithinSystemLimits(
+          P.Program, SmallVector<StringRef>(Arguments.begin(), Arguments.end()))) {
+    Expected<std::string> File = writeResponseFile(Arguments);
+    if (!File)
+      return File.takeError();
+    Arguments = {*File};
+  }
+
+  std::signal(SIGCHLD, SIG_DFL); // Were it ignored, the child's status would be lost.
+  sigset_t Signals;
+  sigemptyset(&Signals);
+  for (int Signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2})
+    sigaddset(&Signals, Signal);
+  PrepareChild Prepare;
+  sigprocmask(SIG_BLOCK, &Signals, &Prepare.CallersMask);
+
+  std::error_code Failure;
+  process::child Child(process::exe = P.Program, process::args = Arguments, Prepare, Failure);
+  if (Failure)
+    return createStringError("cannot run '" + P.Program + "': " + Failure.message());
+  forwardSignals(Child, Signals);
+  if (int Status = Child.native_exit_code(); WIFSIGNALED(Status))
+    dieBy(WTERMSIG(Status));
+  return Child.exit_code();
+}
+
+} // namespace scc::driver

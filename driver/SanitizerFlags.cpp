@@ -1,0 +1,101 @@
+#include "SanitizerFlags.h"
+
+#include "clang/Options/Options.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Option/ArgList.h"
+
+#include <set>
+
+using namespace llvm;
+using namespace llvm::opt;
+using namespace clang::options;
+
+namespace scc::driver {
+
+static bool isReplacedByUs(StringRef Name) {
+  return is_contained({"address", "leak", "pointer-compare", "pointer-subtract"}, Name);
+}
+
+static StringRef whyIncompatible(StringRef Name) {
+  return StringSwitch<StringRef>(Name)
+      .Cases({"thread", "memory", "hwaddress", "dataflow", "type", "numerical", "kernel-address",
+              "kernel-hwaddress", "kernel-memory"},
+             "needs its own shadow memory")
+      .Cases({"realtime", "scudo"}, "needs its own malloc")
+      .Case("safe-stack", "moves locals off the stack")
+      .Default("");
+}
+
+/// The sanitizers that are on at the end of the line.
+static std::set<StringRef> enabledSanitizers(const ArgList &Args) {
+  std::set<StringRef> Enabled;
+  for (const Arg *A : Args.filtered(OPT_fsanitize_EQ, OPT_fno_sanitize_EQ)) {
+    for (StringRef Name : A->getValues()) {
+      if (A->getOption().matches(OPT_fsanitize_EQ))
+        Enabled.insert(Name);
+      else if (Name == "all")
+        Enabled.clear();
+      else
+        Enabled.erase(Name);
+    }
+  }
+  return Enabled;
+}
+
+/// Clang would call these unused, or would link ASan's runtime because of them.
+static bool onlyConcernsAsan(const Arg &A) {
+  StringRef Spelling = (A.getAlias() ? *A.getAlias() : A).getSpelling();
+  return Spelling.starts_with("-fsanitize-address-") ||
+         Spelling.starts_with("-fno-sanitize-address-") || Spelling.ends_with("-libasan") ||
+         (A.getOption().matches(OPT_l) && A.containsValue("asan"));
+}
+
+bool rewriteSanitizerFlag(const Arg &A, Strings &Out) {
+  if (!A.getOption().matches(OPT_fsanitize_EQ))
+    return onlyConcernsAsan(A);
+  SmallVector<StringRef> Names(A.getValues().begin(), A.getValues().end());
+  erase_if(Names, isReplacedByUs);
+  if (!Names.empty())
+    Out.push_back("-fsanitize=" + join(Names, ","));
+  return true;
+}
+
+Sanitizers readSanitizers(const ArgList &Args) {
+  std::set<StringRef> Enabled = enabledSanitizers(Args);
+  Sanitizers S;
+  S.Address = Enabled.contains("address");
+  S.AddressTurnedOff =
+      !S.Address && any_of(Args.filtered(OPT_fsanitize_EQ, OPT_fno_sanitize_EQ),
+                           [](const Arg *A) { return A->containsValue("address"); });
+  S.Leak = Enabled.contains("leak");
+  S.Fuzzer = Enabled.contains("fuzzer");
+  S.ClangRuntime = !all_of(Enabled, isReplacedByUs) || Args.hasArg(OPT_fsanitize_coverage);
+  S.UseAfterScope = Args.hasFlag(OPT_fsanitize_address_use_after_scope,
+                                 OPT_fno_sanitize_address_use_after_scope, true);
+  S.UseAfterReturn = Args.getLastArgValue(OPT_sanitize_address_use_after_return_EQ) == "always";
+  // Without -fsanitize=address, these lists were written for some other sanitizer.
+  if (S.Address) {
+    for (const Arg *A : Args.filtered(OPT_fsanitize_ignorelist_EQ, OPT_fno_sanitize_ignorelist)) {
+      if (A->getOption().matches(OPT_fno_sanitize_ignorelist))
+        S.IgnoreLists.clear();
+      else
+        S.IgnoreLists.emplace_back(A->getValue());
+    }
+  }
+  return S;
+}
+
+Error checkSanitizers(const ArgList &Args) {
+  auto Conflict = [](const Twine &Flag, StringRef Reason) {
+    return createStringError("'" + Flag + "' cannot run beside our checks: it " + Reason);
+  };
+  for (StringRef Name : enabledSanitizers(Args))
+    if (StringRef Reason = whyIncompatible(Name); !Reason.empty())
+      return Conflict("-fsanitize=" + Name, Reason);
+  if (Args.hasFlag(OPT_fmemory_profile, OPT_fmemory_profile_EQ, OPT_fno_memory_profile, false))
+    return Conflict("-fmemory-profile", "needs its own shadow memory");
+  return Error::success();
+}
+
+} // namespace scc::driver

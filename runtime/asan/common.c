@@ -1,0 +1,133 @@
+// Reports, callbacks, and the calls that have nothing to do here.
+#include "interface.h"
+
+#include "core/check.h"
+#include "report/draft.h"
+#include "report/wording.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+#pragma weak __asan_on_error
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+__attribute__((constructor(101))) static void offer_callback(void) {
+  if (__asan_on_error)
+    scc_control.callbacks.on_error = __asan_on_error;
+}
+
+SCC_INTERFACE void __sanitizer_set_death_callback(void (*callback)(void)) {
+  scc_control.callbacks.on_death = callback;
+}
+
+SCC_INTERFACE void __asan_set_death_callback(void (*callback)(void)) {
+  scc_control.callbacks.on_death = callback;
+}
+
+SCC_INTERFACE void __asan_set_error_report_callback(void (*callback)(const char *)) {
+  scc_control.callbacks.on_report = callback;
+}
+
+SCC_INTERFACE int __sanitizer_acquire_crash_state(void) {
+  static atomic_flag taken = ATOMIC_FLAG_INIT;
+  return !atomic_flag_test_and_set(&taken);
+}
+
+#define LAST (scc_workspace.last_report)
+
+SCC_INTERFACE int __asan_report_present(void) { return LAST.site.pc != 0; }
+SCC_INTERFACE void *__asan_get_report_pc(void) { return (void *)LAST.site.pc; }
+SCC_INTERFACE void *__asan_get_report_bp(void) { return (void *)LAST.site.fp; }
+SCC_INTERFACE void *__asan_get_report_sp(void) { return (void *)LAST.site.sp; }
+SCC_INTERFACE void *__asan_get_report_address(void) { return (void *)LAST.address; }
+SCC_INTERFACE int __asan_get_report_access_type(void) { return LAST.action == SCC_WRITING; }
+SCC_INTERFACE size_t __asan_get_report_access_size(void) { return LAST.size; }
+SCC_INTERFACE const char *__asan_get_report_description(void) { return scc_kind_of(&LAST); }
+
+SCC_INTERFACE void __asan_report_error(void *pc, void *bp, void *sp, void *address, int is_write,
+                                       size_t size) {
+  scc_judge(&(struct scc_site){SCC_CALLER(), 0}, (uintptr_t)address, (uintptr_t)address, size,
+            is_write ? SCC_WRITE : SCC_READ);
+}
+
+SCC_INTERFACE void __sanitizer_set_report_path(const char *path) {
+  size_t length = path ? strlen(path) : 0;
+  scc_control.options.log_path = path ? memcpy(scc_allocate_metadata(length + 1), path, length) : 0;
+}
+
+SCC_INTERFACE const char *__sanitizer_get_report_path(void) { return scc_control.options.log_path; }
+
+SCC_INTERFACE void __sanitizer_set_report_fd(void *file) {
+  scc_control.options.log_path = 0;
+  scc_control.options.log_file = (int)(intptr_t)file;
+}
+
+SCC_INTERFACE void __sanitizer_print_stack_trace(void) {
+  if (!scc_open_draft())
+    return;
+  scc_print_live_stack(&SCC_CALLER(), false);
+  scc_explain_draft();
+  scc_publish_note();
+  scc_close_draft();
+}
+
+SCC_INTERFACE int __sanitizer_get_module_and_offset_for_pc(void *pc, char *path, size_t path_size,
+                                                           void **offset) {
+  struct dl_find_object module;
+  if (_dl_find_object(pc, &module))
+    return 0;
+  const struct link_map *map = module.dlfo_link_map;
+  if (path)
+    snprintf(path, path_size, "%s", *map->l_name ? map->l_name : scc_executable_path());
+  if (offset)
+    *offset = (char *)pc - map->l_addr;
+  return 1;
+}
+
+// Whatever the format, the answer is the frame as a report shows it.
+SCC_INTERFACE void __sanitizer_symbolize_pc(void *pc, const char *format, char *out, size_t size) {
+  memset(out, 0, size);
+  if (size < 2 || !scc_open_draft())
+    return;
+  scc_print_frame(0, (uintptr_t)pc - 1);
+  scc_explain_draft();
+  const char *text = strstr(scc_workspace.draft.bytes, "0x");
+  snprintf(out, size - 1, "%.*s", (int)(scc_line_end(text) - text), text);
+  scc_close_draft();
+}
+
+SCC_INTERFACE void __sanitizer_symbolize_global(void *p, const char *format, char *out, size_t size) {
+  memset(out, 0, size);
+  if (size > 1)
+    __asan_locate_address(p, out, size - 1, 0, 0);
+}
+
+// Stale locals are found out by confirmation, so fibers need not be announced. The stack that is
+// handed back is only ever passed in again.
+SCC_INTERFACE void __sanitizer_start_switch_fiber(void **saved, const void *bottom, size_t size) {
+  if (saved)
+    *saved = 0;
+}
+
+SCC_INTERFACE void __sanitizer_finish_switch_fiber(void *saved, const void **old_bottom,
+                                                   size_t *old_size) {
+  struct scc_range stack = scc_current_thread().stack;
+  if (old_bottom)
+    *old_bottom = (const void *)stack.low;
+  if (old_size)
+    *old_size = stack.high - stack.low;
+}
+
+SCC_INTERFACE void __asan_get_shadow_mapping(size_t *scale, size_t *offset) { *scale = *offset = 0; }
+SCC_INTERFACE void *__asan_get_current_fake_stack(void) { return 0; }
+SCC_INTERFACE void *__asan_addr_is_in_fake_stack(void *stack, void *p, void **low, void **high) { return 0; }
+SCC_INTERFACE void __asan_suppress_fake_stack(void) {}
+SCC_INTERFACE void __asan_unsuppress_fake_stack(void) {}
+SCC_INTERFACE void __asan_handle_no_return(void) {}
+SCC_INTERFACE void __asan_print_accumulated_stats(void) {}
+SCC_INTERFACE void __sanitizer_print_memory_profile(size_t percent, size_t contexts) {}
+SCC_INTERFACE void __sanitizer_report_error_summary(const char *summary) {}
+SCC_INTERFACE void __sanitizer_sandbox_on_notify(__sanitizer_sandbox_arguments *arguments) {}

@@ -1,0 +1,188 @@
+// Poisoning, container annotations and questions about addresses.
+#include "interface.h"
+
+#include "core/check.h"
+#include "core/depot.h"
+#include "core/locals.h"
+#include "core/lookup.h"
+#include "core/poison.h"
+#include "report/draft.h"
+#include "report/wording.h"
+
+#include <stdio.h>
+#include <string.h>
+
+SCC_INTERFACE void __asan_poison_memory_region(const volatile void *p, size_t size) {
+  scc_poison((uintptr_t)p, size);
+}
+
+SCC_INTERFACE void __asan_unpoison_memory_region(const volatile void *p, size_t size) {
+  scc_unpoison((uintptr_t)p, size);
+}
+
+// An unconfirmed local may be stale, and programs assert on a no.
+__attribute__((noinline)) static size_t room_at(const volatile void *p) {
+  struct scc_object object;
+  scc_describe((uintptr_t)p, &object);
+  if (object.unconfirmed && !scc_confirm_local(&object, (uintptr_t)p, &SCC_CALLER()))
+    return SCC_ADDRESS_LIMIT;
+  return scc_room((const void *)p);
+}
+
+SCC_INTERFACE int __asan_address_is_poisoned(const volatile void *p) { return !room_at(p); }
+
+SCC_INTERFACE void *__asan_region_is_poisoned(void *p, size_t size) {
+  for (size_t done = 0, room; done < size; done += room)
+    if (!(room = room_at((char *)p + done)))
+      return (char *)p + done;
+  return 0;
+}
+
+// Moves the poisoned parts of a container's storage from outside `old` to outside `new`.
+static void move_bounds(struct scc_range old, struct scc_range new) {
+  if (old.low < new.low)
+    scc_poison(old.low, scc_min(old.high, new.low) - old.low);
+  if (old.high > new.high)
+    scc_poison(scc_max(old.low, new.high), old.high - scc_max(old.low, new.high));
+  scc_unpoison(new.low, new.high - new.low);
+}
+
+static struct scc_range range_of(const void *low, const void *high) {
+  return (struct scc_range){(uintptr_t)low, (uintptr_t)high};
+}
+
+SCC_INTERFACE void __sanitizer_annotate_contiguous_container(const void *start, const void *end,
+                                                             const void *old_middle,
+                                                             const void *new_middle) {
+  (void)end;
+  move_bounds(range_of(start, old_middle), range_of(start, new_middle));
+}
+
+SCC_INTERFACE void __sanitizer_annotate_double_ended_contiguous_container(
+    const void *start, const void *end, const void *old_low, const void *old_high,
+    const void *new_low, const void *new_high) {
+  (void)start;
+  (void)end;
+  move_bounds(range_of(old_low, old_high), range_of(new_low, new_high));
+}
+
+SCC_INTERFACE void __sanitizer_copy_contiguous_container_annotations(const void *from,
+                                                                     const void *from_end,
+                                                                     const void *to,
+                                                                     const void *to_end) {
+  (void)from;
+  (void)from_end;
+  scc_unpoison((uintptr_t)to, (uintptr_t)to_end - (uintptr_t)to);
+}
+
+static const void *first_clean(const char *p, const char *end) {
+  while (p < end && !room_at(p))
+    p++;
+  return p < end ? p : 0;
+}
+
+SCC_INTERFACE const void *__sanitizer_double_ended_contiguous_container_find_bad_address(
+    const void *start, const void *low, const void *high, const void *end) {
+  struct scc_object object;
+  scc_describe((uintptr_t)start, &object);
+  if (object.kind == SCC_NO_OBJECT) // Poison does not stick there.
+    return 0;
+  const void *bad = first_clean(start, low);
+  bad = bad ? bad : __asan_region_is_poisoned((void *)low, (uintptr_t)high - (uintptr_t)low);
+  return bad ? bad : first_clean(high, end);
+}
+
+SCC_INTERFACE const void *__sanitizer_contiguous_container_find_bad_address(const void *start,
+                                                                            const void *middle,
+                                                                            const void *end) {
+  return __sanitizer_double_ended_contiguous_container_find_bad_address(start, start, middle, end);
+}
+
+SCC_INTERFACE int __sanitizer_verify_contiguous_container(const void *start, const void *middle,
+                                                          const void *end) {
+  return !__sanitizer_contiguous_container_find_bad_address(start, middle, end);
+}
+
+SCC_INTERFACE int __sanitizer_verify_double_ended_contiguous_container(const void *start,
+                                                                       const void *low,
+                                                                       const void *high,
+                                                                       const void *end) {
+  return !__sanitizer_double_ended_contiguous_container_find_bad_address(start, low, high, end);
+}
+
+__attribute__((noinline)) static struct scc_object describe(const void *p) {
+  struct scc_object object;
+  scc_describe((uintptr_t)p, &object);
+  if (object.unconfirmed && !scc_confirm_local(&object, (uintptr_t)p, &SCC_CALLER()))
+    object = (struct scc_object){.kind = SCC_NO_OBJECT};
+  return object;
+}
+
+SCC_INTERFACE const char *__asan_locate_address(void *p, char *name, size_t name_size,
+                                                void **start, size_t *size) {
+  struct scc_object object = describe(p);
+  if (name)
+    snprintf(name, name_size, "%s", object.name ? object.name : "");
+  if (start)
+    *start = (void *)object.start;
+  if (size)
+    *size = object.size == SCC_SIZE_FORGOTTEN ? 0 : object.size;
+  return object.kind == SCC_STACK       ? "stack"
+         : object.kind == SCC_GLOBAL    ? "global"
+         : object.kind == SCC_NO_OBJECT ? "heap-invalid"
+                                        : "heap";
+}
+
+SCC_INTERFACE void __asan_describe_address(void *p) {
+  struct scc_object object = describe(p);
+  if (!scc_open_draft())
+    return;
+  scc_print_whereabouts((uintptr_t)p, &object);
+  scc_explain_draft();
+  scc_publish_note();
+  scc_close_draft();
+}
+
+static size_t copy_stack(scc_stack_id id, void **trace, size_t size, int *thread) {
+  const struct scc_stack *stack = scc_stack_by_id(id);
+  if (!stack)
+    return 0;
+  size = scc_min(size, stack->depth);
+  for (size_t i = 0; i < size; i++)
+    trace[i] = (void *)(stack->pcs[i] - 1);
+  if (thread)
+    *thread = (int)stack->thread;
+  return size;
+}
+
+SCC_INTERFACE size_t __asan_get_alloc_stack(void *p, void **trace, size_t size, int *thread) {
+  return copy_stack(describe(p).allocated_at, trace, size, thread);
+}
+
+SCC_INTERFACE size_t __asan_get_free_stack(void *p, void **trace, size_t size, int *thread) {
+  return copy_stack(describe(p).freed_at, trace, size, thread);
+}
+
+SCC_INTERFACE int __asan_update_allocation_context(void *p) {
+  struct scc_object object = describe(p);
+  if (object.kind != SCC_HEAP || !scc_is_live(&object) || !scc_control.services.claim_allocation)
+    return 0;
+  struct scc_thread thread = scc_current_thread();
+  scc_control.services.claim_allocation(object.start, scc_record_stack(&SCC_CALLER(), &thread));
+  return 1;
+}
+
+#define UNALIGNED(bits)                                                                            \
+  SCC_INTERFACE uint##bits##_t __sanitizer_unaligned_load##bits(const void *p) {                   \
+    uint##bits##_t value;                                                                          \
+    scc_check(&(struct scc_site){SCC_CALLER(), 0}, p, p, sizeof value, SCC_READ);                  \
+    memcpy(&value, p, sizeof value);                                                               \
+    return value;                                                                                  \
+  }                                                                                                \
+  SCC_INTERFACE void __sanitizer_unaligned_store##bits(void *p, uint##bits##_t value) {            \
+    scc_check(&(struct scc_site){SCC_CALLER(), 0}, p, p, sizeof value, SCC_WRITE);                 \
+    memcpy(p, &value, sizeof value);                                                               \
+  }
+UNALIGNED(16)
+UNALIGNED(32)
+UNALIGNED(64)

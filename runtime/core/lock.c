@@ -1,0 +1,33 @@
+#include "lock.h"
+
+#include "control.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <stdatomic.h>
+
+enum { SPINS_BEFORE_SLEEP = 100 };
+
+bool scc_lock(struct scc_lock *lock) {
+  uintptr_t self = scc_control.constructors_started ? scc_thread_pointer() : 1;
+  for (unsigned spins = 0;; spins++) {
+    uintptr_t holder = lock->holder;
+    if (!holder && atomic_compare_exchange_weak(&lock->holder, &holder, self))
+      return true;
+    if (holder == self)
+      return false;
+    if (spins < SPINS_BEFORE_SLEEP) {
+      __asm__ volatile("pause");
+      continue;
+    }
+    lock->sleepers = 1;
+    if (lock->holder)
+      scc_syscall(SYS_futex, &lock->sleepers, FUTEX_WAIT_PRIVATE, 1, 0);
+  }
+}
+
+void scc_unlock(struct scc_lock *lock) {
+  lock->holder = 0;
+  if (lock->sleepers && atomic_exchange(&lock->sleepers, 0))
+    scc_syscall(SYS_futex, &lock->sleepers, FUTEX_WAKE_PRIVATE, INT_MAX);
+}

@@ -1,0 +1,80 @@
+#include "registry.h"
+
+#include "marks.h"
+#include "shadow.h"
+
+void *scc_take_spare(void **spares, size_t size) {
+  void **memory = (void **)*spares;
+  if (!memory)
+    return scc_allocate_metadata(size);
+  *spares = *memory;
+  for (size_t i = 0; i < size / sizeof *memory; i++)
+    memory[i] = 0;
+  return (void *)memory;
+}
+
+void scc_give_spare(void **spares, void *memory) {
+  *(void **)memory = *spares;
+  *spares = memory;
+}
+
+struct scc_record *scc_innermost_record(struct scc_record *record, uintptr_t address) {
+  for (struct scc_node *inner; (inner = scc_tree_find(record->children, address));)
+    record = scc_as_record(inner);
+  return record;
+}
+
+// Whatever gives a record up does this first: the slow path reads cached records without the lock.
+static void retire(struct scc_record *record, enum scc_state state) {
+  record->object.state = state;
+  if (record->object.marked)
+    scc_uncache_mark(scc_end_of(&record->object));
+  if (record->pool_link)
+    scc_leave_pool(record);
+  while (record->children)
+    scc_drop_record(scc_as_record(record->children));
+  while (record->poison) {
+    struct scc_node *node = record->poison;
+    scc_tree_remove(&record->poison, node);
+    scc_give_spare(&scc_control.registry.spare_nodes, node);
+  }
+}
+
+void scc_end_record(struct scc_record *record, enum scc_state state, scc_stack_id freed_at) {
+  retire(record, state);
+  record->object.freed_at = freed_at;
+  scc_clear_shadow(record->node.low, record->node.high);
+}
+
+void scc_drop_record(struct scc_record *record) {
+  retire(record, SCC_FREED);
+  scc_tree_remove(scc_records_in(record->parent), &record->node);
+  scc_give_spare(&scc_control.registry.spare_records, record);
+}
+
+void scc_remove_record(struct scc_record *record) {
+  scc_clear_shadow(record->node.low, record->node.high);
+  scc_drop_record(record);
+}
+
+static void vacate(struct scc_record *parent, struct scc_range range) {
+  for (struct scc_node *old; (old = scc_tree_overlap(*scc_records_in(parent), range.low, range.high));)
+    scc_remove_record(scc_as_record(old));
+  scc_clear_shadow(range.low, range.high);
+}
+
+void scc_forget_range(struct scc_range range) { vacate(0, range); }
+
+struct scc_record *scc_add_record(struct scc_record *parent, const struct scc_object *object,
+                                  struct scc_range extent) {
+  vacate(parent, extent);
+  struct scc_record *record = scc_take_spare(&scc_control.registry.spare_records, sizeof *record);
+  record->node.low = extent.low;
+  record->node.high = extent.high;
+  record->object = *object;
+  record->parent = parent;
+  scc_tree_insert(scc_records_in(parent), &record->node);
+  if (parent)
+    parent->object.nests = true;
+  return record;
+}

@@ -1,0 +1,82 @@
+// Reserves the shadow before any checked code runs. That is during relocation, so everything up to
+// scc_start uses raw system calls and no pointer in static data.
+#include "control.h"
+#include "shadow.h"
+
+#include <errno.h>
+
+static bool is_mapped(uintptr_t low, uintptr_t high) {
+  return scc_syscall(SYS_msync, low, high - low, MS_ASYNC) == 0;
+}
+
+// Maps all of [low, high) that is free, and widens `foreign` over the rest.
+static void reserve(uintptr_t low, uintptr_t high, struct scc_range *foreign) {
+  long result = scc_map(low, high - low, MAP_FIXED_NOREPLACE | MAP_NORESERVE);
+  if (result == (long)low) {
+    scc_syscall(SYS_madvise, low, high - low, MADV_DONTDUMP);
+    scc_syscall(SYS_madvise, low, high - low, MADV_NOHUGEPAGE);
+    return;
+  }
+  if (result != -EEXIST)
+    scc_die("cannot reserve address space for the shadow; remove the limit with `ulimit -v "
+            "unlimited` (and `ulimit -d`), and set vm.overcommit_memory to 0 or 1");
+  if (high - low == SCC_PAGE || is_mapped(low, high)) {
+    if (low == SCC_SHADOW_OFFSET || high > SCC_LOCKS_ADDRESS)
+      scc_die("the shadow's addresses are taken, as in a process that runs AddressSanitizer or "
+              "another sanitizer; build all of its sanitized parts with scc-clang");
+    foreign->low = foreign->high ? foreign->low : low;
+    foreign->high = high;
+    return;
+  }
+  uintptr_t middle = scc_round_down(low + (high - low) / 2, SCC_PAGE);
+  reserve(low, middle, foreign);
+  reserve(middle, high, foreign);
+}
+
+void __scc_init(void) {
+  static bool done;
+  if (done)
+    return;
+  done = true;
+  uint64_t magic = 0;
+  if (is_mapped(SCC_CONTROL_ADDRESS, SCC_CONTROL_ADDRESS + SCC_PAGE)) {
+    if (!scc_read_safely(&magic, SCC_CONTROL_ADDRESS, sizeof magic) || magic != SCC_CONTROL_MAGIC)
+      scc_die("the runtime's control block is taken by another tool; run without that tool");
+    if (scc_control.version != SCC_CONTROL_VERSION)
+      scc_die("this process holds runtimes of incompatible releases; relink it with one of them");
+    return;
+  }
+  struct scc_range foreign = {0, 0};
+  reserve(SCC_SHADOW_OFFSET, SCC_RESERVED_END, &foreign);
+  scc_syscall(SYS_madvise, SCC_LOCKS_ADDRESS, SCC_PAGE, MADV_WIPEONFORK);
+  scc_control.foreign = foreign;
+  scc_default_options(&scc_control.options);
+  scc_control.version = SCC_CONTROL_VERSION;
+  scc_control.magic = SCC_CONTROL_MAGIC;
+}
+
+void scc_start(char **environment) {
+  if (scc_control.constructors_started)
+    return;
+  scc_control.constructors_started = true;
+  scc_load_options(environment);
+}
+
+typedef void constructor(int argc, char **argv, char **environment);
+
+static void construct(int argc, char **argv, char **environment) {
+  (void)argc;
+  (void)argv;
+  scc_start(environment);
+}
+
+// An ifunc resolver is the first code to run, in dynamic and static links alike. Its result is a
+// constructor, which also keeps it from being collected as unused.
+__attribute__((used)) static constructor *resolve_constructor(void) {
+  __scc_init();
+  return construct;
+}
+
+static constructor first_constructor __attribute__((ifunc("resolve_constructor")));
+__attribute__((used, section(".init_array.00000"))) static constructor *const constructor_slot =
+    first_constructor;

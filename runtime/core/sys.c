@@ -1,0 +1,69 @@
+#include "sys.h"
+
+#include "control.h"
+
+#include <cpuid.h>
+#include <errno.h>
+#include <sys/uio.h>
+
+void scc_die(const char *message) {
+  size_t length = 0;
+  while (message[length])
+    length++;
+  struct iovec parts[3];
+  parts[0] = (struct iovec){(void *)"scc-clang: ", 11};
+  parts[1] = (struct iovec){(void *)message, length};
+  parts[2] = (struct iovec){(void *)"\n", 1};
+  scc_syscall(SYS_writev, 2, parts, 3);
+  for (;;)
+    scc_syscall(SYS_exit_group, 1);
+}
+
+// The kernel reads the new signal mask before it rejects the operation, which makes this a probe
+// that no sandbox forbids.
+static bool is_readable(uintptr_t page) {
+  return page && scc_syscall(SYS_rt_sigprocmask, -1, page, 0, 8) != -EFAULT;
+}
+
+bool scc_read_safely(void *to, uintptr_t from, size_t size) {
+  if (from + size < from)
+    return false;
+  for (uintptr_t page = scc_round_down(from, SCC_PAGE); page < from + size; page += SCC_PAGE)
+    if (!is_readable(page))
+      return false;
+  __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+  return true;
+}
+
+void *scc_allocate_metadata(size_t size) {
+  size = scc_round_up(size, 16);
+  return (char *)SCC_METADATA_ADDRESS + (scc_control.metadata_used += size) - size;
+}
+
+enum { SAVED_BY_FXSAVE = 1, SAVED_BY_XSAVE };
+
+static bool has_xsave(void) {
+  if (!scc_control.vector_state) { // cpuid is slow in a virtual machine.
+    unsigned a, b, c, d;
+    __cpuid(1, a, b, c, d);
+    scc_control.vector_state = c & bit_OSXSAVE ? SAVED_BY_XSAVE : SAVED_BY_FXSAVE;
+  }
+  return scc_control.vector_state == SAVED_BY_XSAVE;
+}
+
+void scc_with_vectors_saved(void (*function)(void *), void *argument) {
+  enum { X87_TO_AVX512 = 0xe7, HEADER = 512, HEADER_END = 576, AREA_SIZE = 2688 };
+  _Alignas(64) volatile char area[AREA_SIZE];
+  for (size_t i = HEADER; i < HEADER_END; i++)
+    area[i] = 0;
+  bool extended = has_xsave();
+  if (extended)
+    __asm__ volatile("xsave64 %0" : "+m"(area) : "a"(X87_TO_AVX512), "d"(0));
+  else
+    __asm__ volatile("fxsave64 %0" : "+m"(area));
+  function(argument);
+  if (extended)
+    __asm__ volatile("xrstor64 %0" : : "m"(area), "a"(X87_TO_AVX512), "d"(0));
+  else
+    __asm__ volatile("fxrstor64 %0" : : "m"(area));
+}

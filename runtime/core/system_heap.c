@@ -1,0 +1,24 @@
+// Call sites under -fscc-heap=system. They do nothing unless the executable was linked for that,
+// since only then is every free seen.
+#include "control.h"
+
+#include <scc/abi.h>
+
+void __scc_register_heap(void *p, size_t size) {
+  if (p && scc_control.services.register_block)
+    scc_control.services.register_block(p, size, &SCC_CALLER());
+}
+
+size_t __scc_suspend_heap(void *p) {
+  return p && scc_control.services.unregister_block ? scc_control.services.unregister_block(p) : SIZE_MAX;
+}
+
+void __scc_unregister_heap(void *p) { __scc_suspend_heap(p); }
+
+void __scc_reregister_heap(void *new_p, void *old_p, size_t size, size_t old_size) {
+  bool failed = !new_p && size;
+  void *p = failed ? old_p : new_p;
+  size = failed ? old_size : size;
+  if (p && size != SIZE_MAX && scc_control.services.register_block)
+    scc_control.services.register_block(p, size, &SCC_CALLER());
+}

@@ -1,0 +1,56 @@
+#include "thread.h"
+
+#include "control.h"
+
+#include <scc/abi.h>
+#include <sys/resource.h>
+
+extern void *__libc_stack_end;
+
+static struct scc_range main_stack(void) {
+  if (!scc_control.main_stack.high) {
+    const uintptr_t deepest = (uintptr_t)64 << 30;
+    struct rlimit limit = {0, 0};
+    scc_syscall(SYS_getrlimit, RLIMIT_STACK, &limit);
+    uintptr_t high = (uintptr_t)__libc_stack_end;
+    scc_control.main_stack.low = high - scc_min(limit.rlim_cur, deepest);
+    scc_control.main_stack.high = high;
+  }
+  return scc_control.main_stack;
+}
+
+// pthread_getattr_np allocates, so it is no use here. glibc puts a thread's control block at the
+// top of its stack, and in it the stack's address and size, side by side: find that pair.
+static bool find_created_stack(struct scc_range *stack) {
+  const uintptr_t most_above_block = 65536;
+  uintptr_t self = scc_thread_pointer();
+  const uintptr_t *word = (const uintptr_t *)self;
+  for (size_t i = 0; i + 1 < SCC_THREAD_BLOCK_SIZE / sizeof *word; i++) {
+    uintptr_t low = word[i], high = low + word[i + 1];
+    if (low >= SCC_PAGE && low + SCC_PAGE < self && high - self < most_above_block) {
+      *stack = (struct scc_range){low, self};
+      return true;
+    }
+  }
+  return false;
+}
+
+struct scc_thread scc_identify_thread(void) {
+  struct scc_thread thread;
+  if (scc_control.constructors_started && find_created_stack(&thread.stack))
+    thread.number = (uint32_t)scc_syscall(SYS_gettid);
+  else
+    thread = (struct scc_thread){main_stack(), 0};
+  return thread;
+}
+
+struct scc_thread scc_current_thread(void) {
+  if (scc_control.services.current_thread)
+    return *scc_control.services.current_thread();
+  return scc_identify_thread();
+}
+
+void __scc_thread_entered(void) {
+  if (scc_control.services.thread_entered)
+    scc_control.services.thread_entered();
+}

@@ -1,0 +1,62 @@
+#include "tree.h"
+
+static uint64_t priority(const struct scc_node *node) {
+  uint64_t hash = node->low * 0x9e3779b97f4a7c15;
+  return (hash ^ (hash >> 32)) * 0xd6e8feb86659fd93;
+}
+
+struct scc_node *scc_tree_from(struct scc_node *root, uintptr_t address) {
+  struct scc_node *best = 0;
+  while (root) {
+    if (root->high <= address) {
+      root = root->right;
+    } else if (root->low <= address) {
+      return root;
+    } else {
+      best = root;
+      root = root->left;
+    }
+  }
+  return best;
+}
+
+static struct scc_node **child_towards(struct scc_node *parent, const struct scc_node *node) {
+  return node->low < parent->low ? &parent->left : &parent->right;
+}
+
+void scc_tree_insert(struct scc_node **root, struct scc_node *node) {
+  while (*root && priority(*root) > priority(node))
+    root = child_towards(*root, node);
+  struct scc_node **below = &node->left, **above = &node->right;
+  for (struct scc_node *rest = *root; rest;) {
+    if (rest->low < node->low) {
+      *below = rest;
+      below = &rest->right;
+      rest = *below;
+    } else {
+      *above = rest;
+      above = &rest->left;
+      rest = *above;
+    }
+  }
+  *below = *above = 0;
+  *root = node;
+}
+
+void scc_tree_remove(struct scc_node **root, const struct scc_node *node) {
+  while (*root != node)
+    root = child_towards(*root, node);
+  struct scc_node *below = node->left, *above = node->right;
+  while (below && above) {
+    if (priority(below) > priority(above)) {
+      *root = below;
+      root = &below->right;
+      below = *root;
+    } else {
+      *root = above;
+      root = &above->left;
+      above = *root;
+    }
+  }
+  *root = below ? below : above;
+}

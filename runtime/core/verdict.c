@@ -1,0 +1,51 @@
+#include "verdict.h"
+
+#include "locals.h"
+
+struct confirmation {
+  const struct scc_access *access;
+  const struct scc_place *origin, *target;
+  struct scc_report *report;
+  bool holds;
+};
+
+static bool confirm_place(const struct confirmation *c, const struct scc_place *place,
+                          uintptr_t address) {
+  struct scc_object local = place->outer;
+  if (!local.unconfirmed)
+    return true;
+  if (!scc_confirm_local(&local, address, &c->access->site->frame))
+    return false;
+  struct scc_object *mentions[] = {&c->report->object, &c->report->neighbour};
+  for (size_t i = 0; i < 2; i++)
+    if (mentions[i]->unconfirmed && mentions[i]->start == local.start)
+      *mentions[i] = local;
+  return true;
+}
+
+static void confirm_both(void *argument) {
+  struct confirmation *c = argument;
+  c->holds = confirm_place(c, c->target, c->access->address) &&
+             confirm_place(c, c->origin, c->access->base);
+}
+
+bool scc_confirm(const struct scc_access *access, const struct scc_place *origin,
+                 const struct scc_place *target, struct scc_report *report) {
+  struct confirmation confirmation = {access, origin, target, report, true};
+  if (origin->outer.unconfirmed || target->outer.unconfirmed)
+    scc_with_vectors_saved(confirm_both, &confirmation);
+  return confirmation.holds;
+}
+
+static void send_report(void *report) { scc_report(report); }
+
+void scc_deliver(const struct scc_access *access, struct scc_report *report) {
+  report->action = access->use >= SCC_ESCAPE  ? SCC_ESCAPING
+                   : access->use == SCC_WRITE ? SCC_WRITING
+                                              : SCC_READING;
+  report->site = access->site->frame;
+  report->function = access->site->function;
+  report->address = access->address;
+  report->size = access->size;
+  scc_with_vectors_saved(send_report, report);
+}

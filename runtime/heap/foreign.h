@@ -1,0 +1,41 @@
+// How our heap gets along with another allocator in the process.
+#ifndef SCC_FOREIGN_H
+#define SCC_FOREIGN_H
+
+#include "core/sys.h"
+
+struct scc_foreign_allocator {
+  void *(*malloc)(size_t);
+  void *(*calloc)(size_t, size_t);
+  void *(*realloc)(void *, size_t);
+  void *(*memalign)(size_t, size_t);
+  void (*free)(void *);
+  size_t (*malloc_usable_size)(void *);
+};
+
+// The allocator that the process would use without us: glibc's, as a rule.
+const struct scc_foreign_allocator *scc_foreign_allocator(void);
+
+// Whether `p` is none of ours, and may well be that allocator's.
+bool scc_is_foreign_block(const void *p);
+
+enum scc_heap_role { SCC_UNDECIDED, SCC_SERVING, SCC_FORWARDING };
+extern enum scc_heap_role scc_heap_role;
+bool scc_decide_heap_role(void);
+
+// False if the program has a malloc of its own, or hides ours from its libraries. Our functions
+// then forward, since blocks cross between the program and libc in both directions.
+static inline bool scc_heap_serves(void) {
+  return SCC_LIKELY(scc_heap_role == SCC_SERVING) || scc_decide_heap_role();
+}
+
+// Whether the loader binds the libraries' references to `name` to this definition.
+bool scc_libraries_see(const char *name, const void *definition);
+
+// Defined beside malloc: whether the linker chose our definitions.
+bool scc_malloc_is_ours(void);
+
+// Offers the heap's services to the core.
+void scc_attach_heap(void);
+
+#endif

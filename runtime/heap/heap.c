@@ -1,0 +1,290 @@
+// Allocation and freeing. Between refills and batches, a thread touches no lock and no shared line.
+#include "heap.h"
+
+#include "core/depot.h"
+#include "core/marks.h"
+#include "core/registry.h"
+#include "foreign.h"
+#include "large.h"
+#include "misuse.h"
+#include "process/threads.h"
+#include "quarantine.h"
+#include "slab.h"
+
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define COLD __attribute__((noinline, cold))
+
+// A thread's progress through the slab that it owns for one class.
+struct sweep {
+  uint64_t bits; // the available slots of the current word
+  uintptr_t word_start;
+  struct scc_slot *word_slots;
+  uint32_t slot_size, next_word;
+  struct scc_slab *slab;
+};
+
+static _Thread_local struct sweep sweeps[SCC_SIZE_CLASSES];
+static _Thread_local struct scc_batch *freed;
+
+static _Thread_local int leaks_excused;
+static scc_malloc_hook_type *malloc_hook;
+static scc_free_hook_type *free_hook;
+
+void scc_excuse_new_leaks(int change) { leaks_excused += change; }
+
+bool scc_set_hooks(scc_malloc_hook_type *on_malloc, scc_free_hook_type *on_free) {
+  if (malloc_hook || free_hook)
+    return false;
+  malloc_hook = on_malloc;
+  free_hook = on_free;
+  return true;
+}
+
+static bool next_word(struct sweep *sweep) {
+  const struct scc_slab *slab = sweep->slab;
+  struct scc_slab_records *records = scc_slab_records((size_t)(slab - SCC_SLABS));
+  while (sweep->next_word * (size_t)64 < slab->slot_count) {
+    size_t word = sweep->next_word++;
+    if (!records->available[word])
+      continue;
+    sweep->bits = records->available[word];
+    records->available[word] = 0;
+    sweep->word_start = slab->first_slot + word * 64 * slab->slot_size;
+    sweep->word_slots = &records->slots[word * 64];
+    return true;
+  }
+  return false;
+}
+
+__attribute__((noinline)) static bool refill(struct sweep *sweep, unsigned size_class) {
+  while (!sweep->slab || !next_word(sweep)) {
+    scc_attach_heap();
+    if (!scc_lock(&scc_heap_lock))
+      return false;
+    if (sweep->slab)
+      scc_disown_slab(sweep->slab, true);
+    *sweep = (struct sweep){.slab = scc_adopt_slab(size_class),
+                            .slot_size = (uint32_t)scc_slot_size(size_class)};
+    scc_unlock(&scc_heap_lock);
+    if (!sweep->slab)
+      return false;
+  }
+  return true;
+}
+
+void scc_flush_thread_cache(void) {
+  if (!scc_lock(&scc_heap_lock))
+    return;
+  for (struct sweep *sweep = sweeps; sweep < sweeps + SCC_SIZE_CLASSES; sweep++) {
+    if (!sweep->slab)
+      continue;
+    if (sweep->bits)
+      scc_slab_records((size_t)(sweep->slab - SCC_SLABS))->available[sweep->next_word - 1] = sweep->bits;
+    scc_disown_slab(sweep->slab, false);
+    *sweep = (struct sweep){0};
+  }
+  if (freed)
+    scc_quarantine(freed);
+  freed = 0;
+  scc_unlock(&scc_heap_lock);
+}
+
+// Two overlapping vector stores serve the commonest sizes without a loop.
+INLINE void fill_slot_shadow(uintptr_t start, size_t slot_size, int64_t entry) {
+  typedef int64_t pair __attribute__((vector_size(16), aligned(8)));
+  int64_t *first = (int64_t *)SCC_SHADOW_OFFSET + (start >> SCC_GRANULE_SHIFT);
+  size_t count = slot_size / SCC_GRANULE;
+  if (count == 1) {
+    *first = entry;
+    return;
+  }
+  *(pair *)first = *(pair *)(first + count - 2) = (pair){entry, entry};
+  if (count > 64)
+    __scc_fill(first, count, entry);
+  else
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (size_t i = 2; i + 2 < count; i += 2)
+      *(pair *)(first + i) = (pair){entry, entry};
+}
+
+INLINE scc_stack_id record(const struct scc_frame *site) {
+  return scc_record_stack(site, scc_this_thread());
+}
+
+// A hook may want to know of the block, and a thread that is ending can keep nothing.
+COLD static void *finish_allocation(void *p, size_t size) {
+  if (scc_thread_has_ended)
+    scc_flush_thread_cache();
+  if (malloc_hook && p)
+    malloc_hook(p, size);
+  return p;
+}
+
+INLINE void *allocate_slot(size_t size, unsigned size_class, enum scc_allocator allocator,
+                           scc_stack_id stack, bool zeroed) {
+  struct sweep *sweep = &sweeps[size_class];
+  if (SCC_UNLIKELY(!sweep->bits) && !refill(sweep, size_class))
+    return 0;
+  size_t index = (size_t)__builtin_ctzll(sweep->bits), slot_size = sweep->slot_size;
+  sweep->bits &= sweep->bits - 1;
+  uintptr_t start = sweep->word_start + index * slot_size;
+  struct scc_slot *slot = &sweep->word_slots[index];
+  // Clearing pages that were never used would only make them resident.
+  if (zeroed && (size < SCC_PAGE || sweep->slab->recycled || slot->status != SCC_SLOT_VACANT))
+    memset((void *)start, 0, size);
+  *slot = (struct scc_slot){stack, (uint16_t)(slot_size - size), SCC_SLOT_LIVE | allocator,
+                            leaks_excused ? SCC_SLOT_MAY_LEAK : 0};
+  fill_slot_shadow(start, slot_size, (int64_t)(start + size));
+  if (SCC_UNLIKELY(malloc_hook || scc_thread_has_ended))
+    return finish_allocation((void *)start, size);
+  return (void *)start;
+}
+
+static struct scc_object new_large_block(size_t size, enum scc_allocator allocator,
+                                         scc_stack_id stack) {
+  return (struct scc_object){.size = size,
+                             .allocated_at = stack,
+                             .kind = SCC_HEAP,
+                             .allocator = allocator,
+                             .may_leak = leaks_excused};
+}
+
+COLD static void *allocate_large(size_t size, size_t alignment, enum scc_allocator allocator,
+                                 scc_stack_id stack) {
+  scc_attach_heap();
+  return finish_allocation(scc_allocate_large(new_large_block(size, allocator, stack), alignment), size);
+}
+
+INLINE bool fits_slot(size_t size) { return size <= SCC_LARGEST_SLOT - SCC_MAX_GAP; }
+
+INLINE void *allocate(size_t size, enum scc_allocator allocator, scc_stack_id stack, bool zeroed) {
+  if (SCC_UNLIKELY(!fits_slot(size)))
+    return allocate_large(size, 1, allocator, stack);
+  return allocate_slot(size, scc_size_class(scc_padded_size(size)), allocator, stack, zeroed);
+}
+
+void *scc_allocate(size_t size, enum scc_allocator allocator, const struct scc_frame *site) {
+  return allocate(size, allocator, record(site), false);
+}
+
+void *scc_allocate_zeroed(size_t size, const struct scc_frame *site) {
+  return allocate(size, SCC_MALLOC, record(site), true);
+}
+
+void *scc_allocate_aligned(size_t size, size_t alignment, enum scc_allocator allocator,
+                           const struct scc_frame *site) {
+  if (!fits_slot(size) || alignment > SCC_PAGE)
+    return allocate_large(size, alignment, allocator, record(site));
+  unsigned size_class = scc_size_class(scc_padded_size(size));
+  while (scc_slot_alignment(size_class) < alignment)
+    size_class++;
+  return allocate_slot(size, size_class, allocator, record(site), false);
+}
+
+COLD static void forget_extras(uintptr_t start, size_t size, uint8_t flags) {
+  if (flags & SCC_SLOT_MARKED)
+    scc_uncache_mark(start + size);
+  if ((flags & SCC_SLOT_NESTS) && scc_lock_registry()) {
+    struct scc_record *mirror = scc_outermost_record(start);
+    if (mirror)
+      scc_drop_record(mirror);
+    scc_unlock_registry();
+  }
+}
+
+// False in a signal handler that interrupted the heap; the slot is then never reused.
+__attribute__((noinline)) static bool exchange_batch(void) {
+  if (!scc_lock(&scc_heap_lock))
+    return false;
+  if (freed)
+    scc_quarantine(freed);
+  freed = scc_new_batch();
+  scc_unlock(&scc_heap_lock);
+  return true;
+}
+
+INLINE void quarantine_slot(size_t slab_number, size_t index, size_t slot_size) {
+  if (SCC_UNLIKELY(!freed || freed->count == SCC_BATCH_ENTRIES || freed->bytes >= SCC_BATCH_BYTES) &&
+      !exchange_batch())
+    return;
+  struct scc_batch *batch = freed;
+  uint64_t word = slab_number * SCC_BITMAP_WORDS + index / 64, bit = (uint64_t)1 << index % 64;
+  if (batch->count && batch->entries[batch->count - 1].word == word)
+    batch->entries[batch->count - 1].bits |= bit;
+  else
+    batch->entries[batch->count++] = (struct scc_batch_entry){word, bit};
+  batch->bytes += slot_size;
+  if (SCC_UNLIKELY(scc_thread_has_ended))
+    scc_flush_thread_cache();
+}
+
+// Does nothing, and says so, unless `start` is a live slot that matches the other arguments.
+INLINE bool free_slot(uintptr_t start, enum scc_allocator allocator, size_t size, scc_stack_id stack) {
+  if (!scc_in_slabs(start))
+    return false;
+  size_t number = scc_slab_number(start);
+  const struct scc_slab *slab = &SCC_SLABS[number];
+  size_t index = scc_slot_index(slab, start), slot_size = slab->slot_size;
+  if (index >= slab->slot_count || start != slab->first_slot + index * slot_size)
+    return false;
+  struct scc_slot *slot = &scc_slab_records(number)->slots[index];
+  uint8_t live = SCC_SLOT_LIVE | allocator;
+  // The exchange catches two threads that free one block at once.
+  if ((size != SCC_UNSIZED && size != slot_size - slot->slack) ||
+      !__atomic_compare_exchange_n(&slot->status, &live, SCC_SLOT_FREED | allocator, false,
+                                   __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    return false;
+  if (SCC_UNLIKELY(slot->flags))
+    forget_extras(start, slot_size - slot->slack, slot->flags);
+  fill_slot_shadow(start, slot_size, scc_freed_entry(stack));
+  quarantine_slot(number, index, slot_size);
+  return true;
+}
+
+COLD static void free_with_care(void *p, enum scc_allocator allocator, size_t size,
+                                const struct scc_frame *site) {
+  struct scc_object block;
+  do {
+    if (scc_is_foreign_block(p)) {
+      scc_foreign_allocator()->free(p);
+      return;
+    }
+    if (!scc_vet_free(p, allocator, size, site, &block))
+      return;
+    if (free_hook)
+      free_hook(p);
+  } while (!(scc_in_slabs(block.start) ? free_slot(block.start, block.allocator, SCC_UNSIZED, record(site))
+                                       : scc_free_large(block.start, record(site))));
+}
+
+void scc_free(void *p, enum scc_allocator allocator, size_t size, const struct scc_frame *site) {
+  if (p && SCC_UNLIKELY(free_hook || !free_slot((uintptr_t)p, allocator, size, record(site))))
+    free_with_care(p, allocator, size, site);
+}
+
+void *scc_reallocate(void *p, size_t size, const struct scc_frame *site) {
+  struct scc_object old;
+  if (scc_is_foreign_block(p))
+    return scc_foreign_allocator()->realloc(p, size);
+  if (!scc_vet_free(p, SCC_MALLOC, SCC_UNSIZED, site, &old))
+    return scc_allocate(size, SCC_MALLOC, site);
+  scc_stack_id stack = record(site);
+  void *fresh = 0;
+  if (!scc_in_slabs(old.start) && !fits_slot(size) && !free_hook)
+    fresh = scc_move_large(old.start, new_large_block(size, SCC_MALLOC, stack));
+  if (!fresh) {
+    fresh = allocate(size, SCC_MALLOC, stack, false);
+    if (!fresh)
+      return 0;
+    memcpy(fresh, p, scc_min(size, old.size));
+    if (free_hook || !free_slot(old.start, old.allocator, SCC_UNSIZED, stack))
+      free_with_care(p, old.allocator, SCC_UNSIZED, site);
+  }
+  // Biased pointers are often moved along with their block.
+  struct scc_object block;
+  if (SCC_UNLIKELY(old.marked) && scc_find_block((uintptr_t)fresh, &block))
+    scc_mark(&block);
+  return fresh;
+}

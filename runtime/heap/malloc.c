@@ -1,0 +1,114 @@
+// All of <malloc.h>, with glibc's behaviour at the edges. If any name were missing, a static link
+// would pull in glibc's allocator for it and collide. All are weak, so a program's own wins.
+#include "foreign.h"
+#include "heap.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+
+#define REPLACES SCC_EXPORT __attribute__((weak))
+
+static void *or_no_memory(void *p) {
+  if (SCC_UNLIKELY(!p))
+    errno = ENOMEM;
+  return p;
+}
+
+static void *own_malloc(size_t size) {
+  if (!scc_heap_serves())
+    return scc_foreign_allocator()->malloc(size);
+  return or_no_memory(scc_allocate(size, SCC_MALLOC, &SCC_CALLER()));
+}
+
+static void own_free(void *p) {
+  if (scc_heap_serves())
+    scc_free(p, SCC_MALLOC, SCC_UNSIZED, &SCC_CALLER());
+  else
+    scc_foreign_allocator()->free(p);
+}
+
+REPLACES void *malloc(size_t size) __attribute__((alias("own_malloc")));
+REPLACES void free(void *p) __attribute__((alias("own_free")));
+
+bool scc_malloc_is_ours(void) { return malloc == own_malloc && free == own_free; }
+
+REPLACES void *calloc(size_t count, size_t size) {
+  size_t total;
+  if (!scc_heap_serves())
+    return scc_foreign_allocator()->calloc(count, size);
+  if (__builtin_mul_overflow(count, size, &total))
+    return or_no_memory(0);
+  return or_no_memory(scc_allocate_zeroed(total, &SCC_CALLER()));
+}
+
+static void *reallocate(void *p, size_t size, const struct scc_frame *site) {
+  if (!p)
+    return or_no_memory(scc_allocate(size, SCC_MALLOC, site));
+  if (size)
+    return or_no_memory(scc_reallocate(p, size, site));
+  scc_free(p, SCC_MALLOC, SCC_UNSIZED, site);
+  return 0;
+}
+
+REPLACES void *realloc(void *p, size_t size) {
+  if (!scc_heap_serves())
+    return scc_foreign_allocator()->realloc(p, size);
+  return reallocate(p, size, &SCC_CALLER());
+}
+
+REPLACES void *reallocarray(void *p, size_t count, size_t size) {
+  size_t total;
+  if (__builtin_mul_overflow(count, size, &total))
+    return or_no_memory(0);
+  // glibc's calls whichever realloc the program has.
+  return scc_heap_serves() && scc_malloc_is_ours() ? reallocate(p, total, &SCC_CALLER())
+                                                   : realloc(p, total);
+}
+
+// Like glibc's memalign, rounds an alignment up to a power of two.
+static void *allocate_aligned(size_t alignment, size_t size, const struct scc_frame *site) {
+  if (!scc_heap_serves())
+    return scc_foreign_allocator()->memalign(alignment, size);
+  if (alignment > SIZE_MAX / 2 + 1) {
+    errno = EINVAL;
+    return 0;
+  }
+  size_t power = 1;
+  while (power < alignment)
+    power *= 2;
+  return or_no_memory(scc_allocate_aligned(size, power, SCC_MALLOC, site));
+}
+
+REPLACES void *memalign(size_t alignment, size_t size) {
+  return allocate_aligned(alignment, size, &SCC_CALLER());
+}
+
+REPLACES void *aligned_alloc(size_t alignment, size_t size) {
+  return allocate_aligned(alignment, size, &SCC_CALLER());
+}
+
+REPLACES int posix_memalign(void **result, size_t alignment, size_t size) {
+  if (alignment < sizeof(void *) || (alignment & (alignment - 1)))
+    return EINVAL;
+  void *p = allocate_aligned(alignment, size, &SCC_CALLER());
+  if (!p)
+    return ENOMEM;
+  *result = p;
+  return 0;
+}
+
+REPLACES void *valloc(size_t size) { return allocate_aligned(SCC_PAGE, size, &SCC_CALLER()); }
+
+REPLACES void *pvalloc(size_t size) {
+  size_t whole_pages = scc_round_up(size, SCC_PAGE);
+  return whole_pages < size ? or_no_memory(0) : allocate_aligned(SCC_PAGE, whole_pages, &SCC_CALLER());
+}
+
+// The size asked for and no more, so that what is usable is also what is checked.
+REPLACES size_t malloc_usable_size(void *p) {
+  struct scc_object block;
+  if (p && (!scc_heap_serves() || scc_is_foreign_block(p)))
+    return scc_foreign_allocator()->malloc_usable_size(p);
+  return scc_find_block((uintptr_t)p, &block) && block.state == SCC_LIVE ? block.size : 0;
+}

@@ -1,0 +1,217 @@
+#include "slab.h"
+
+struct scc_lock scc_heap_lock;
+
+static struct scc_slab *partial_slabs[SCC_SIZE_CLASSES];
+// Without any block. The warm ones still have their pages.
+static struct scc_slab *warm_slabs, *cold_slabs;
+static size_t warm_count;
+static _Atomic size_t slab_count;
+
+size_t scc_slab_count(void) { return slab_count; }
+
+static size_t number_of(const struct scc_slab *slab) { return (size_t)(slab - SCC_SLABS); }
+
+static uintptr_t start_of(const struct scc_slab *slab) {
+  return SCC_SLABS_ADDRESS + (number_of(slab) << SCC_SLAB_SHIFT);
+}
+
+static size_t word_count(const struct scc_slab *slab) { return (slab->slot_count + 63) / 64; }
+
+static void enlist(struct scc_slab **list, struct scc_slab *slab) {
+  slab->next = *list;
+  slab->back_link = list;
+  if (*list)
+    (*list)->back_link = &slab->next;
+  *list = slab;
+  slab->listed = true;
+}
+
+static struct scc_slab *delist(struct scc_slab *slab) {
+  *slab->back_link = slab->next;
+  if (slab->next)
+    slab->next->back_link = slab->back_link;
+  slab->listed = false;
+  return slab;
+}
+
+static void discard_slab(struct scc_slab *slab) {
+  scc_discard(start_of(slab), SCC_SLAB_SIZE);
+  scc_clear_shadow(start_of(slab), start_of(slab) + SCC_SLAB_SIZE);
+  scc_discard((uintptr_t)scc_slab_records(number_of(slab)), sizeof(struct scc_slab_records));
+  slab->recycled = false;
+}
+
+static struct scc_slab *map_slab(void) {
+  struct scc_slab *slab = &SCC_SLABS[slab_count];
+  if (slab_count == SCC_SLABS_SIZE / SCC_SLAB_SIZE ||
+      scc_failed(scc_map(start_of(slab), SCC_SLAB_SIZE, MAP_FIXED_NOREPLACE)))
+    return 0;
+  slab_count++;
+  return slab;
+}
+
+// Returns the slab with all its slots released.
+static struct scc_slab *find_empty_slab(unsigned size_class) {
+  struct scc_slab *slab = warm_slabs ? delist(warm_slabs) : cold_slabs ? delist(cold_slabs) : map_slab();
+  if (!slab)
+    return 0;
+  warm_count -= slab->recycled;
+  struct scc_slab_records *records = scc_slab_records(number_of(slab));
+  if (slab->recycled && slab->size_class != size_class) {
+    __scc_fill((int64_t *)records->slots, slab->slot_count, 0);
+    __scc_fill((int64_t *)records->released, SCC_BITMAP_WORDS, 0);
+  }
+  // The lead keeps a gap before the first slot.
+  size_t lead = scc_max(scc_slot_alignment(size_class), 2 * (size_t)SCC_GRANULE);
+  slab->size_class = (uint8_t)size_class;
+  slab->slot_size = (uint32_t)scc_slot_size(size_class);
+  slab->first_slot = start_of(slab) + lead;
+  slab->reciprocal = ((uint64_t)1 << SCC_RECIPROCAL_SHIFT) / slab->slot_size + 1;
+  slab->slot_count = (uint32_t)((SCC_SLAB_SIZE - lead) / slab->slot_size);
+  slab->next_trim = slab->slot_count / 2;
+  __scc_fill((int64_t *)records->released, word_count(slab), -1);
+  records->released[word_count(slab) - 1] >>= -slab->slot_count % 64;
+  return slab;
+}
+
+struct scc_slab *scc_adopt_slab(unsigned size_class) {
+  struct scc_slab *slab =
+      partial_slabs[size_class] ? delist(partial_slabs[size_class]) : find_empty_slab(size_class);
+  if (!slab)
+    return 0;
+  struct scc_slab_records *records = scc_slab_records(number_of(slab));
+  for (size_t word = 0; word < word_count(slab); word++) {
+    records->available[word] = records->released[word];
+    records->released[word] = 0;
+  }
+  slab->released_count = 0;
+  slab->owned = true;
+  return slab;
+}
+
+static void shelve_empty_slab(struct scc_slab *slab) {
+  enum { MOST_WARM_SLABS = 16 };
+  if (slab->listed)
+    delist(slab);
+  slab->recycled = true;
+  if (warm_count == MOST_WARM_SLABS)
+    discard_slab(slab);
+  warm_count += slab->recycled;
+  enlist(slab->recycled ? &warm_slabs : &cold_slabs, slab);
+}
+
+// Sweeping a slab for a few slots would scatter new blocks, so an eighth must be free.
+static void reconsider(struct scc_slab *slab) {
+  if (slab->owned)
+    return;
+  if (slab->released_count == slab->slot_count)
+    shelve_empty_slab(slab);
+  else if (!slab->listed && slab->released_count > slab->slot_count / 8)
+    enlist(&partial_slabs[slab->size_class], slab);
+}
+
+void scc_disown_slab(struct scc_slab *slab, bool exhausted) {
+  struct scc_slab_records *records = scc_slab_records(number_of(slab));
+  for (size_t word = 0; !exhausted && word < word_count(slab); word++) {
+    records->released[word] |= records->available[word];
+    slab->released_count += (uint32_t)__builtin_popcountll(records->available[word]);
+  }
+  slab->owned = false;
+  reconsider(slab);
+}
+
+static void discard_pages_within(uintptr_t low, uintptr_t high) {
+  low = scc_round_up(low, SCC_PAGE);
+  high = scc_round_down(high, SCC_PAGE);
+  if (low < high)
+    scc_discard(low, high - low);
+}
+
+// A retired slot whose record has been discarded looks vacant, but slots go out in order.
+static bool is_retired(const struct scc_slab *slab, size_t index) {
+  const struct scc_slab_records *records = scc_slab_records(number_of(slab));
+  if (slab->retired_count == slab->slot_count)
+    return true;
+  uint8_t status = records->slots[index].status;
+  return status & SCC_SLOT_FREED || (!status && index < slab->trimmed_end);
+}
+
+// Gives back the pages, the shadow and the records of each run of retired slots.
+static void trim(struct scc_slab *slab) {
+  const struct scc_slot *slots = scc_slab_records(number_of(slab))->slots;
+  for (size_t first = 0, last; first < slab->slot_count; first = last + 1) {
+    for (last = first; last < slab->slot_count && is_retired(slab, last);)
+      last++;
+    if (last == first)
+      continue;
+    uintptr_t low = slab->first_slot + first * slab->slot_size;
+    uintptr_t high = slab->first_slot + last * slab->slot_size;
+    slab->trimmed_end = (uint32_t)scc_max(slab->trimmed_end, last);
+    discard_pages_within(low, high);
+    discard_pages_within((uintptr_t)scc_entry_address(low), (uintptr_t)scc_entry_address(high));
+    discard_pages_within((uintptr_t)&slots[first], (uintptr_t)&slots[last]);
+  }
+}
+
+static void retire_slots(struct scc_slab *slab, unsigned count) {
+  slab->retired_count += count;
+  uint32_t left = slab->slot_count - slab->retired_count;
+  if (!left) {
+    discard_slab(slab);
+  } else if (left <= slab->next_trim) {
+    trim(slab);
+    slab->next_trim = left / 4;
+  }
+}
+
+void scc_release_slots(struct scc_slab *slab, size_t word, uint64_t bits) {
+  unsigned count = (unsigned)__builtin_popcountll(bits);
+  if (scc_control.options.quarantine_size_mb == SCC_UNLIMITED) {
+    retire_slots(slab, count);
+    return;
+  }
+  scc_slab_records(number_of(slab))->released[word] |= bits;
+  slab->released_count += count;
+  reconsider(slab);
+}
+
+void scc_describe_slot(uintptr_t address, struct scc_object *block) {
+  *block = (struct scc_object){.kind = SCC_NO_OBJECT};
+  size_t number = scc_slab_number(address);
+  const struct scc_slab *slab = &SCC_SLABS[number];
+  if (number >= slab_count || !slab->slot_count)
+    return;
+  // The lead is the first slot's gap, and the tail is the last one's.
+  size_t index = address < slab->first_slot
+                     ? 0
+                     : scc_min(scc_slot_index(slab, address), slab->slot_count - 1);
+  struct scc_slot slot = scc_slab_records(number)->slots[index];
+  block->kind = SCC_HEAP;
+  block->start = slab->first_slot + index * slab->slot_size;
+  if (slot.status == SCC_SLOT_VACANT) {
+    block->state = is_retired(slab, index) ? SCC_FREED : SCC_VACANT;
+    block->size = block->state == SCC_FREED ? SCC_SIZE_FORGOTTEN : 0;
+    return;
+  }
+  block->size = slab->slot_size - slot.slack;
+  block->state = slot.status & SCC_SLOT_LIVE ? SCC_LIVE : SCC_FREED;
+  block->allocator = slot.status & SCC_SLOT_ALLOCATOR;
+  block->allocated_at = slot.allocated_at;
+  block->marked = slot.flags & SCC_SLOT_MARKED;
+  block->nests = slot.flags & SCC_SLOT_NESTS;
+  block->may_leak = slot.flags & SCC_SLOT_MAY_LEAK;
+  int64_t entry = scc_entry(block->start);
+  if (block->state == SCC_FREED && scc_is_freed(entry))
+    block->freed_at = (scc_stack_id)(entry - scc_freed_entry(0));
+}
+
+void scc_flag_slot(const struct scc_object *block) {
+  size_t number = scc_slab_number(block->start);
+  struct scc_slot *slot =
+      &scc_slab_records(number)->slots[scc_slot_index(&SCC_SLABS[number], block->start)];
+  uint8_t flags = (block->marked ? SCC_SLOT_MARKED : 0) | (block->nests ? SCC_SLOT_NESTS : 0) |
+                  (block->may_leak ? SCC_SLOT_MAY_LEAK : 0);
+  __atomic_fetch_or(&slot->flags, flags, __ATOMIC_RELAXED);
+  slot->allocated_at = block->allocated_at;
+}

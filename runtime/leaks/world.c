@@ -1,0 +1,123 @@
+#include "world.h"
+
+#include "core/control.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+// glibc keeps this signal for setuid, so it lets no thread block it, and gdb passes it on quietly.
+enum { STOP_SIGNAL = 33, MOST_THREADS = 1 << 16, HAS_RESTORER = 0x04000000 };
+
+struct kernel_action {
+  void (*handler)(int);
+  unsigned long flags;
+  void (*restorer)(void);
+  uint64_t mask;
+};
+
+static struct kernel_action saved_action;
+static struct scc_stopped_thread *stopped;
+static int *signalled;
+static _Atomic uint32_t arrivals, parked, is_stopping;
+
+struct scc_stopped_thread scc_describe_thread(uintptr_t sp) {
+  struct scc_range own = scc_identify_thread().stack;
+  struct scc_stopped_thread thread = {{sp, own.high}, {0, 0}, scc_thread_pointer()};
+  if (!scc_in_range(own, sp)) {
+    const uintptr_t signal_frames = 65536;
+    thread.stack.high = sp + signal_frames;
+    thread.left_stack = own;
+  }
+  return thread;
+}
+
+static void park(int number) {
+  (void)number;
+  if (!is_stopping)
+    return;
+  stopped[arrivals++] = scc_describe_thread((uintptr_t)__builtin_frame_address(0));
+  parked++;
+  while (is_stopping)
+    scc_syscall(SYS_futex, &is_stopping, FUTEX_WAIT_PRIVATE, 1, 0);
+  parked--;
+}
+
+__attribute__((naked)) static void return_from_signal(void) {
+  __asm__("mov $15, %rax; syscall"); // rt_sigreturn
+}
+
+// A main thread that has called pthread_exit stays listed, and can no longer take a signal.
+static bool is_running(int thread) {
+  char text[256] = {0};
+  snprintf(text, sizeof text, "/proc/self/task/%d/stat", thread);
+  long file = scc_syscall(SYS_open, text, O_RDONLY | O_CLOEXEC);
+  long length = scc_syscall(SYS_read, file, text, sizeof text);
+  scc_syscall(SYS_close, file);
+  const char *name_end = length > 0 ? memrchr(text, ')', (size_t)length) : 0;
+  return name_end && name_end[2] != 'Z' && name_end[2] != 'X';
+}
+
+// Signals the threads that are new, and returns how many are running, or -1.
+static long signal_threads(size_t *known) {
+  _Alignas(8) char entries[2048];
+  long folder = scc_syscall(SYS_open, "/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  long running = 0, length;
+  while ((length = scc_syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0) {
+    for (long at = 0; at < length; at += ((struct dirent64 *)(entries + at))->d_reclen) {
+      int thread = 0;
+      for (const char *c = ((struct dirent64 *)(entries + at))->d_name; *c >= '0'; c++)
+        thread = thread * 10 + (*c - '0');
+      if (!thread || thread == scc_syscall(SYS_gettid) || !is_running(thread))
+        continue;
+      running++;
+      size_t i = 0;
+      while (i < *known && signalled[i] != thread)
+        i++;
+      if (i == *known && i < MOST_THREADS) {
+        signalled[(*known)++] = thread;
+        scc_syscall(SYS_tgkill, scc_syscall(SYS_getpid), thread, STOP_SIGNAL);
+      }
+    }
+  }
+  scc_syscall(SYS_close, folder);
+  return length < 0 ? -1 : running;
+}
+
+static void nap(void) { scc_syscall(SYS_nanosleep, &((struct timespec){0, 1000000}), 0); }
+
+const struct scc_stopped_thread *scc_stop_world(size_t *count) {
+  enum { MOST_NAPS = 10000 };
+  if (!stopped) {
+    stopped = scc_allocate_metadata(MOST_THREADS * sizeof *stopped);
+    signalled = scc_allocate_metadata(MOST_THREADS * sizeof *signalled);
+  }
+  struct kernel_action action = {park, SA_RESTART | HAS_RESTORER, return_from_signal, UINT64_MAX};
+  scc_syscall(SYS_rt_sigaction, STOP_SIGNAL, &action, &saved_action, sizeof action.mask);
+  arrivals = 0;
+  is_stopping = 1;
+  size_t known = 0;
+  for (int naps = 0; naps < MOST_NAPS; naps++, nap()) {
+    *count = parked; // Read first: a thread may start another just before it stops.
+    long running = signal_threads(&known);
+    if (running < 0)
+      break;
+    if ((size_t)running == *count)
+      return stopped;
+  }
+  saved_action = action; // A signal is still on its way, and must find our handler.
+  return 0;
+}
+
+void scc_resume_world(void) {
+  is_stopping = 0;
+  scc_syscall(SYS_futex, &is_stopping, FUTEX_WAKE_PRIVATE, INT_MAX);
+  while (parked)
+    nap();
+  scc_syscall(SYS_rt_sigaction, STOP_SIGNAL, &saved_action, 0, sizeof saved_action.mask);
+}

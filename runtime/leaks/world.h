@@ -1,0 +1,20 @@
+// Stops the other threads with a signal, which unlike ptrace also works under a debugger.
+#ifndef SCC_WORLD_H
+#define SCC_WORLD_H
+
+#include "core/sys.h"
+
+struct scc_stopped_thread {
+  struct scc_range stack; // the part in use, which holds the registers too
+  struct scc_range left_stack; // its own, if it is on a fiber's or a signal stack
+  uintptr_t thread_pointer;
+};
+
+// Describes the calling thread, from `sp` up.
+struct scc_stopped_thread scc_describe_thread(uintptr_t sp);
+
+// Returns the other threads, or null if one of them did not answer. Always follow it with a resume.
+const struct scc_stopped_thread *scc_stop_world(size_t *count);
+void scc_resume_world(void);
+
+#endif

@@ -1,0 +1,95 @@
+// mem and str functions that are called through a pointer. The pointer keeps its value, since
+// programs compare it, so call sites test whether it lies near these functions and then ask here.
+#include "measure.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum shape { MOVE, SET, COMPARE_BYTES, SEARCH, COPY, COMPARE, READ, READ_TWO, FIND };
+
+// X(function, shape, whether it takes a limit, style)
+#define FUNCTIONS(X)                                                                               \
+  X(memcpy, MOVE, true, 0)                                                                         \
+  X(memmove, MOVE, true, SCC_MAY_OVERLAP)                                                          \
+  X(mempcpy, MOVE, true, 0)                                                                        \
+  X(memset, SET, true, 0)                                                                          \
+  X(memcmp, COMPARE_BYTES, true, 0)                                                                \
+  X(memchr, SEARCH, true, 0)                                                                       \
+  X(strcpy, COPY, false, 0)                                                                        \
+  X(stpcpy, COPY, false, 0)                                                                        \
+  X(strncpy, COPY, true, SCC_PADS)                                                                 \
+  X(strcat, COPY, false, SCC_APPENDS)                                                              \
+  X(strncat, COPY, true, SCC_APPENDS)                                                              \
+  X(strcmp, COMPARE, false, 0)                                                                     \
+  X(strncmp, COMPARE, true, 0)                                                                     \
+  X(strcasecmp, COMPARE, false, SCC_FOLDS_CASE)                                                    \
+  X(strncasecmp, COMPARE, true, SCC_FOLDS_CASE)                                                    \
+  X(strcoll, READ_TWO, false, 0)                                                                   \
+  X(strstr, READ_TWO, false, 0)                                                                    \
+  X(strspn, READ_TWO, false, 0)                                                                    \
+  X(strcspn, READ_TWO, false, 0)                                                                   \
+  X(strpbrk, READ_TWO, false, 0)                                                                   \
+  X(strlen, READ, false, 0)                                                                        \
+  X(strnlen, READ, true, 0)                                                                        \
+  X(strdup, READ, false, 0)                                                                        \
+  X(strndup, READ, true, 0)                                                                        \
+  X(strrchr, READ, false, 0)                                                                       \
+  X(strchr, FIND, false, 0)
+
+struct scc_span __scc_libc_span;
+
+__attribute__((constructor)) static void find_span(void) {
+  uintptr_t low = UINTPTR_MAX, high = 0;
+#define WIDEN(function, ...)                                                                       \
+  low = scc_min(low, (uintptr_t)(function)), high = scc_max(high, (uintptr_t)(function));
+  FUNCTIONS(WIDEN)
+  __scc_libc_span = (struct scc_span){low, high - low + 1};
+}
+
+static void check(const struct scc_site *site, enum shape shape, bool is_limited, size_t style,
+                  struct scc_pointer a, struct scc_pointer b, size_t c) {
+  size_t limit = is_limited ? c : SCC_NO_LIMIT, second = (size_t)b.address;
+  switch (shape) {
+  case MOVE:
+    scc_check_move(site, a, b, c, style);
+    break;
+  case SET:
+    scc_check_bytes(site, a, c, SCC_WRITE);
+    break;
+  case COMPARE_BYTES:
+    scc_check_bytes(site, a, c, SCC_READ);
+    scc_check_bytes(site, b, c, SCC_READ);
+    break;
+  case SEARCH:
+    scc_check_search(site, a, (int)second, c);
+    break;
+  case COPY:
+    scc_check_copy(site, a, b, limit, style);
+    break;
+  case COMPARE:
+    scc_check_compare(site, a, b, limit, style);
+    break;
+  case READ_TWO:
+    scc_check_text(site, a, limit, 0);
+    scc_check_text(site, b, limit, 0);
+    break;
+  case READ:
+    scc_check_text(site, a, is_limited ? second : SCC_NO_LIMIT, 0);
+    break;
+  case FIND:
+    if (a.address && !memchr(a.address, (int)second, strnlen(a.address, scc_room(a.address))))
+      scc_check_text(site, a, limit, 0);
+    break;
+  }
+}
+
+void __scc_libc_indirect(const void *callee, SCC_POINTER(a), SCC_POINTER(b), size_t c) {
+  // glibc's memcpy and memmove may be one function, and then overlap is no error.
+  size_t leniency = callee == (const void *)memmove ? SCC_MAY_OVERLAP : 0;
+#define TRY(function, shape, is_limited, style)                                                    \
+  if (callee == (const void *)(function)) {                                                        \
+    check(SCC_SITE(#function), shape, is_limited, (style) | leniency, SCC_PAIR(a), SCC_PAIR(b), c); \
+    return;                                                                                        \
+  }
+  FUNCTIONS(TRY)
+}

@@ -1,0 +1,71 @@
+// Starts and ends the part of the runtime that a process has only one of.
+#include "core/registry.h"
+#include "heap/foreign.h"
+#include "heap/slab.h"
+#include "leaks/leaks.h"
+#include "report/draft.h"
+#include "signals.h"
+#include "threads.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// These are absent under -fscc-heap=system.
+#pragma weak scc_heap_lock
+#pragma weak scc_decide_heap_role
+#pragma weak scc_report_leaks
+
+const bool scc_has_process_part = true;
+
+// The child must not inherit records that another thread was in the middle of changing.
+static _Thread_local bool holds_heap, holds_registry;
+
+static void before_fork(void) {
+  holds_heap = &scc_heap_lock && scc_lock(&scc_heap_lock);
+  holds_registry = scc_lock_registry();
+}
+
+static void after_fork(void) {
+  if (holds_registry)
+    scc_unlock_registry();
+  if (holds_heap)
+    scc_unlock(&scc_heap_lock);
+}
+
+// Registered before any other handler, so it runs after them all. glibc lets it call exit again.
+static void at_exit(int status, void *unused) {
+  (void)status;
+  (void)unused;
+  bool leaked = scc_control.options.detect_leaks && scc_report_leaks && scc_report_leaks();
+  if (leaked && scc_control.options.abort_on_error) {
+    fflush(0);
+    scc_halt();
+  }
+  if (leaked || scc_unforked.errors_survived)
+    exit((int)scc_control.options.exitcode);
+}
+
+static void start_process(int argc, char **argv, char **environment) {
+  (void)argc;
+  (void)argv;
+  __scc_init();
+  scc_start(environment);
+  if (scc_control.watches_exit) // A checked executable has no use for the preloaded copy.
+    return;
+  scc_control.watches_exit = true;
+  scc_control.sees_all_memory = scc_decide_heap_role && scc_decide_heap_role();
+  scc_start_threads();
+  scc_install_signal_handlers();
+  pthread_atfork(before_fork, after_fork, after_fork);
+  on_exit(at_exit, 0);
+}
+
+// Before the constructors of all libraries, which only an executable can arrange.
+#ifdef SCC_PRELOADED
+#define START_SECTION ".init_array.00001"
+#else
+#define START_SECTION ".preinit_array"
+#endif
+__attribute__((used, section(START_SECTION))) static void (*const start_slot)(int, char **,
+                                                                              char **) = start_process;

@@ -1,0 +1,22 @@
+// The executable's record of each thread. Threads announce themselves, at their first allocation or
+// from their start routine, so pthread_create need not be replaced.
+#ifndef SCC_THREADS_H
+#define SCC_THREADS_H
+
+#include "core/thread.h"
+
+extern _Thread_local struct scc_thread scc_known_thread;
+// Its destructors have run, so nothing will clean up after it again.
+extern _Thread_local bool scc_thread_has_ended;
+
+void scc_meet_thread(void);
+
+static inline const struct scc_thread *scc_this_thread(void) {
+  if (SCC_UNLIKELY(!scc_known_thread.stack.high))
+    scc_meet_thread();
+  return &scc_known_thread;
+}
+
+void scc_start_threads(void);
+
+#endif

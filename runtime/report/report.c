@@ -1,0 +1,67 @@
+// Decides whether a report is shown, and whether the program lives.
+#include "report.h"
+
+#include "core/control.h"
+#include "core/depot.h"
+#include "draft.h"
+#include "suppressions.h"
+#include "wording.h"
+
+#include <errno.h>
+
+// Returns the slot that holds `key`, or the free one where it would go.
+static uint64_t *find_site(uint64_t key) {
+  uint64_t *sites = scc_workspace.seen_sites;
+  size_t index = key * 0x9e3779b97f4a7c15 >> 48;
+  for (size_t tries = 0; tries < 64 && sites[index] && sites[index] != key; tries++)
+    index = (index + 1) % SCC_SEEN_SITES;
+  return &sites[index];
+}
+
+// A suppression may name any frame, so it is remembered for the whole stack.
+static uint64_t stack_key(const struct scc_report *report) {
+  struct scc_thread thread = scc_current_thread();
+  uint64_t stack = scc_record_stack(&report->site, &thread);
+  return ~(report->site.pc ^ stack << 20 ^ (uint64_t)report->error << 56);
+}
+
+static void decide(const struct scc_report *report) {
+  bool can_go_on = !report->signal;
+  uint64_t suppressed_key = stack_key(report);
+  if (can_go_on && *find_site(suppressed_key) == suppressed_key)
+    return;
+  if (can_go_on && *find_site(report->site.pc) == report->site.pc) {
+    scc_survive_error(); // This may be a forked child.
+    return;
+  }
+  scc_print_report(report);
+  scc_explain_draft();
+  if (can_go_on &&
+      scc_suppresses(scc_kind_of(report), report->function, scc_workspace.draft.bytes)) {
+    *find_site(suppressed_key) = suppressed_key;
+    return;
+  }
+  scc_workspace.last_report = *report;
+  if (scc_control.callbacks.on_error)
+    scc_control.callbacks.on_error();
+  scc_publish_report();
+  if (!can_go_on || scc_control.options.halt_on_error)
+    scc_halt();
+  *find_site(report->site.pc) = report->site.pc;
+  scc_survive_error();
+}
+
+void scc_report(const struct scc_report *report) {
+  int error_number = errno;
+  if (!scc_open_draft()) {
+    // An error in a callback, or in the reporter itself: the first report is what matters.
+    if (!report->signal)
+      return;
+    scc_control.callbacks = (struct scc_callbacks){0};
+    scc_publish_report();
+    scc_halt();
+  }
+  decide(report);
+  scc_close_draft();
+  errno = error_number;
+}

@@ -1,0 +1,299 @@
+#include "wording.h"
+
+#include "core/control.h"
+#include "core/depot.h"
+#include "core/lookup.h"
+#include "draft.h"
+
+#include <signal.h>
+
+static const char *plural(size_t count) { return count == 1 ? "" : "s"; }
+
+static void print_pool(const struct scc_object *object) {
+  struct scc_object variable;
+  scc_describe(object->owner, &variable);
+  if (object->name)
+    scc_print(" of the pool '%s'", object->name);
+  else if (variable.kind == SCC_GLOBAL && variable.name)
+    scc_print(" of the pool '%s' (0x%lx)", variable.name, object->owner);
+  else if (object->owner)
+    scc_print(" of the pool 0x%lx", object->owner);
+}
+
+static const char *noun_for(const struct scc_object *object) {
+  switch (object->kind) {
+  case SCC_HEAP:
+    return "heap block";
+  case SCC_STACK:
+    return "local";
+  case SCC_GLOBAL:
+    return object->name || object->gapless ? "global" : "string literal";
+  case SCC_THREAD_LOCAL:
+    return "thread-local";
+  case SCC_MAPPING:
+    return "anonymous mapping";
+  case SCC_FIELD:
+    return "field";
+  default:
+    return "object";
+  }
+}
+
+// As in "a 40-byte heap block" or "the 8-byte local 'name'".
+static void print_object(const struct scc_object *object) {
+  if (object->kind == SCC_ARGV) {
+    scc_print("%s (%zu byte%s)", object->name, object->size, plural(object->size));
+    return;
+  }
+  bool named = object->name && object->kind != SCC_POOLED;
+  scc_print("%s ", named ? "the" : "a");
+  if (object->size != SCC_SIZE_FORGOTTEN)
+    scc_print("%zu-byte ", object->size);
+  scc_print("%s", noun_for(object));
+  if (named)
+    scc_print(" '%s'", object->name);
+  if (object->kind == SCC_POOLED)
+    print_pool(object);
+}
+
+static void print_position(uintptr_t address, size_t size, const struct scc_object *object) {
+  uintptr_t end = scc_end_of(object);
+  if (object->size == SCC_SIZE_FORGOTTEN) {
+    scc_print("is %s", address < object->start ? "before its start" : "in or next to it");
+  } else if ((intptr_t)(address - object->start) < 0) {
+    size_t distance = object->start - address;
+    scc_print("is %zu byte%s before its start", distance, plural(distance));
+  } else if (address >= end) {
+    scc_print("is %zu byte%s past its end", address - end, plural(address - end));
+  } else if (size > end - address) {
+    size_t excess = size - (end - address);
+    scc_print("starts at offset %zu and runs %zu byte%s past its end", address - object->start,
+              excess, plural(excess));
+  } else {
+    scc_print("is at offset %zu", address - object->start);
+  }
+}
+
+static void print_neighbour(const struct scc_report *report) {
+  const struct scc_object *neighbour = &report->neighbour;
+  if (neighbour->kind == SCC_NO_OBJECT || neighbour->state == SCC_VACANT ||
+      !scc_contains(neighbour, report->address))
+    return;
+  if (neighbour->kind == SCC_HEAP && report->object.kind == SCC_HEAP) {
+    scc_print(", inside another %s block", neighbour->state == SCC_LIVE ? "live" : "freed");
+    return;
+  }
+  scc_print(", inside ");
+  print_object(neighbour);
+}
+
+static void print_overflow(const struct scc_report *report) {
+  if (report->object.state == SCC_VACANT) {
+    scc_print("The address is in the heap, but in no block.\n");
+    return;
+  }
+  scc_print("The pointer came from ");
+  print_object(&report->object);
+  scc_print("%s; %s ", report->object.state == SCC_LIVE ? "" : " that has ended",
+            report->action == SCC_ESCAPING ? "as it escapes, it" : "the access");
+  print_position(report->address, report->size, &report->object);
+  print_neighbour(report);
+  scc_print(".\n");
+}
+
+static void print_dead_use(const struct scc_report *report) {
+  const struct scc_object *object = &report->object;
+  if (object->kind == SCC_POISONED) {
+    scc_print("The program has poisoned the byte at 0x%lx, in ", object->start);
+    print_object(&report->neighbour);
+    scc_print(".\n");
+    return;
+  }
+  scc_print("The access is to ");
+  print_object(object);
+  if (object->size != SCC_SIZE_FORGOTTEN)
+    scc_print(", at offset %zu,", report->address - object->start);
+  scc_print(" after %s.\n", object->state == SCC_RETURNED       ? "its function returned"
+                            : object->state == SCC_OUT_OF_SCOPE ? "its scope ended"
+                            : object->kind == SCC_POOLED        ? "it was released"
+                                                                : "it was freed");
+}
+
+static void print_address(uintptr_t address, const struct scc_object *object) {
+  if (object->kind == SCC_NO_OBJECT || object->state == SCC_VACANT) {
+    scc_print("The address 0x%lx is in no known object.\n", address);
+    return;
+  }
+  scc_print("The address 0x%lx belongs to ", address);
+  print_object(object);
+  scc_print("%s, and ", object->state == SCC_LIVE ? "" : " that has ended");
+  print_position(address, 0, object);
+  scc_print(".\n");
+}
+
+static const char *allocator_name(unsigned allocator) {
+  return allocator == SCC_NEW ? "operator new" : allocator == SCC_NEW_ARRAY ? "operator new[]" : "malloc";
+}
+
+static void print_signal(const struct scc_report *report) {
+  if (report->signal != SIGSEGV && report->signal != SIGBUS)
+    scc_print("The program received a fatal signal.\n");
+  else if (report->action == SCC_NO_ACTION)
+    scc_print("The processor rejected the address, which is far out of range or misaligned.\n");
+  else if (report->address < SCC_PAGE)
+    scc_print("The address is in the zero page: a null pointer was dereferenced.\n");
+  else
+    scc_print("The address is not mapped for this access.\n");
+}
+
+static void print_explanation(const struct scc_report *report) {
+  switch (report->error) {
+  case SCC_OVERFLOW:
+    print_overflow(report);
+    break;
+  case SCC_DEAD_USE:
+    print_dead_use(report);
+    break;
+  case SCC_DOUBLE_FREE:
+    scc_print("The pointer is to ");
+    print_object(&report->object);
+    scc_print(" that was already freed.\n");
+    break;
+  case SCC_BAD_FREE:
+    scc_print("The pointer is not one that an allocator returned.\n");
+    print_address(report->address, &report->object);
+    break;
+  case SCC_ALLOC_DEALLOC_MISMATCH:
+    scc_print("The block came from %s, which does not pair with %s.\n",
+              allocator_name(report->object.allocator), report->function);
+    break;
+  case SCC_DELETE_SIZE_MISMATCH:
+    scc_print("The block has %zu bytes, but is deleted as a type of %zu bytes.\n",
+              report->object.size, report->size);
+    break;
+  case SCC_OVERLAP:
+    scc_print("The ranges [0x%lx, 0x%lx) and [0x%lx, 0x%lx) overlap.\n", report->address,
+              report->address + report->size, report->other, report->other + report->other_size);
+    break;
+  case SCC_SIGNAL:
+    print_signal(report);
+    break;
+  case SCC_STACK_OVERFLOW:
+    scc_print("The thread has run out of stack.\n");
+    break;
+  }
+}
+
+static void print_history(const char *event, scc_stack_id id) {
+  if (!id)
+    return;
+  scc_print("%s by thread T%u at:\n", event, scc_stack_by_id(id)->thread);
+  scc_print_recorded_stack(id);
+}
+
+static void print_origins(const struct scc_object *object) {
+  print_history(object->kind == SCC_POOLED ? "released" : "freed", object->freed_at);
+  print_history("allocated", object->allocated_at);
+  if (object->unconfirmed && object->name) {
+    scc_print("declared at:\n");
+    scc_print_frame(0, object->owner);
+  }
+}
+
+// The weakness's number in MITRE's Common Weakness Enumeration, with its title.
+static const char *weakness_of(const struct scc_report *report) {
+  bool writes = report->action == SCC_WRITING;
+  switch (report->error) {
+  case SCC_OVERFLOW:
+    if (report->action == SCC_ESCAPING)
+      return "823: Use of Out-of-range Pointer Offset";
+    return writes ? "787: Out-of-bounds Write" : "125: Out-of-bounds Read";
+  case SCC_DEAD_USE:
+    return report->object.state == SCC_FREED ? "416: Use After Free"
+                                             : "825: Expired Pointer Dereference";
+  case SCC_DOUBLE_FREE:
+    return "415: Double Free";
+  case SCC_BAD_FREE:
+    return report->object.kind == SCC_HEAP ? "761: Free of Pointer not at Start of Buffer"
+                                           : "590: Free of Memory not on the Heap";
+  case SCC_ALLOC_DEALLOC_MISMATCH:
+  case SCC_DELETE_SIZE_MISMATCH:
+    return "762: Mismatched Memory Management Routines";
+  case SCC_OVERLAP:
+    return "475: Undefined Behavior for Input to API";
+  case SCC_STACK_OVERFLOW:
+    return "674: Uncontrolled Recursion";
+  case SCC_SIGNAL:
+    if (report->signal != SIGSEGV)
+      return report->signal == SIGFPE ? "369: Divide By Zero" : 0;
+    return report->action && report->address < SCC_PAGE
+               ? "476: NULL Pointer Dereference"
+               : "119: Improper Restriction of Operations within the Bounds of a Memory Buffer";
+  }
+  return 0;
+}
+
+static void note_picture(const struct scc_report *report) {
+  const struct scc_object *object = &report->object, *neighbour = &report->neighbour;
+  if (report->error > SCC_DEAD_USE || object->size == SCC_SIZE_FORGOTTEN ||
+      object->state == SCC_VACANT || object->kind == SCC_POISONED)
+    return;
+  scc_print(SCC_NOTE "picture %lx %zx %lx %zx", report->address, report->size, object->start,
+            object->size);
+  if (scc_is_live(neighbour) && scc_contains(neighbour, report->address))
+    scc_print(" %lx %zx", neighbour->start, neighbour->size);
+  scc_print("\n");
+}
+
+static void print_kind(const struct scc_report *report) {
+  if (report->error == SCC_OVERLAP)
+    scc_print("%s-", report->function);
+  scc_print("%s", scc_kind_of(report));
+}
+
+static void print_action(const struct scc_report *report) {
+  if (report->action == SCC_FREEING)
+    scc_print("FREE of 0x%lx", report->address);
+  else if (report->action == SCC_ESCAPING)
+    scc_print("ESCAPE of 0x%lx", report->address);
+  else if (report->action == SCC_NO_ACTION)
+    scc_print("FAULT at pc 0x%lx", report->site.pc);
+  else if (!report->size)
+    scc_print("%s at 0x%lx", report->action == SCC_WRITING ? "WRITE" : "READ", report->address);
+  else
+    scc_print("%s of size %zu at 0x%lx", report->action == SCC_WRITING ? "WRITE" : "READ",
+              report->size, report->address);
+  scc_print(" thread T%u", scc_current_thread().number);
+  if (report->function)
+    scc_print(" in %s", report->function);
+  scc_print("\n");
+}
+
+void scc_print_report(const struct scc_report *report) {
+  bool interrupted = report->signal != 0;
+  scc_print("==%ld==ERROR: %s: ", scc_syscall(SYS_getpid), scc_tool_name());
+  print_kind(report);
+  scc_print(" on address 0x%lx\n", report->address);
+  print_action(report);
+  scc_print_live_stack(&report->site, interrupted);
+  scc_print(SCC_NOTE "source\n");
+  print_explanation(report);
+  note_picture(report);
+  print_history("the reference was bound", report->bound_at);
+  print_origins(report->object.kind == SCC_POISONED ? &report->neighbour : &report->object);
+  if (report->jumped)
+    scc_print("HINT: if unchecked code biased this pointer on purpose, set "
+              "SCC_OPTIONS=detect_jumps=0\n");
+  if (weakness_of(report))
+    scc_print("CWE-%s\n", weakness_of(report));
+  scc_print("SUMMARY: %s: ", scc_tool_name());
+  print_kind(report);
+  scc_print(" ");
+  scc_print_location(report->site.pc - !interrupted);
+  scc_print("\n");
+}
+
+void scc_print_whereabouts(uintptr_t address, const struct scc_object *object) {
+  print_address(address, object);
+  print_origins(object);
+}

@@ -1,0 +1,151 @@
+// The blocks of the program's own malloc. Call sites register them, but a record must also end when
+// unchecked code frees its block, so free and realloc are stood in for wherever the linker allows.
+// A freed block is held back for a while: once the allocator has it, anyone may be given it unseen.
+#include "core/depot.h"
+#include "core/lookup.h"
+#include "core/registry.h"
+#include "core/shadow.h"
+#include "process/threads.h"
+#include "report/report.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#pragma weak dlsym
+
+enum { MOST_HELD = 1 << 16 };
+
+// Under the registry's lock.
+static struct scc_range held[MOST_HELD];
+static size_t first_held, held_count, held_bytes;
+
+// The allocator's own definition of a function that we stand in for.
+#define NEXT(name)                                                                                 \
+  __extension__({                                                                                  \
+    static __typeof__(&(name)) next;                                                               \
+    if (!next)                                                                                     \
+      next = (__typeof__(next))dlsym(RTLD_NEXT, #name);                                            \
+    next;                                                                                          \
+  })
+
+static struct scc_record *find_block(const void *p) {
+  struct scc_record *record = scc_outermost_record((uintptr_t)p);
+  for (record = record ? scc_innermost_record(record, (uintptr_t)p) : 0; record; record = record->parent)
+    if (record->object.kind == SCC_HEAP && record->object.start == (uintptr_t)p)
+      return record;
+  return 0;
+}
+
+static void register_block(void *p, size_t size, const struct scc_frame *site) {
+  struct scc_object block = {.start = (uintptr_t)p,
+                             .size = size,
+                             .allocated_at = scc_record_stack(site, scc_this_thread()),
+                             .kind = SCC_HEAP,
+                             .gapless = true};
+  if (!scc_lock_registry())
+    return;
+  // The allocator's memory may be an object to us: a mapping, or a global.
+  struct scc_record *arena = scc_outermost_record(block.start);
+  if (arena && (arena->object.kind == SCC_HEAP || scc_end_of(&arena->object) < scc_end_of(&block)))
+    arena = 0;
+  scc_add_record(arena, &block, (struct scc_range){block.start, block.start + scc_max(size, 1)});
+  scc_unlock_registry();
+}
+
+static size_t forget_block(void *p) {
+  size_t size = SIZE_MAX;
+  if (scc_lock_registry()) {
+    struct scc_record *record = find_block(p);
+    if (record) {
+      size = record->object.size;
+      scc_remove_record(record);
+    }
+    scc_unlock_registry();
+  }
+  return size;
+}
+
+static void release_oldest(void) {
+  size_t megabytes = scc_control.options.quarantine_size_mb;
+  while (scc_lock_registry()) {
+    struct scc_range oldest = held[first_held];
+    bool is_full = held_count > MOST_HELD / 2 || (held_count && held_bytes >> 20 >= megabytes);
+    if (is_full) {
+      first_held = (first_held + 1) % MOST_HELD;
+      held_count--;
+      held_bytes -= oldest.high - oldest.low;
+    }
+    scc_unlock_registry();
+    if (!is_full)
+      return;
+    forget_block((void *)oldest.low);
+    NEXT(free)((void *)oldest.low);
+  }
+}
+
+// Returns false if `p` is not a block that we know.
+static bool hold_block(void *p, const struct scc_frame *site) {
+  if (!p || !scc_control.services.register_block)
+    return false;
+  scc_stack_id stack = scc_record_stack(site, scc_this_thread());
+  if (!scc_lock_registry())
+    return false;
+  struct scc_record *record = find_block(p);
+  struct scc_object block = record ? record->object : (struct scc_object){0};
+  if (scc_is_live(&block)) {
+    scc_end_record(record, SCC_FREED, stack);
+    held[(first_held + held_count++) % MOST_HELD] = (struct scc_range){block.start, scc_end_of(&block)};
+    held_bytes += block.size;
+  }
+  scc_unlock_registry();
+  if (block.state == SCC_FREED)
+    scc_report(&(struct scc_report){.error = SCC_DOUBLE_FREE,
+                                    .action = SCC_FREEING,
+                                    .site = *site,
+                                    .function = "free",
+                                    .address = block.start,
+                                    .object = block});
+  release_oldest();
+  return record;
+}
+
+static void own_free(void *p) {
+  if (p && !hold_block(p, &SCC_CALLER()))
+    NEXT(free)(p);
+}
+
+static void *own_realloc(void *p, size_t size) {
+  struct scc_object block;
+  scc_describe((uintptr_t)p, &block);
+  if (!p || block.kind != SCC_HEAP || block.start != (uintptr_t)p || !size) {
+    if (p)
+      forget_block(p);
+    return NEXT(realloc)(p, size);
+  }
+  void *fresh = malloc(size);
+  if (fresh) {
+    memcpy(fresh, p, scc_min(size, block.size));
+    hold_block(p, &SCC_CALLER());
+  }
+  return fresh;
+}
+
+#define STANDS_IN(own) SCC_EXPORT __attribute__((weak, alias(#own)))
+STANDS_IN(own_free) void free(void *p);
+STANDS_IN(own_realloc) void *realloc(void *p, size_t size);
+
+static bool stands_in;
+
+// Our free wants to find the record still there.
+static size_t unregister_block(void *p) { return stands_in ? SIZE_MAX : forget_block(p); }
+
+static void start(void) {
+  __scc_init();
+  // The wrappers rename our references to free, so only the loader can say whose it is.
+  stands_in = dlsym && dlsym(RTLD_NEXT, "free") && dlsym(RTLD_DEFAULT, "free") == (void *)own_free;
+  scc_control.services.unregister_block = unregister_block;
+  scc_control.services.register_block = register_block;
+}
+
+__attribute__((used, section(".preinit_array"))) static void (*const start_slot)(void) = start;
