@@ -21,6 +21,7 @@ add_subdirectory(frontend)
 add_subdirectory(driver)
 add_subdirectory(passes)
 add_subdirectory(runtime)
+add_subdirectory(tools)
 
 option(SCC_BUILD_TESTS "Build the tests" ON)
 if(SCC_BUILD_TESTS)

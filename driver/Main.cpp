@@ -15,7 +15,7 @@ using namespace scc::driver;
 static Installation findInstallation(const char *ProgramName) {
   std::string Self = sys::fs::getMainExecutable(ProgramName, nullptr);
   StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Self));
-  return {SCC_CLANG, (Prefix + "/" SCC_LIB_DIR).str()};
+  return {SCC_CLANG, (Prefix + "/" SCC_LIB_DIR).str(), sys::path::parent_path(Self).str()};
 }
 
 static Error requireParts(const Strings &Parts) {

@@ -25,13 +25,17 @@ static bool wantsAsanInterface(const Request &R) { return R.Sanitize.Address || 
 /// What only an executable may hold, since a process has one of each.
 static SmallVector<StringRef> processArchives(const Request &R) {
   SmallVector<StringRef> Names{"libscc-process.a"};
-  if (!R.Own.SystemHeap) {
+  if (R.Own.SystemHeap) {
+    Names.push_back("libscc-system-heap.a");
+  } else {
     Names.push_back("libscc-heap.a");
     if (R.LinksCxxLibrary)
       Names.push_back("libscc-new.a");
   }
   if (wantsAsanInterface(R))
     Names.push_back(AsanArchive);
+  if (R.Sanitize.ClangRuntime)
+    Names.push_back("libscc-sanitizer-hooks.a");
   return Names;
 }
 
@@ -110,11 +114,11 @@ private:
 } // namespace
 
 void Additions::forPreprocessor(bool UnderCache) {
-  // A folder that holds only our headers: the prefix's include/ could change what configure finds.
-  add("-idirafter");
-  add(Install.path("include"));
+  // Folders that hold only our headers: the prefix's include/ could change what configure finds.
+  add("-idirafter" + Install.path("include"));
   if (!isChecked(R))
     return;
+  add("-idirafter" + Install.path("checked-include"));
 
   // The kernel flavour defines ASan's feature macros without making the front end call into ASan's
   // runtime. The plugin keeps ASan's pass from running.
@@ -160,6 +164,7 @@ Error Additions::forCompiler() {
   addForFrontend("-fpass-plugin=" + Install.passPlugin());
   add("-fplugin=" + Install.frontendPlugin());
   addPluginOptions();
+  addForLlvm("-scc-explain=" + Install.explainer());
   Expected<std::string> BuiltIn = builtInOptions(R);
   if (!BuiltIn)
     return BuiltIn.takeError();
@@ -168,6 +173,7 @@ Error Additions::forCompiler() {
 
   if (R.Sanitize.UseAfterScope) // Marks scopes at -O0 too.
     addForFrontend("-fsanitize-address-use-after-scope");
+  add("-fno-discard-value-names"); // Reports name locals without -g too.
   // The runtime walks frames to confirm a local, so this outranks -fomit-frame-pointer.
   add("-fno-omit-frame-pointer");
   if (!R.WantsLeafFramePointers)
@@ -191,6 +197,14 @@ void Additions::addProcessPart() {
     P.Parts.push_back(Install.path("exports.list"));
     addForLinker("--dynamic-list=" + P.Parts.back());
   }
+  if (R.Static) // Reports unwind by this table, which clang leaves out of a static link.
+    addForLinker("--eh-frame-hdr");
+  if (R.Own.SystemHeap)
+    for (StringRef Name : {"free", "realloc"})
+      addForLinker("--wrap=" + Name);
+  if (R.Sanitize.ClangRuntime)
+    for (StringRef Name : {"set_death_callback", "install_malloc_and_free_hooks"})
+      addForLinker("--wrap=__sanitizer_" + Name);
   if (R.Own.UnlimitedQuarantine)
     addForLinker("--undefined=__scc_unlimited_quarantine");
 }

@@ -10,9 +10,11 @@ namespace scc::driver {
 struct Installation {
   std::string Clang;
   std::string LibraryDir;
+  std::string ProgramDir;
 
   std::string path(llvm::StringRef Part) const { return LibraryDir + "/" + Part.str(); }
   std::string passPlugin() const { return path("scc-passes.so"); }
+  std::string explainer() const { return ProgramDir + "/scc-explain"; }
   std::string frontendPlugin() const { return path("scc-frontend.so"); }
 };
 

@@ -5,11 +5,11 @@
 // becomes
 //   @g = global i32 0, no_sanitize_address
 //   define void @f() disable_sanitizer_instrumentation
-#include "ApplyExemptions.h"
 #include "Annotations.h"
 #include "Counter.h"
 #include "IgnoreList.h"
 #include "Options.h"
+#include "Pipeline.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"

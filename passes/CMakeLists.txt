@@ -1,13 +1,45 @@
 # LLVM's symbols come from the clang or opt that loads the plugin.
 add_library(scc-passes MODULE
+  Accesses.cpp
+  Allocators.cpp
   ApplyExemptions.cpp
   Bases.cpp
+  CheckAccesses.cpp
+  CheckFields.cpp
+  CheckLibcCalls.cpp
+  CheckPlan.cpp
+  ColdPath.cpp
+  EmitChecks.cpp
+  Epochs.cpp
+  Escapes.cpp
+  FollowControlFlow.cpp
   IgnoreList.cpp
+  KeepBitcode.cpp
+  LibcCall.cpp
+  LibcRows.cpp
+  LibcTable.cpp
+  LibstdcxxRows.cpp
+  Locals.cpp
+  Objects.cpp
+  Offsets.cpp
   Options.cpp
   Plugin.cpp
+  Prepare.cpp
+  Rebases.cpp
+  RegArgv.cpp
+  RegByvalArgs.cpp
+  RegCustomAlloc.cpp
+  RegGlobals.cpp
+  RegStack.cpp
+  RenderScript.cpp
+  RsCallConv.cpp
+  RsInvokeHelper.cpp
+  RsRetarget.cpp
   Runtime.cpp
+  Seal.cpp
   SignatureRewriter.cpp
   SimplifyStructRegSignatures.cpp
+  TagVectorReads.cpp
   TextFile.cpp
 )
 set_target_properties(scc-passes PROPERTIES
@@ -16,5 +48,9 @@ set_target_properties(scc-passes PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(scc-passes PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
 target_compile_options(scc-passes PRIVATE -fno-exceptions)
+# LLVM's headers are most of the time that each file takes.
+target_precompile_headers(scc-passes PRIVATE
+  <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>
+  <llvm/IR/DebugInfo.h> <llvm/IR/Dominators.h> <llvm/IR/PatternMatch.h>)
 target_link_libraries(scc-passes PRIVATE llvm-headers scc-warnings)
 scc_place(scc-passes ${SCC_LIB_DIR})

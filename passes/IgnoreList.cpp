@@ -37,7 +37,7 @@ Expected<IgnoreList> IgnoreList::read(ArrayRef<std::string> Paths) {
   for (const std::string &Path : Paths) {
     std::string Text;
     std::string Version; // A first line such as #!special-case-list-v1 sets the pattern syntax.
-    auto AddLine = [&](StringRef Line) -> Error {
+    auto AddLine = [&](StringRef Line, unsigned /*Number*/) -> Error {
       Expected<std::string> Entry = normalize(Line);
       if (!Entry)
         return Entry.takeError();

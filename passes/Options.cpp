@@ -5,13 +5,19 @@ using namespace llvm;
 namespace scc::options {
 
 cl::list<std::string> Allocators("scc-allocators", cl::desc("File that describes allocators"));
+cl::opt<std::string> BuiltInOptions("scc-built-in-options",
+                                    cl::desc("The program's default SCC_OPTIONS"));
+cl::opt<std::string> Explain("scc-explain", cl::desc("Where the program finds scc-explain"));
 cl::opt<bool> Fields("scc-fields", cl::desc("Bound pointers by the array member they came from"));
 cl::opt<HeapKind> Heap("scc-heap", cl::desc("Whose malloc the program uses"),
                        cl::init(HeapKind::Own),
                        cl::values(clEnumValN(HeapKind::Own, "own", "The runtime's"),
                                   clEnumValN(HeapKind::System, "system", "The program's")));
 cl::list<std::string> IgnoreLists("scc-ignorelist", cl::desc("File of code to leave unchecked"));
+cl::opt<std::string> KeepBitcode("scc-keep-bitcode",
+                                 cl::desc("Prefix, or folder with a final slash, for the bitcode"));
 cl::opt<bool> RenderScript("scc-renderscript", cl::desc("Retarget RenderScript bitcode"));
+cl::opt<bool> ReplaceAsan("scc-replace-asan", cl::desc("Stand in for -fsanitize=address"));
 cl::opt<bool> Stats("scc-stats", cl::desc("Print how many checks were emitted and saved"));
 cl::opt<bool> StrictPointers("scc-strict-pointers",
                              cl::desc("Report pointers that escape from outside their object"));

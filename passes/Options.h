@@ -11,10 +11,14 @@ namespace scc::options {
 enum class HeapKind { Own, System };
 
 extern llvm::cl::list<std::string> Allocators;
+extern llvm::cl::opt<std::string> BuiltInOptions;
+extern llvm::cl::opt<std::string> Explain;
 extern llvm::cl::opt<bool> Fields;
 extern llvm::cl::opt<HeapKind> Heap;
 extern llvm::cl::list<std::string> IgnoreLists;
+extern llvm::cl::opt<std::string> KeepBitcode;
 extern llvm::cl::opt<bool> RenderScript;
+extern llvm::cl::opt<bool> ReplaceAsan;
 extern llvm::cl::opt<bool> Stats;
 extern llvm::cl::opt<bool> StrictPointers;
 extern llvm::cl::opt<bool> UseAfterReturn;

@@ -1,6 +1,6 @@
 // The plugin's entry point, and the one place that says in which order the passes run.
-#include "ApplyExemptions.h"
 #include "Options.h"
+#include "Pipeline.h"
 #include "SimplifyStructRegSignatures.h"
 
 #include "llvm/Passes/PassBuilder.h"
@@ -12,7 +12,19 @@ using namespace scc;
 /// What must see the program before inlining erases it.
 static ModulePassManager beforeOptimizer() {
   ModulePassManager Passes;
+  if (!options::KeepBitcode.empty())
+    Passes.addPass(KeepBitcodeBeforePass());
+  if (options::RenderScript) {
+    Passes.addPass(RsRetargetPass());
+    // It adds calls of rsSetObject, which the next pass then converts.
+    Passes.addPass(RsInvokeHelperPass());
+    Passes.addPass(RsCallConvPass());
+  }
+  // These two exempt functions, so they precede `prepare`, which chooses the rest.
   Passes.addPass(ApplyExemptionsPass());
+  Passes.addPass(RegCustomAllocPass());
+  Passes.addPass(PreparePass());
+  Passes.addPass(CheckFieldsPass());
   return Passes;
 }
 
@@ -21,6 +33,18 @@ static ModulePassManager afterOptimizer() {
   ModulePassManager Passes;
   // First, so that the other passes see the final signatures and frames.
   Passes.addPass(SimplifyStructRegSignaturesPass(SignatureScope::Internal));
+  // Objects get their final places before any check works out a bound from them.
+  Passes.addPass(RegGlobalsPass());
+  Passes.addPass(RegArgvPass());
+  Passes.addPass(RegByvalArgsPass());
+  Passes.addPass(RegStackPass());
+  Passes.addPass(FollowControlFlowPass());
+  // A pointer that a library call's check has seen needs no check for escaping.
+  Passes.addPass(CheckLibcCallsPass());
+  Passes.addPass(CheckAccessesPass());
+  Passes.addPass(SealPass());
+  if (!options::KeepBitcode.empty())
+    Passes.addPass(KeepBitcodeAfterPass());
   return Passes;
 }
 
@@ -38,12 +62,19 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
 
 static void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineParsingCallback(parsePass);
-  Builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) { Passes.addPass(beforeOptimizer()); });
-  Builder.registerOptimizerLastEPCallback(
+  Builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        Passes.addPass(afterOptimizer());
+        Passes.addPass(TagVectorReadsPass());
       });
+  Builder.registerPipelineStartEPCallback([&Builder](ModulePassManager &Passes, OptimizationLevel) {
+    Passes.addPass(beforeOptimizer());
+    // Registered this late so as to follow clang's own additions: a fuzzer's coverage must not
+    // count the branches of our checks.
+    Builder.registerOptimizerLastEPCallback(
+        [](ModulePassManager &Last, OptimizationLevel, ThinOrFullLTOPhase) {
+          Last.addPass(afterOptimizer());
+        });
+  });
 }
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo llvmGetPassPluginInfo() {

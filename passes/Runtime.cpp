@@ -1,6 +1,11 @@
 #include "Runtime.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
+
+#include <scc/abi.h>
 
 using namespace llvm;
 
@@ -9,12 +14,12 @@ bool scc::isChecked(const Function &F) {
 }
 
 CallInst *scc::callRuntime(IRBuilderBase &B, StringRef Name, Type *Result, ArrayRef<Value *> Args,
-                           CallingConv::ID Convention) {
+                           CallingConv::ID Convention, std::optional<unsigned> VarargsFrom) {
   Module &M = *B.GetInsertBlock()->getModule();
   SmallVector<Type *, 6> Parameters;
-  for (Value *Arg : Args)
+  for (Value *Arg : Args.take_front(VarargsFrom.value_or(Args.size())))
     Parameters.push_back(Arg->getType());
-  FunctionCallee Callee = M.getOrInsertFunction(Name, FunctionType::get(Result, Parameters, false));
+  FunctionCallee Callee = M.getOrInsertFunction(Name, FunctionType::get(Result, Parameters, VarargsFrom.has_value()));
   if (auto *F = dyn_cast<Function>(Callee.getCallee()); F && F->isDeclaration()) {
     F->setVisibility(GlobalValue::HiddenVisibility);
     F->setCallingConv(Convention);
@@ -27,10 +32,55 @@ CallInst *scc::callRuntime(IRBuilderBase &B, StringRef Name, Type *Result, Array
   return markAsOurs(Call);
 }
 
+scc::Builder::Builder(Instruction *Place)
+    : IRBuilder(Place->getContext(), ConstantFolder(),
+                IRBuilderCallbackInserter([](Instruction *I) { markAsOurs(I); })) {
+  SetInsertPoint(Place);
+}
+
+AllocaInst *scc::Builder::createSlot(Type *Type, const Twine &Name) {
+  BasicBlock &Entry = GetInsertBlock()->getParent()->getEntryBlock();
+  return markAsOurs(new AllocaInst(Type, 0, Name, Entry.begin()));
+}
+
+Value *scc::Builder::createShadowLoad(Value *Address, bool Masked) {
+  constexpr unsigned UnusedBits = 64 - SCC_ADDRESS_BITS;
+  Value *Granule = Masked ? CreateLShr(CreateShl(CreateFreeze(Address), UnusedBits),
+                                       UnusedBits + SCC_GRANULE_SHIFT)
+                          : CreateLShr(Address, SCC_GRANULE_SHIFT);
+  // As a GEP, the offset would take a register.
+  Value *Entry = CreateAdd(CreateShl(Granule, 3), getInt64(SCC_SHADOW_OFFSET));
+  return CreateLoad(getInt64Ty(), CreateIntToPtr(Entry, getPtrTy()), "end");
+}
+
+Value *scc::Builder::createOpaqueCopy(Value *Pointer) {
+  auto *Type = FunctionType::get(getPtrTy(), {getPtrTy()}, false);
+  CallInst *Copy = CreateCall(InlineAsm::get(Type, "", "=r,0", false), {Pointer}, "object");
+  Copy->setDoesNotAccessMemory();
+  Copy->setDoesNotThrow();
+  Copy->addFnAttr(Attribute::WillReturn);
+  return Copy;
+}
+
+Instruction *scc::gatherStaticAllocas(Function &F) {
+  BasicBlock &Entry = F.getEntryBlock();
+  auto IsStatic = [](const Instruction &I) {
+    return isa<AllocaInst>(I) && cast<AllocaInst>(I).isStaticAlloca();
+  };
+  const auto First = find_if_not(Entry, IsStatic);
+  for (Instruction &I : make_early_inc_range(make_range(First, Entry.end())))
+    if (IsStatic(I))
+      I.moveBefore(First);
+  return &*First;
+}
+
 GlobalVariable *scc::createRuntimeString(Module &M, StringRef Text) {
+  const std::string Name = "scc.name." + utohexstr(xxh3_64bits(Text));
+  if (GlobalVariable *Known = M.getNamedGlobal(Name))
+    return Known;
   Constant *Bytes = ConstantDataArray::getString(M.getContext(), Text);
   auto *String = new GlobalVariable(M, Bytes->getType(), /*isConstant=*/true,
-                                    GlobalValue::PrivateLinkage, Bytes, "scc.name");
+                                    GlobalValue::PrivateLinkage, Bytes, Name);
   String->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
   String->setAlignment(Align(1));
   exemptGlobal(*String);

@@ -9,11 +9,23 @@ namespace scc {
 /// Whether \p F is a definition that `prepare` chose and that has not been instrumented yet.
 bool isChecked(const llvm::Function &F);
 
+/// What `seal` leaves on a function in place of sanitize_address.
+inline constexpr llvm::StringLiteral SealedAttribute = "scc-checked";
+/// On a function whose source makes aligned vector reads, which may overhang their object.
+inline constexpr llvm::StringLiteral VectorReadsAttribute = "scc-vector-reads";
+/// On a call whose pointer arguments check-libc-calls has dealt with.
+inline constexpr llvm::StringLiteral CheckedCallMetadata = "scc.checked";
+/// On the storage of a global, whose alias has the name and the true size.
+inline constexpr llvm::StringLiteral PaddedMetadata = "scc.padded";
+/// On an instruction of ours that ends a local.
+inline constexpr llvm::StringLiteral EndsObjectMetadata = "scc.ends";
+
 /// Calls the runtime's function \p Name, declaring it from the types of \p Args. The runtime is
 /// linked into every module, so the call is direct. It counts as our own code.
 llvm::CallInst *callRuntime(llvm::IRBuilderBase &B, llvm::StringRef Name, llvm::Type *Result,
                             llvm::ArrayRef<llvm::Value *> Args,
-                            llvm::CallingConv::ID Convention = llvm::CallingConv::C);
+                            llvm::CallingConv::ID Convention = llvm::CallingConv::C,
+                            std::optional<unsigned> VarargsFrom = std::nullopt);
 
 inline llvm::CallInst *callRuntime(llvm::IRBuilderBase &B, llvm::StringRef Name,
                                    llvm::ArrayRef<llvm::Value *> Args) {
@@ -29,6 +41,25 @@ template <typename InstructionT> InstructionT *markAsOurs(InstructionT *I) {
 inline bool isOurs(const llvm::Instruction &I) {
   return I.hasMetadata(llvm::LLVMContext::MD_nosanitize);
 }
+
+/// A builder for instrumentation: all that it inserts counts as ours.
+class Builder : public llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter> {
+public:
+  /// Inserts before \p Place, under its debug location.
+  explicit Builder(llvm::Instruction *Place);
+
+  /// A slot in the entry block.
+  llvm::AllocaInst *createSlot(llvm::Type *Type, const llvm::Twine &Name);
+  llvm::Value *createAddress(llvm::Value *Pointer) { return CreatePtrToInt(Pointer, getInt64Ty()); }
+  /// \p Masked makes it safe for any bit pattern.
+  llvm::Value *createShadowLoad(llvm::Value *Address, bool Masked);
+  /// A copy of \p Pointer that the optimiser cannot trace, and that is therefore a base.
+  llvm::Value *createOpaqueCopy(llvm::Value *Pointer);
+};
+
+/// Moves the fixed-size allocas to the front of the entry block, which may then be split. Returns
+/// the instruction that follows them.
+llvm::Instruction *gatherStaticAllocas(llvm::Function &F);
 
 /// A string for the runtime to read, which is not itself registered as a global.
 llvm::GlobalVariable *createRuntimeString(llvm::Module &M, llvm::StringRef Text);

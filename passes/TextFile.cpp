@@ -5,7 +5,7 @@
 
 using namespace llvm;
 
-Error scc::forEachLine(StringRef Path, function_ref<Error(StringRef)> ParseLine) {
+Error scc::forEachLine(StringRef Path, function_ref<Error(StringRef, unsigned)> ParseLine) {
   auto File = MemoryBuffer::getFile(Path);
   if (!File)
     return createStringError("cannot read '" + Path + "': " + File.getError().message());
@@ -25,7 +25,7 @@ Error scc::forEachLine(StringRef Path, function_ref<Error(StringRef)> ParseLine)
     if (Line.trim().empty())
       continue;
     if (Error Problem = Line.contains('\0') ? createStringError("not text; save the file as UTF-8")
-                                            : ParseLine(Line.trim()))
+                                            : ParseLine(Line.trim(), Number))
       return createStringError(Path + ":" + Twine(Number) + ": " + toString(std::move(Problem)));
   }
   return Error::success();

@@ -44,7 +44,8 @@ scc_runtime_objects(scc-slow-path
 scc_runtime_objects(scc-slot-lookup heap/slab.c)
 scc_runtime_objects(scc-threads process/threads.c)
 foreach(target scc-slow-path scc-slot-lookup scc-threads)
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-mgeneral-regs-only>)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-mgeneral-regs-only
+    -include ${CMAKE_CURRENT_SOURCE_DIR}/core/own_string_functions.h>)
 endforeach()
 
 # Linked, hidden, into every checked executable and shared library.
@@ -56,6 +57,7 @@ scc_runtime_archive(scc-core $<TARGET_OBJECTS:scc-slow-path>
   core/system_heap.c
   core/unlimited_quarantine.c
   core/unwind.c
+  libc/cxx.c
   libc/formats.c
   libc/indirect.c
   libc/io.c
@@ -104,5 +106,5 @@ target_link_options(scc-preload PRIVATE LINKER:-z,defs,-z,now,-z,nodelete)
 scc_place(scc-preload ${SCC_LIB_DIR})
 
 scc_place_files(${SCC_INCLUDE_DIR}/scc include/scc/abi.h include/scc/pool.h)
-scc_place_files(${SCC_LIB_DIR}/include private-include/scc-clang-checks.h)
+scc_place_files(${SCC_LIB_DIR}/checked-include private-include/scc-clang-checks.h)
 scc_place_files(${SCC_LIB_DIR} exports.list)

@@ -39,6 +39,7 @@ struct scc_registry_state {
   struct scc_node *records, *pools;
   void *spare_records, *spare_nodes, *spare_pools;
   uint64_t registrations;
+  bool has_released; // some released pooled object is remembered
   struct scc_range argument_strings;
   struct scc_stray_references *references;
   struct scc_clipped_entries *clipped;

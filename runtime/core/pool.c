@@ -22,6 +22,9 @@ struct pool {
   const char *name;
 };
 
+// The pool that released objects are moved to.
+#define GRAVEYARD ((const void *)1)
+
 static struct pool *find_pool(const void *address) {
   return (struct pool *)scc_tree_find(scc_control.registry.pools, (uintptr_t)address);
 }
@@ -127,7 +130,7 @@ static struct scc_record *find_object(const void *pool, const void *p) {
   struct scc_record *record = scc_outermost_record((uintptr_t)p), *innermost = 0;
   for (record = record ? scc_innermost_record(record, (uintptr_t)p) : 0; record;
        record = record->parent) {
-    if (!record->pool_link || record->object.start != (uintptr_t)p)
+    if (!record->pool_link || record->object.state != SCC_LIVE || record->object.start != (uintptr_t)p)
       continue;
     if (record->object.owner == (uintptr_t)pool)
       return record;
@@ -138,10 +141,22 @@ static struct scc_record *find_object(const void *pool, const void *p) {
 
 static void end_object(struct scc_record *record, scc_stack_id freed_at) {
   // Nothing would tell us when unknown memory, a stack above all, is put to another use.
-  if (record->object.kind != SCC_POOLED || !record->parent)
+  if (record->object.kind != SCC_POOLED || !record->parent) {
     scc_remove_record(record);
-  else
-    scc_end_record(record, SCC_FREED, freed_at);
+    return;
+  }
+  scc_end_record(record, SCC_FREED, freed_at);
+  join_pool(get_pool(GRAVEYARD), record);
+  scc_control.registry.has_released = true;
+}
+
+void __scc_pool_forget_released(void) {
+  if (!__atomic_load_n(&scc_control.registry.has_released, __ATOMIC_RELAXED) || !scc_lock_registry())
+    return;
+  for (struct scc_pool_link *ring = &get_pool(GRAVEYARD)->objects; ring->older != ring;)
+    scc_remove_record(ring->older->record);
+  scc_control.registry.has_released = false;
+  scc_unlock_registry();
 }
 
 static void unregister(void *pool, void *p, uint64_t up_to_serial, struct scc_frame caller) {

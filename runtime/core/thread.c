@@ -23,11 +23,12 @@ static struct scc_range main_stack(void) {
 // top of its stack, and in it the stack's address and size, side by side: find that pair.
 static bool find_created_stack(struct scc_range *stack) {
   const uintptr_t most_above_block = 65536;
+  const uintptr_t highest_thread_id = 1 << 22; // which is followed by a pointer into the block
   uintptr_t self = scc_thread_pointer();
   const uintptr_t *word = (const uintptr_t *)self;
   for (size_t i = 0; i + 1 < SCC_THREAD_BLOCK_SIZE / sizeof *word; i++) {
     uintptr_t low = word[i], high = low + word[i + 1];
-    if (low >= SCC_PAGE && low + SCC_PAGE < self && high - self < most_above_block) {
+    if (low > highest_thread_id && low + SCC_PAGE < self && high - self < most_above_block) {
       *stack = (struct scc_range){low, self};
       return true;
     }

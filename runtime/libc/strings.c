@@ -189,17 +189,3 @@ void __scc_libc_string_list(const char *f, SCC_POINTER(list)) {
     scc_check_text(site, (struct scc_pointer){*next, *next}, SCC_NO_LIMIT, 0);
   }
 }
-
-// libstdc++'s std::string: the characters' address and count, and a small buffer.
-void __scc_libc_cxx_string(const char *f, SCC_POINTER(string)) {
-  const struct layout {
-    const char *characters;
-    size_t length;
-    char buffer[16];
-  } *layout = string;
-  const struct scc_site *site = SCC_SITE(f);
-  scc_check_bytes(site, SCC_PAIR(string), sizeof *layout, SCC_READ);
-  if (layout)
-    scc_check_bytes(site, (struct scc_pointer){layout->characters, layout->characters},
-                    layout->length + 1, SCC_READ);
-}

@@ -122,6 +122,9 @@ void __scc_release_local(void *room);
 uint64_t __scc_pool_clock(void);
 void __scc_pool_reregister(void *pool, void *new_p, void *old_p, size_t size, uint64_t clock);
 
+// A function that has no description may hand out the memory of released pooled objects again.
+void __scc_pool_forget_released(void);
+
 // Blocks of the program's own malloc, under -fscc-heap=system.
 void __scc_register_heap(void *p, size_t size);
 void __scc_unregister_heap(void *p);
@@ -145,7 +148,13 @@ void __scc_libc_searched(const char *f, SCC_POINTER(p), size_t found, size_t lim
 // `radix` is SIZE_MAX for a floating-point number.
 void __scc_libc_number(const char *f, SCC_POINTER(p), size_t radix, size_t style);
 void __scc_libc_string_list(const char *f, SCC_POINTER(list));
+void __scc_libc_between(const char *f, SCC_POINTER(first), size_t last);
 void __scc_libc_cxx_string(const char *f, SCC_POINTER(string));
+void __scc_libc_cxx_extracted(const char *f, SCC_POINTER(p), size_t stream);
+// After `f` stored `count` characters, and a terminator if `limit` left room for it.
+void __scc_libc_produced(const char *f, SCC_POINTER(p), size_t count, size_t limit, size_t style);
+// After a read. With MSG_TRUNC, `done` may exceed the limit.
+void __scc_libc_received(const char *f, SCC_POINTER(p), int64_t done, size_t limit);
 // After `done` bytes went through the buffers, or the call failed.
 void __scc_libc_vectors(const char *f, SCC_POINTER(vectors), size_t count, int64_t done, size_t use);
 void __scc_libc_message(const char *f, SCC_POINTER(message), int64_t done, size_t use);

@@ -1,0 +1,163 @@
+#include "Allocators.h"
+
+#include "TextFile.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace scc;
+using Role = Allocator::Role;
+
+void AllocatorTable::addStandardRows() {
+  auto Add = [&](Role Does, std::initializer_list<StringRef> Names, ArrayRef<unsigned> Size = {}) {
+    const bool TakesPointer = Does == Role::Release || Does == Role::Reallocate;
+    for (StringRef Name : Names)
+      Rows.push_back({.Does = Does, .Name = Name.str(), .SizeArguments{Size}, .Pointer{TakesPointer ? 1 : 0}});
+  };
+  Add(Role::Allocate, {"malloc", "valloc", "_Znwm", "_Znam", "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t",
+                       "_ZnwmSt11align_val_t", "_ZnamSt11align_val_t"}, {1});
+  Add(Role::Allocate, {"calloc"}, {1, 2});
+  Add(Role::Allocate, {"aligned_alloc", "memalign"}, {2});
+  Add(Role::Reallocate, {"realloc"}, {2});
+  Add(Role::Reallocate, {"reallocarray"}, {2, 3});
+  Add(Role::Duplicate, {"strdup", "strndup", "getenv"});
+  Add(Role::Release, {"free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm", "_ZdlPvSt11align_val_t", "_ZdaPvSt11align_val_t",
+                      "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t"});
+}
+
+namespace {
+
+struct Directive {
+  StringRef Word;
+  Role Does;
+  /// Keys, separated by spaces.
+  StringRef Required, Optional;
+};
+
+} // namespace
+
+constexpr auto Directives = std::to_array<Directive>({
+    {"allocate", Role::Allocate, "size", "pool pointer"},
+    {"create", Role::Create, "pool", "parent"},
+    {"destroy", Role::Reset, "", "pool"},
+    {"duplicate", Role::Duplicate, "", "pool"},
+    {"helper", Role::Helper, "", ""},
+    {"opaque", Role::Opaque, "", ""},
+    {"reallocate", Role::Reallocate, "pointer size", "pool"},
+    {"release", Role::Release, "pointer", "pool"},
+    {"release-from", Role::ReleaseFrom, "pointer", "pool"},
+    {"reset", Role::Reset, "", "pool"},
+});
+
+constexpr unsigned MostArguments = 99;
+
+static Error badValue(StringRef Field, StringRef Expected) {
+  return createStringError("in '" + Field + "', expected " + Expected);
+}
+
+static Error parseSize(StringRef Field, StringRef Text, Allocator &Row) {
+  for (StringRef Factor : split(Text, '*')) {
+    const bool InBytes = Factor.consume_back("bytes");
+    uint64_t Number = 0;
+    if (Factor.getAsInteger(10, Number) || Number == 0 || (!InBytes && Number > MostArguments))
+      return badValue(Field, "argument numbers from 1, or a number of bytes, as in size=1*2 or size=1*16bytes");
+    if (InBytes)
+      Row.SizeFactor *= Number;
+    else
+      Row.SizeArguments.push_back(Number);
+  }
+  return Error::success();
+}
+
+static Error parseSource(StringRef Field, StringRef Text, Allocator::Source &Source) {
+  if (Text == "result") {
+    Source.Position = Allocator::Source::Result;
+    return Error::success();
+  }
+  Source.Indirect = Text.consume_front("*");
+  unsigned Position = 0;
+  if (Text.getAsInteger(10, Position) || Position == 0 || Position > MostArguments)
+    return badValue(Field, "an argument's number from 1, that number after a *, or 'result'");
+  Source.Position = static_cast<int>(Position);
+  return Error::success();
+}
+
+static Error parseFields(const Directive &Kind, ArrayRef<StringRef> Fields, Allocator &Row) {
+  SmallVector<StringRef> Seen;
+  for (StringRef Field : Fields) {
+    const auto [Key, Value] = Field.split('=');
+    if (Key.empty() || !(is_contained(split(Kind.Required, ' '), Key) || is_contained(split(Kind.Optional, ' '), Key)))
+      return createStringError("'" + Kind.Word + "' takes no '" + Field + "'");
+    if (is_contained(Seen, Key))
+      return createStringError("'" + Key + "' is given twice");
+    Seen.push_back(Key);
+    Allocator::Source &Source = Key == "pool" ? Row.Pool : Key == "parent" ? Row.Parent : Row.Pointer;
+    if (Error E = Key == "size" ? parseSize(Field, Value, Row) : parseSource(Field, Value, Source))
+      return E;
+    if (Key != "size" && Source.Position == Allocator::Source::Result && Kind.Does != Role::Create)
+      return createStringError("only 'create' takes '" + Field + "'");
+  }
+  for (StringRef Key : split(Kind.Required, ' '))
+    if (!Key.empty() && !is_contained(Seen, Key))
+      return createStringError("'" + Kind.Word + "' needs '" + Key + "='");
+  if (Kind.Does == Role::Allocate && Row.Pointer && !Row.Pointer.Indirect)
+    return createStringError("'allocate' can only store its pointer through an argument, as in pointer=*1");
+  return Error::success();
+}
+
+Error AllocatorTable::addFile(StringRef Path) {
+  std::string PoolName;
+  return forEachLine(Path, [&](StringRef Line, unsigned Number) -> Error {
+    SmallVector<StringRef> Words;
+    SplitString(Line.split('#').first, Words);
+    if (Words.empty())
+      return Error::success();
+    const Directive *Kind = std::ranges::find(Directives, Words.front(), &Directive::Word);
+    if (Kind == Directives.end() && Words.front() != "pool")
+      return createStringError("unknown word '" + Words.front() + "'; expected pool, " +
+                               join(map_range(Directives, [](const Directive &D) { return D.Word; }), ", "));
+    if (Words.size() < 2 || Words[1].contains('='))
+      return createStringError("'" + Words.front() + "' needs a name");
+    if (Kind == Directives.end()) {
+      PoolName = join(drop_begin(Words), " ");
+      return Error::success();
+    }
+
+    Allocator &Row = Rows.emplace_back(Kind->Does, Words[1].str());
+    Row.PoolName = PoolName;
+    Row.Origin = (Path + ":" + Twine(Number)).str();
+    if (Words[1].contains('*')) {
+      Expected<GlobPattern> Pattern = GlobPattern::create(Row.Name);
+      if (!Pattern)
+        return Pattern.takeError();
+      Row.Pattern = std::move(*Pattern);
+    }
+    return parseFields(*Kind, ArrayRef(Words).drop_front(2), Row);
+  });
+}
+
+static std::string qualifiedName(const std::string &Symbol) {
+  ItaniumPartialDemangler Demangler;
+  if (!Symbol.starts_with("_Z") || Demangler.partialDemangle(Symbol.c_str()) || !Demangler.isFunction())
+    return Symbol;
+  const std::unique_ptr<char, decltype(&std::free)> Name(Demangler.getFunctionName(nullptr, nullptr), &std::free);
+  std::string Text = Name.get();
+  std::erase(Text, ' '); // A name in a file is one word.
+  return Text;
+}
+
+SmallVector<const Allocator *, 2> AllocatorTable::rowsFor(const Function &F) const {
+  const std::string Symbol = GlobalValue::dropLLVMManglingEscape(F.getName()).str();
+  const std::string Name = qualifiedName(Symbol);
+  SmallVector<const Allocator *, 2> Found;
+  for (const Allocator &Row : Rows)
+    if (Row.Pattern ? Row.Pattern->match(Symbol) || Row.Pattern->match(Name) : Row.Name == Symbol || Row.Name == Name)
+      Found.push_back(&Row);
+  // `opaque` is for whatever has no description.
+  if (any_of(Found, [](const Allocator *Row) { return Row->Does < Role::Helper; }))
+    erase_if(Found, [](const Allocator *Row) { return Row->Does >= Role::Helper; });
+  return Found;
+}

@@ -1,0 +1,61 @@
+// Allocators as rows of a table: the standard ones, and those that a project describes in a file.
+// docs/allocators.md gives the format.
+#ifndef SCC_PASSES_ALLOCATORS_H
+#define SCC_PASSES_ALLOCATORS_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/GlobPattern.h"
+
+#include <deque>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace scc {
+
+struct Allocator {
+  enum class Role : std::uint8_t { Allocate, Duplicate, Reallocate, Release, ReleaseFrom, Create, Reset, Helper, Opaque };
+
+  /// Where a value comes from: an argument, counted from 1, or the result.
+  struct Source {
+    enum : std::int8_t { Missing = 0, Result = -1 };
+    int Position = Missing;
+    /// The value is stored where the argument points.
+    bool Indirect = false;
+    explicit operator bool() const { return Position != Missing; }
+  };
+
+  Role Does;
+  std::string Name;
+  std::optional<llvm::GlobPattern> Pattern = std::nullopt;
+  /// The size is the product of these arguments and this number.
+  llvm::SmallVector<unsigned, 2> SizeArguments = {};
+  uint64_t SizeFactor = 1;
+  Source Pool = {}, Pointer = {}, Parent = {};
+  /// What reports call the pool.
+  std::string PoolName = {};
+  /// `FILE:LINE`, or empty for a standard allocator.
+  std::string Origin = {};
+
+  bool isStandard() const { return Origin.empty(); }
+};
+
+class AllocatorTable {
+public:
+  void addStandardRows();
+  llvm::Error addFile(llvm::StringRef Path);
+
+  bool empty() const { return Rows.empty(); }
+
+  /// The rows that name \p F by its symbol or by its C++ name, without parameters.
+  llvm::SmallVector<const Allocator *, 2> rowsFor(const llvm::Function &F) const;
+
+private:
+  std::deque<Allocator> Rows;
+};
+
+} // namespace scc
+
+#endif

@@ -1,0 +1,111 @@
+// check-accesses: compares each access, and each escaping pointer, with the end of its base's object.
+//
+//   store i32 0, ptr %p            ; %p = getelementptr i32, ptr %base, i64 %i
+// becomes
+//   %end = load i64, ptr (%base >> 5 << 3) + 0x7fff8000
+//   br (%p + 4 > %end or %p < %base), label %slow, label %ok
+//   slow: call preserve_allcc void @__scc_check(ptr %base, ptr %p, i64 33)
+//   ok:   store i32 0, ptr %p
+#include "Bases.h"
+#include "CheckPlan.h"
+#include "ColdPath.h"
+#include "Counter.h"
+#include "Epochs.h"
+#include "Options.h"
+#include "Pipeline.h"
+#include "Rebases.h"
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+#include <scc/abi.h>
+
+#define DEBUG_TYPE "check-accesses"
+
+using namespace llvm;
+using namespace scc;
+
+SCC_COUNTER(NumEmitted, "Checks emitted");
+SCC_COUNTER(NumMerged, "Checks merged into another");
+SCC_COUNTER(NumHoisted, "Checks whose end is loaded outside their loop");
+SCC_COUNTER(NumProved, "Checks proved away");
+
+/// Out of bounds, these flags would make the address poison, and let a comparison be folded away.
+static void dropInBoundsFlags(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (auto *Step = dyn_cast<GetElementPtrInst>(&I); Step && !Step->hasAllConstantIndices())
+      Step->setNoWrapFlags(GEPNoWrapFlags::none());
+}
+
+static SmallVector<MemCpyInst *> findCopiesThatMayOverlap(Function &F, BaseFinder &Bases) {
+  SmallVector<MemCpyInst *> Found;
+  for (Instruction &I : instructions(F)) {
+    auto *Copy = dyn_cast<MemCpyInst>(&I);
+    if (!Copy || isOurs(I) || Copy->getDestAddressSpace() || Copy->getSourceAddressSpace())
+      continue;
+    // An assignment of a struct is no call of memcpy, and carries type-based alias information.
+    if (Copy->hasMetadata(LLVMContext::MD_tbaa_struct) || Copy->hasMetadata(LLVMContext::MD_tbaa))
+      continue;
+    Value *To = Bases.baseOf(Copy->getRawDest());
+    Value *From = Bases.baseOf(Copy->getRawSource());
+    auto IsWhole = [](const Value *V) { return isa<AllocaInst, GlobalValue>(V) || isMarkedAsLocal(V) || isNoAliasCall(V); };
+    if (To == From || !((IsWhole(To) && IsWhole(From)) || isa<AllocaInst>(To) || isa<AllocaInst>(From)))
+      Found.push_back(Copy);
+  }
+  return Found;
+}
+
+static void checkOverlap(MemCpyInst &Copy) {
+  ColdPath Path(&Copy);
+  Builder &B = Path.hot();
+  Value *Size = B.CreateZExtOrTrunc(Copy.getLength(), B.getInt64Ty());
+  Value *Difference = B.CreateSub(B.createAddress(Copy.getRawDest()), B.createAddress(Copy.getRawSource()));
+  Value *Distance = B.CreateBinaryIntrinsic(Intrinsic::abs, Difference, B.getFalse());
+  // Compilers themselves copy an object onto itself.
+  Path.enterIfBoth(B.CreateICmpULT(Distance, Size), [&](Builder &At) { return At.CreateIsNotNull(Difference); });
+  callSlowPath(Path.cold(), "__scc_overlap", {Copy.getRawDest(), Copy.getRawSource(), Size});
+}
+
+static void checkRebase(const Rebase &R) {
+  ColdPath Path(R.At);
+  Builder &B = Path.hot();
+  Value *ToEnd = B.createShadowLoad(B.createAddress(R.To), /*Masked=*/true);
+  Value *FromEnd = B.createShadowLoad(B.createAddress(R.From), /*Masked=*/true);
+  // Two entries that are both unfilled, or both split, say nothing.
+  Path.enterIf(B.CreateICmpNE(ToEnd, FromEnd));
+  Path.enterIf(B.CreateICmpULE(ToEnd, B.getInt64(SCC_LAST_CODE)));
+  callSlowPath(Path.cold(), "__scc_rebase", {R.To, R.From});
+}
+
+static void checkFunction(Function &F, const Barriers &Known, CheckCounts &Counts) {
+  gatherStaticAllocas(F);
+  BaseFinder Bases(F);
+  const SmallVector<MemCpyInst *> Copies = findCopiesThatMayOverlap(F, Bases);
+  const SmallVector<Rebase> Rebases = findRebases(F, Bases);
+  CheckPlan Plan = planChecks(F, Bases, Known, Counts);
+  dropInBoundsFlags(F);
+  emitChecks(F, Plan);
+  for (MemCpyInst *Copy : reverse(Copies))
+    checkOverlap(*Copy);
+  for (const Rebase &R : reverse(Rebases))
+    checkRebase(R);
+}
+
+PreservedAnalyses CheckAccessesPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+  const Barriers Known(M);
+  CheckCounts Counts;
+  for (Function &F : make_filter_range(M, isChecked))
+    checkFunction(F, Known, Counts);
+
+  NumEmitted += Counts.Emitted;
+  NumMerged += Counts.Merged;
+  NumHoisted += Counts.Hoisted;
+  NumProved += Counts.Proved;
+  if (options::Stats)
+    errs() << M.getSourceFileName() << ": " << Counts.Accesses << " accesses and " << Counts.Escapes
+           << " escapes: " << Counts.Emitted << " checks emitted, " << Counts.Merged << " merged, "
+           << Counts.Hoisted << " hoisted, " << Counts.Proved << " proved away\n";
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,100 @@
+// check-libc-calls: checks what a library call reads and writes, each pointer against its base.
+//
+//   call ptr @strcpy(ptr %to, ptr %from)
+// becomes
+//   call void @__scc_libc_copy(ptr @"strcpy", ptr %to.base, ptr %to, ptr %from.base, ptr %from, ...)
+//   call ptr @strcpy(ptr %to, ptr %from)
+//
+// The call itself stays: redirecting it would stop a project's own `getline` from being pulled out
+// of its archive.
+#include "Bases.h"
+#include "ColdPath.h"
+#include "Counter.h"
+#include "LibcCall.h"
+#include "Objects.h"
+#include "Pipeline.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+#define DEBUG_TYPE "check-libc-calls"
+
+using namespace llvm;
+using namespace scc;
+
+SCC_COUNTER(NumChecks, "Checks around library calls");
+SCC_COUNTER(NumIndirect, "Calls through a pointer that may lead to a mem or str function");
+
+static void checkDirectCall(CallBase &Call, const libc::Match &Found, BaseFinder &Bases) {
+  auto BaseOf = [&](Builder &B, Value *Pointer) -> Value * {
+    Value *Base = Bases.baseOf(Pointer);
+    const std::optional<KnownObject> Object = knownObject(Base, Call.getDataLayout());
+    if (Object && !Object->Registered)
+      return createBoundedBase(B, Base, createBound(*Call.getModule(), *Base, Object->Size));
+    // A base at an object's very start might belong to the memory before it, but this one cannot.
+    return Object && Object->Size > 1 && Base != Pointer ? B.CreatePtrAdd(Base, B.getInt64(1)) : Base;
+  };
+  NumChecks += checkLibcCall(Call, Found, BaseOf);
+  // These hand no pointer on, so what they are given does not escape.
+  if (StringRef(Found.Name).starts_with("mem") || StringRef(Found.Name).starts_with("str") || Found.Name == "bcmp")
+    Call.setMetadata(CheckedCallMetadata, MDNode::get(Call.getContext(), {}));
+}
+
+/// Whether the call has the shape of a function in runtime/libc/indirect.c.
+static bool mayCallStringFunction(const CallBase &Call) {
+  if (!Call.isIndirectCall() || Call.getFunctionType()->isVarArg() || Call.arg_size() == 0)
+    return false;
+  // Those are no C++ methods, whose `this` is known to be dereferenceable.
+  if (Call.getParamDereferenceableBytes(0))
+    return false;
+  std::string Shape;
+  for (const Type *T : Call.getFunctionType()->subtypes())
+    Shape += T == PointerType::getUnqual(Call.getContext()) ? 'p' : T->isIntegerTy(32) ? 'i' : T->isIntegerTy(64) ? 'l' : '?';
+  return is_contained({"pppl", "ppil", "ippl", "ppp", "ipp", "lpp", "lp", "lpl", "pp", "ppl", "ppi"}, StringRef(Shape));
+}
+
+static void checkIndirectCall(CallBase &Call, BaseFinder &Bases) {
+  Builder Early(&Call);
+  SmallVector<Value *> Arguments{Call.getCalledOperand()};
+  for (unsigned Index = 0; Index < 2; ++Index) {
+    Value *Argument = Index < Call.arg_size() ? Call.getArgOperand(Index) : Early.getInt64(0);
+    append_range(Arguments, std::array{Argument->getType()->isPointerTy() ? Bases.baseOf(Argument) : Argument, Argument});
+  }
+
+  ColdPath Path(&Call);
+  Builder &B = Path.hot();
+  auto *Span = cast<GlobalVariable>(Call.getModule()->getOrInsertGlobal("__scc_libc_span", ArrayType::get(B.getInt64Ty(), 2)));
+  Span->setVisibility(GlobalValue::HiddenVisibility);
+  Value *Offset = B.CreateSub(B.createAddress(Call.getCalledOperand()), B.CreateLoad(B.getInt64Ty(), Span));
+  Path.enterIf(B.CreateICmpULT(Offset, B.CreateLoad(B.getInt64Ty(), B.CreateConstGEP1_64(B.getInt64Ty(), Span, 1))));
+
+  for (Value *&Argument : Arguments)
+    if (!Argument->getType()->isPointerTy())
+      Argument = Path.cold().CreateIntToPtr(Argument, B.getPtrTy());
+  Arguments.push_back(Call.arg_size() > 2 ? Call.getArgOperand(2) : B.getInt64(0));
+  callRuntime(Path.cold(), "__scc_libc_indirect", Arguments);
+  ++NumIndirect;
+}
+
+static bool isOfInterest(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && !isOurs(I) && (mayCallStringFunction(*Call) || libc::findRow(*Call));
+}
+
+PreservedAnalyses CheckLibcCallsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+  for (Function &F : make_filter_range(M, isChecked)) {
+    if (none_of(instructions(F), isOfInterest))
+      continue;
+    gatherStaticAllocas(F);
+    BaseFinder Bases(F);
+    const SmallVector<Instruction *> Calls(make_pointer_range(make_filter_range(instructions(F), isOfInterest)));
+    for (Instruction *I : reverse(Calls)) {
+      auto &Call = cast<CallBase>(*I);
+      if (const std::optional<libc::Match> Found = libc::findRow(Call))
+        checkDirectCall(Call, *Found, Bases);
+      else
+        checkIndirectCall(Call, Bases);
+    }
+  }
+  return PreservedAnalyses::none();
+}

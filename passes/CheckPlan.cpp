@@ -1,0 +1,300 @@
+#include "CheckPlan.h"
+
+#include "Bases.h"
+#include "Epochs.h"
+#include "Offsets.h"
+#include "Options.h"
+#include "Runtime.h"
+
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
+
+#include <scc/abi.h>
+
+using namespace llvm;
+using namespace scc;
+
+namespace {
+
+/// Facts about values, each true in the blocks that its own block dominates. Blocks must be visited
+/// in the preorder of the dominator tree.
+template <typename Fact> class DominatingFacts {
+public:
+  explicit DominatingFacts(const DominatorTree &Dominators) : Dominators(Dominators) {}
+
+  Fact *find(const Value *Key, const BasicBlock *Here) {
+    const auto Found = Facts.find(Key);
+    if (Found == Facts.end())
+      return nullptr;
+    auto &Stack = Found->second;
+    while (!Stack.empty() && !Dominators.dominates(Stack.back().first, Here))
+      Stack.pop_back();
+    return Stack.empty() ? nullptr : &Stack.back().second;
+  }
+
+  void add(const Value *Key, const BasicBlock *From, Fact F) { Facts[Key].emplace_back(From, F); }
+
+private:
+  const DominatorTree &Dominators;
+  DenseMap<const Value *, SmallVector<std::pair<const BasicBlock *, Fact>, 1>> Facts;
+};
+
+/// The bytes around an anchor that have passed a check.
+struct Coverage {
+  Epoch During;
+  int64_t Low, High;
+};
+
+struct LoadedEnd {
+  Epoch During;
+  EndLoad *Load;
+};
+
+class Planner {
+public:
+  Planner(Function &F, BaseFinder &Bases, const Barriers &Known, CheckCounts &Counts)
+      : F(F), Bases(Bases), Known(Known), Counts(Counts), Dominators(F), Loops(Dominators),
+        Periods(F, Dominators, Known), Offsets(F.getDataLayout()), Covered(Dominators),
+        Escaped(Dominators), Loaded(Dominators) {}
+
+  CheckPlan run();
+
+private:
+  void planBlock(BasicBlock &Block, const DenseMap<Instruction *, SmallVector<Access, 1>> &Accesses);
+  void plan(const Access &A);
+  bool needsNoCheck(const Check &C);
+  bool isCovered(Check &C);
+  bool joinOpenCheck(const Check &C);
+  void chooseEnd(Check &C);
+  Instruction *hoistedPlace(const Value *Base, Instruction *Place) const;
+
+  Function &F;
+  BaseFinder &Bases;
+  const Barriers &Known;
+  CheckCounts &Counts;
+  DominatorTree Dominators;
+  LoopInfo Loops;
+  Epochs Periods;
+  OffsetBounds Offsets;
+
+  CheckPlan Plan;
+  Epoch Now = nullptr;
+  DominatingFacts<Coverage> Covered, Escaped;
+  DominatingFacts<LoadedEnd> Loaded;
+  /// The checks that are sure to be followed by the present instruction, by anchor.
+  DenseMap<const Value *, Check *> Open;
+};
+
+} // namespace
+
+static unsigned useOf(const Check &C) { return C.Members.front().Of.Use; }
+static bool isEscape(const Check &C) { return useOf(C) >= SCC_ESCAPE; }
+
+/// An exact access vouches for its bytes, and can share a comparison.
+static bool isExact(const Check &C) { return useOf(C) <= SCC_WRITE && !C.VariableSize; }
+
+static bool isFieldAddress(Value *Address, const Value *Base) {
+  for (; Address != Base; Address = stepBack(Address)) {
+    const auto *Step = dyn_cast<GEPOperator>(Address);
+    if (!Step || !stepBack(Address) || !Step->getSourceElementType()->isStructTy() || Step->getNumIndices() != 2 ||
+        !isa<Constant>(Step->getOperand(1)) || !cast<Constant>(Step->getOperand(1))->isNullValue())
+      return false;
+  }
+  return true;
+}
+
+bool Planner::needsNoCheck(const Check &C) {
+  if (isa<ConstantData, ConstantExpr, Function>(C.Base))
+    return true;
+  if (!C.VariableSize && C.Low == C.High && !isEscape(C))
+    return true;
+  if (C.Object && C.Low >= 0) {
+    const uint64_t Offset = Offsets.largestOffset(C.Anchor, C.Base);
+    const uint64_t Size = C.VariableSize ? largestValue(C.VariableSize) : 0;
+    if (SaturatingAdd(Offset, Size, static_cast<uint64_t>(C.High)) <= C.Object->Size)
+      return true;
+  }
+  if (!isEscape(C) || C.Anchor != C.Base)
+    return false;
+  // A small step ends in a gap, from where any access is allowed. Pooled objects have no gaps.
+  const bool Strict = useOf(C) == SCC_STRICT_ESCAPE;
+  const int64_t Lowest = Strict || !options::Allocators.empty() ? 0 : -SCC_MIN_GAP;
+  bool MayBeNull = false;
+  bool MayBeFreed = false;
+  const uint64_t Highest = std::max<uint64_t>(
+      Strict ? 0 : SCC_MIN_GAP, C.Base->getPointerDereferenceableBytes(F.getDataLayout(), MayBeNull, MayBeFreed));
+  return (C.Low >= Lowest && C.Low <= static_cast<int64_t>(Highest)) ||
+         isFieldAddress(C.Members.front().Of.Address, C.Base);
+}
+
+/// May also find that the lower bound is settled.
+bool Planner::isCovered(Check &C) {
+  const BasicBlock *Here = C.place()->getParent();
+  const Coverage *Before = Covered.find(C.Anchor, Here);
+  if (isEscape(C)) {
+    // An object keeps its size, so for an escape it does not matter how old the check is.
+    const Coverage *Same = Escaped.find(C.Anchor, Here);
+    const bool FromBase = C.Anchor == C.Base && C.Low >= 0;
+    return (Before && (FromBase || Before->Low <= C.Low) && C.Low <= Before->High) ||
+           (Same && Same->Low == C.Low && useOf(C) != SCC_STRICT_ESCAPE);
+  }
+  if (!Before || (Before->During != Now && !C.Object))
+    return false;
+  if (Before->Low <= C.Low && C.Anchor != C.Base)
+    C.MayBeBelowBase = false;
+  return !C.VariableSize && Before->Low <= C.Low && C.High <= Before->High;
+}
+
+bool Planner::joinOpenCheck(const Check &C) {
+  Check *Earlier = isExact(C) ? Open.lookup(C.Anchor) : nullptr;
+  if (!Earlier || Earlier->Base != C.Base)
+    return false;
+  Earlier->Members.push_back(C.Members.front());
+  Earlier->Low = std::min(Earlier->Low, C.Low);
+  Earlier->High = std::max(Earlier->High, C.High);
+  Earlier->MayBeBelowBase |= C.MayBeBelowBase;
+  return true;
+}
+
+/// The last place before the outermost loop that neither changes \p Base nor can end an object.
+Instruction *Planner::hoistedPlace(const Value *Base, Instruction *Place) const {
+  for (const Loop *L = Loops.getLoopFor(Place->getParent()); L; L = L->getParentLoop()) {
+    BasicBlock *Above = Dominators[L->getHeader()]->getIDom()->getBlock();
+    // The block above may be in a loop of its own, where the load would run more often.
+    const Loop *AboveLoop = Loops.getLoopFor(Above);
+    if (Periods.atTerminator(Above) != Now || !Dominators.dominates(Base, Above->getTerminator()))
+      break;
+    if (AboveLoop && !AboveLoop->contains(L) && !L->getLoopPredecessor())
+      break;
+    Place = Above->getTerminator();
+  }
+  return Place;
+}
+
+void Planner::chooseEnd(Check &C) {
+  // A few bytes below the base, the end found at the address settles both bounds with one load.
+  constexpr int64_t ShortStepBack = -64;
+  if (C.Anchor == C.Base && C.Low < 0 && C.Low >= ShortStepBack && isExact(C))
+    return;
+
+  BasicBlock *Here = C.place()->getParent();
+  const LoadedEnd *Earlier = Loaded.find(C.Base, Here);
+  if (Earlier && Earlier->During == Now) {
+    C.End = Earlier->Load;
+  } else {
+    Instruction *Place = F.hasOptNone() ? C.place() : hoistedPlace(C.Base, C.place());
+    constexpr int64_t NearBase = 4096;
+    const bool BaseIsDereferenced = Place == C.place() && isExact(C) && C.Anchor == C.Base && std::abs(C.Low) < NearBase;
+    const bool IsAddress = isa<GlobalValue>(C.Base) || isMarkedAsLocal(C.Base);
+    C.End = &Plan.Ends.emplace_back(C.Base, Place, !BaseIsDereferenced && !IsAddress);
+    Loaded.add(C.Base, Place->getParent(), {Now, C.End});
+  }
+
+  const Loop *L = Loops.getLoopFor(Here);
+  if (!L || L->contains(C.End->Before))
+    return;
+  ++Counts.Hoisted;
+  if (C.Anchor != C.Base && isExact(C) && !C.End->Carried && !F.hasOptNone()) {
+    C.End->Carried = true;
+    C.End->Bias = C.High;
+  }
+}
+
+void Planner::plan(const Access &A) {
+  Value *Base = Bases.baseOf(A.Origin ? A.Origin : A.Address);
+  if (A.Use >= SCC_ESCAPE && Base == A.Address)
+    return;
+  ++(A.Use >= SCC_ESCAPE ? Counts.Escapes : Counts.Accesses);
+
+  int64_t Offset = 0;
+  Value *Anchor = Offsets.anchorOf(A.Address, Base, Offset);
+  Check C{Base, Anchor, {{A, Offset}}, Offset, Offset};
+  constexpr unsigned MostSizeBits = 40;
+  if (const auto *Size = dyn_cast<ConstantInt>(A.Size); Size && Size->getValue().isIntN(MostSizeBits))
+    C.High += Size->getSExtValue();
+  else
+    C.VariableSize = A.Size;
+  C.Object = knownObject(Base, F.getDataLayout());
+  // Only the shadow knows about poison.
+  if (options::ReplaceAsan && C.Object && C.Object->Registered && (Anchor != Base || C.VariableSize))
+    C.Object.reset();
+  if (needsNoCheck(C)) {
+    ++Counts.Proved;
+    return;
+  }
+
+  C.MayBeBelowBase = Offset < 0 || Offsets.largestOffset(Anchor, Base) == Unbounded;
+  const BasicBlock *Here = A.At->getParent();
+  if (isCovered(C)) {
+    ++Counts.Merged;
+    return;
+  }
+  if (isExact(C)) {
+    const Coverage *Before = Covered.find(Anchor, Here);
+    const bool Extends = Before && Before->During == Now;
+    Covered.add(Anchor, Here, {Now, Extends ? std::min(Before->Low, C.Low) : C.Low,
+                               Extends ? std::max(Before->High, C.High) : C.High});
+  } else if (isEscape(C)) {
+    Escaped.add(Anchor, Here, {Now, C.Low, C.High});
+  }
+  if (joinOpenCheck(C)) {
+    ++Counts.Merged;
+    return;
+  }
+
+  C.InLoop = Loops.getLoopFor(Here) != nullptr;
+  if (!C.Object)
+    chooseEnd(C);
+  Check &Added = Plan.Checks.emplace_back(std::move(C));
+  if (isExact(Added))
+    Open[Anchor] = &Added;
+  ++Counts.Emitted;
+}
+
+/// A check that is made early must not report an access that would never have run, nor get ahead of
+/// output or a signal handler.
+static bool mayDivertControl(const Instruction &I) {
+  if (I.isVolatile() && !isOurs(I))
+    return true;
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && !(isa<IntrinsicInst>(Call) && Call->willReturn());
+}
+
+void Planner::planBlock(BasicBlock &Block, const DenseMap<Instruction *, SmallVector<Access, 1>> &Accesses) {
+  Now = Periods.onEntry(&Block);
+  Open.shrink_and_clear();
+  for (Instruction &I : Block) {
+    if (const auto Found = Accesses.find(&I); Found != Accesses.end())
+      for (const Access &A : Found->second)
+        plan(A);
+    const bool IsBarrier = Known.isBarrier(I);
+    if (IsBarrier)
+      Now = &I;
+    if (!Open.empty() && (IsBarrier || mayDivertControl(I)))
+      Open.shrink_and_clear();
+  }
+}
+
+CheckPlan Planner::run() {
+  SmallVector<Access> Found;
+  for (Instruction &I : instructions(F)) {
+    findAccesses(I, Found);
+    findEscapes(I, Bases, Found);
+  }
+  DenseMap<Instruction *, SmallVector<Access, 1>> Accesses;
+  for (const Access &A : Found)
+    Accesses[A.At].push_back(A);
+
+  Dominators.updateDFSNumbers();
+  for (const DomTreeNode *Node : depth_first(Dominators.getRootNode()))
+    planBlock(*Node->getBlock(), Accesses);
+  return std::move(Plan);
+}
+
+CheckPlan scc::planChecks(Function &F, BaseFinder &Bases, const Barriers &Known, CheckCounts &Counts) {
+  return Planner(F, Bases, Known, Counts).run();
+}

@@ -1,0 +1,73 @@
+// Decides which checks a function needs, and where each gets its bound. Planning adds no blocks.
+#ifndef SCC_PASSES_CHECKPLAN_H
+#define SCC_PASSES_CHECKPLAN_H
+
+#include "Accesses.h"
+#include "Objects.h"
+
+#include <deque>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace scc {
+
+class Barriers;
+
+/// One load of a base's end from the shadow, which any number of checks may share.
+struct EndLoad {
+  llvm::Value *Base;
+  llvm::Instruction *Before;
+  /// The base may be any bit pattern here.
+  bool Masked;
+  /// It is loaded outside a loop that indexes from the base. If the base is biased, the loop carries
+  /// on with the end that the slow path settled on.
+  bool Carried = false;
+  /// What is subtracted from the end once, rather than added to the address every time round.
+  int64_t Bias = 0;
+  /// The end less the bias, or the variable that holds that if it is carried. Set on emission.
+  llvm::Value *Emitted = nullptr;
+};
+
+/// One comparison that stands for accesses at constant offsets from an anchor.
+struct Check {
+  struct Member {
+    Access Of;
+    int64_t Offset;
+  };
+
+  llvm::Value *Base, *Anchor;
+  /// Those that reach further than the ones before them, in order. One of these is at fault if any is.
+  llvm::SmallVector<Member, 2> Members;
+  /// The span of the members. For a variable size, High leaves that out.
+  int64_t Low, High;
+  llvm::Value *VariableSize = nullptr;
+  bool MayBeBelowBase = false;
+  bool InLoop = false;
+
+  // The bound: a constant, a shared end, or if neither the end found at the lowest address.
+  std::optional<KnownObject> Object = std::nullopt;
+  EndLoad *End = nullptr;
+
+  llvm::Instruction *place() const { return Members.front().Of.At; }
+};
+
+struct CheckCounts {
+  unsigned Accesses = 0, Escapes = 0;
+  unsigned Emitted = 0, Merged = 0, Hoisted = 0, Proved = 0;
+};
+
+struct CheckPlan {
+  /// In each block's order.
+  std::deque<Check> Checks;
+  std::deque<EndLoad> Ends;
+};
+
+CheckPlan planChecks(llvm::Function &F, BaseFinder &Bases, const Barriers &Known, CheckCounts &Counts);
+
+void emitChecks(llvm::Function &F, CheckPlan &Plan);
+
+} // namespace scc
+
+#endif

@@ -1,0 +1,92 @@
+// A pointer escapes when it goes where its base cannot follow. If it has left its object by then,
+// the object must be marked, or indexing back into it would look like a jump.
+#include "Accesses.h"
+#include "Bases.h"
+#include "Options.h"
+#include "Runtime.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+#include <scc/abi.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace scc;
+
+/// Distances, comparisons and tests of alignment make no new pointer.
+static bool isComputedWith(const Instruction &Integer) {
+  return any_of(Integer.users(), [](const User *U) {
+    const APInt *Mask = nullptr;
+    return !isa<ICmpInst, TruncInst>(U) &&
+           !match(U, m_Sub(m_PtrToIntOrAddr(m_Value()), m_PtrToIntOrAddr(m_Value()))) &&
+           !(match(U, m_And(m_Value(), m_APInt(Mask))) && Mask->getActiveBits() <= 32);
+  });
+}
+
+/// Collects the pointers in a sum. Returns false if one of them is subtracted.
+static bool findSummands(Value *Sum, bool Negated, SmallVectorImpl<Value *> &Pointers, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
+  Value *Left = nullptr;
+  Value *Right = nullptr;
+  if (match(Sum, m_PtrToInt(m_Value(Left)))) {
+    Pointers.push_back(Left);
+    return !Negated;
+  }
+  const bool Subtracts = match(Sum, m_Sub(m_Value(Left), m_Value(Right)));
+  if (Depth == MaxDepth || !(Subtracts || match(Sum, m_Add(m_Value(Left), m_Value(Right)))))
+    return true;
+  return findSummands(Left, Negated, Pointers, Depth + 1) &&
+         findSummands(Right, Negated != Subtracts, Pointers, Depth + 1);
+}
+
+static bool onlyFeedsMemoryLanes(const Instruction &Pointers) {
+  return all_of(Pointers.users(), [](const User *U) {
+    return isa<GetElementPtrInst, ICmpInst>(U) || match(U, m_Intrinsic<Intrinsic::masked_gather>()) ||
+           (match(U, m_Intrinsic<Intrinsic::masked_scatter>()) && !U->getOperand(0)->getType()->isPtrOrPtrVectorTy());
+  });
+}
+
+void scc::findEscapes(Instruction &I, BaseFinder &Bases, SmallVectorImpl<Access> &Found) {
+  if (isOurs(I))
+    return;
+  // The optimiser computes some pointers that the source never would, so strictness is only for
+  // those that the program itself hands on.
+  const unsigned HandedOn = options::StrictPointers ? SCC_STRICT_ESCAPE : SCC_ESCAPE;
+  auto Add = [&](Instruction *At, Value *Pointer, unsigned Use, Value *Origin = nullptr) {
+    if (Pointer->getType() == PointerType::getUnqual(I.getContext()))
+      Found.push_back({At, Pointer, ConstantInt::get(Type::getInt64Ty(I.getContext()), 0), Use, Origin});
+  };
+  auto UseFor = [&](uint64_t Dereferenceable) {
+    return Dereferenceable && !options::StrictPointers ? SCC_REFERENCE : HandedOn;
+  };
+
+  if (auto *Store = dyn_cast<StoreInst>(&I)) {
+    if (!Bases.follows(Store->getPointerOperand()))
+      Add(&I, Store->getValueOperand(), HandedOn);
+  } else if (auto *Call = dyn_cast<CallBase>(&I)) {
+    if (isa<IntrinsicInst>(Call) ? Call->getIntrinsicID() != Intrinsic::ptrmask : Call->hasMetadata(CheckedCallMetadata))
+      return;
+    for (const Use &Argument : Call->args())
+      if (const unsigned Index = Argument.getOperandNo(); !Call->isByValArgument(Index))
+        Add(&I, Argument, isa<IntrinsicInst>(Call) ? SCC_ESCAPE : UseFor(Call->getParamDereferenceableBytes(Index)));
+  } else if (isa<ReturnInst>(I) && I.getNumOperands() && !I.getParent()->getTerminatingMustTailCall()) {
+    Add(&I, I.getOperand(0), UseFor(I.getFunction()->getAttributes().getRetDereferenceableBytes()));
+  } else if (isa<InsertValueInst, InsertElementInst, AtomicRMWInst>(I)) {
+    Add(&I, I.getOperand(1), isa<InsertElementInst>(I) ? SCC_ESCAPE : HandedOn);
+  } else if (isa<AtomicCmpXchgInst>(I)) {
+    Add(&I, I.getOperand(2), HandedOn);
+  } else if (isa<PtrToIntInst>(I) && isComputedWith(I)) {
+    Add(&I, I.getOperand(0), SCC_ESCAPE);
+  } else if (isa<IntToPtrInst>(I)) {
+    if (SmallVector<Value *> Pointers; findSummands(I.getOperand(0), false, Pointers) && Pointers.size() == 1 &&
+                                       !isa<PtrToIntOperator>(I.getOperand(0)) && Pointers.front()->getType() == I.getType())
+      Add(I.getNextNode(), &I, SCC_ESCAPE, Pointers.front());
+  } else if (auto *Vector = dyn_cast<FixedVectorType>(I.getType()); Vector && isa<GetElementPtrInst>(I)) {
+    for (unsigned Lane = 0; Lane < Vector->getNumElements() && !onlyFeedsMemoryLanes(I); ++Lane)
+      Add(&I, extractPointer(I, &I, Lane), SCC_ESCAPE);
+  } else if (Bases.forgetsBases(I)) {
+    for (const Use &Choice : choicesOf(I))
+      Add(isa<PHINode>(I) ? cast<PHINode>(I).getIncomingBlock(Choice)->getTerminator() : &I, Choice, SCC_ESCAPE);
+  }
+}

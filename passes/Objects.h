@@ -1,0 +1,43 @@
+// The objects whose size the compiler knows, so that a comparison with a constant checks them.
+#ifndef SCC_PASSES_OBJECTS_H
+#define SCC_PASSES_OBJECTS_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <optional>
+
+namespace llvm {
+class Constant;
+class DataLayout;
+class Instruction;
+class Module;
+class Value;
+} // namespace llvm
+
+namespace scc {
+
+struct KnownObject {
+  uint64_t Size;
+  /// The runtime knows it too. Otherwise a failed check has to describe it, with createBound.
+  bool Registered;
+};
+
+std::optional<KnownObject> knownObject(const llvm::Value *Base, const llvm::DataLayout &Layout);
+
+/// Notes that \p Start is the address of a local inside its padding. Without a size, its accesses
+/// go by the shadow, which also knows its scope.
+void markAsLocal(llvm::Instruction &Start, std::optional<uint64_t> Size);
+bool isMarkedAsLocal(const llvm::Value *V);
+
+/// What reports call a local, a by-value argument or a global.
+std::string sourceName(const llvm::Value &Object);
+
+/// A struct scc_bound, with its name.
+llvm::Constant *createBound(llvm::Module &M, uint64_t Size, unsigned Kind, llvm::StringRef Name);
+/// The same for a base that knownObject does not call registered.
+llvm::Constant *createBound(llvm::Module &M, const llvm::Value &Base, uint64_t Size);
+
+} // namespace scc
+
+#endif

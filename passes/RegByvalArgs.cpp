@@ -1,0 +1,68 @@
+// reg-byval-args: registers each by-value argument whose address escapes. The caller's copy has no
+// gap, so the function works on a copy of its own.
+//
+//   define void @f(ptr byval(%S) %s) {
+//     %s.room = alloca [N x i8], align 32
+//     call void @llvm.memcpy(ptr %s.copy, ptr %s, ...)
+//     call void @pool_register_stack(ptr %tag, ptr %s.copy, i64 SIZE)
+//     ...
+//     call void @pool_unregister_stack(ptr %tag, ptr %s.copy)   ; on every way out
+#include "Counter.h"
+#include "Locals.h"
+#include "Objects.h"
+#include "Pipeline.h"
+
+#include "llvm/IR/Module.h"
+
+#include <scc/abi.h>
+
+#define DEBUG_TYPE "reg-byval-args"
+
+using namespace llvm;
+using namespace scc;
+
+SCC_COUNTER(NumRegistered, "By-value arguments registered");
+
+static void registerArgument(Argument &Parameter) {
+  Function &F = *Parameter.getParent();
+  const uint64_t Size = Parameter.getPassPointeeByValueCopySize(F.getDataLayout());
+  const Align Alignment = Parameter.getParamAlign().valueOrOne();
+  const uint64_t Lead = leadFor(Alignment);
+  const std::string Name = sourceName(Parameter);
+
+  Builder B(gatherStaticAllocas(F));
+  locateAtDeclaration(B, Parameter);
+  AllocaInst *Room = B.createSlot(ArrayType::get(B.getInt8Ty(), Lead + scc_padded_size(Size)), Name + ".room");
+  Room->setAlignment(Align(Lead));
+  auto *Copy = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead), Name + ".copy"));
+  markAsLocal(*Copy, Size);
+  Parameter.replaceAllUsesWith(Copy);
+  B.CreateMemCpy(Copy, Align(Lead), &Parameter, Alignment, Size);
+  Value *Tag = B.CreateIntToPtr(createTag(B, Name), B.getPtrTy());
+  callRuntime(B, "pool_register_stack", {Tag, Copy, B.getInt64(Size)});
+
+  // `tail` promises that the callee sees no alloca, and may have been given the argument.
+  for (User *U : Copy->users())
+    if (auto *Call = dyn_cast<CallInst>(U); Call && !Call->isMustTailCall())
+      Call->setTailCall(false);
+  for (Instruction *Exit : findExits(F)) {
+    B.SetInsertPoint(Exit);
+    markAsEnding(*callRuntime(B, "pool_unregister_stack", {Tag, Copy}));
+  }
+  ++NumRegistered;
+}
+
+PreservedAnalyses RegByvalArgsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+  bool Changed = false;
+  for (Function &F : make_filter_range(M, isChecked)) {
+    if (F.isPresplitCoroutine())
+      continue;
+    for (Argument &Parameter : F.args()) {
+      if (Parameter.hasByValAttr() && findUses(Parameter).needsRegistering()) {
+        registerArgument(Parameter);
+        Changed = true;
+      }
+    }
+  }
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}

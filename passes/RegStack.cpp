@@ -1,0 +1,204 @@
+// reg-stack: lays out each local that the shadow must know, and keeps its entries up to date.
+//
+//   %a = alloca [10 x i8]   becomes   %a.room = alloca [64 x i8], align 32
+//                                     %a = getelementptr i8, ptr %a.room, i64 32
+//
+// Where its scope begins, the first granule gets the tag and the cookie, and the others the local's
+// end. Where the scope ends they become dead, and the cookie goes when the function does. Scope
+// markers are removed, or the code generator would give a dead local's room to another. A VLA or an
+// `alloca` call goes through pool_register_stack.
+#include "Counter.h"
+#include "Locals.h"
+#include "Objects.h"
+#include "Options.h"
+#include "Pipeline.h"
+
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+#include <scc/abi.h>
+
+#define DEBUG_TYPE "reg-stack"
+
+using namespace llvm;
+using namespace scc;
+
+SCC_COUNTER(NumFixed, "Fixed-size locals registered");
+SCC_COUNTER(NumDynamic, "VLAs and allocas registered");
+SCC_COUNTER(NumUnregistered, "Locals that need no registering");
+
+static Value *entryAddress(Builder &B, Value *Granule) {
+  Value *Offset = B.CreateLShr(B.createAddress(Granule), SCC_GRANULE_SHIFT - 3, "", /*isExact=*/true);
+  return B.CreateIntToPtr(B.CreateAdd(Offset, B.getInt64(SCC_SHADOW_OFFSET)), B.getPtrTy());
+}
+
+static Instruction *fillShadow(Builder &B, Value *Start, uint64_t Size, Value *Entry) {
+  constexpr uint64_t MostInlineEntries = 16;
+  const uint64_t Count = scc_padded_size(Size) / SCC_GRANULE;
+  Value *Entries = entryAddress(B, Start);
+  if (Count > MostInlineEntries)
+    return callRuntime(B, "__scc_fill", {Entries, B.getInt64(Count), Entry});
+  const uint64_t Step = Count < 4 ? 1 : 2;
+  Value *Filler = Step == 1 ? Entry : B.CreateVectorSplat(Step, Entry);
+  Instruction *Last = nullptr;
+  for (uint64_t Done = 0; Done < Count; Done += Step)
+    Last = B.CreateAlignedStore(
+        Filler, B.CreateConstGEP1_64(B.getInt64Ty(), Entries, std::min(Done, Count - Step)), Align(8));
+  return Last;
+}
+
+/// Volatile, since to the optimiser nothing reads it.
+static void storeCookie(Builder &B, Value *Start, Value *Cookie) {
+  B.CreateStore(Cookie, B.CreatePtrAdd(Start, B.getInt64(SCC_COOKIE_OFFSET)), /*isVolatile=*/true);
+}
+
+static void beginScope(Builder &B, Value *Start, uint64_t Size, StringRef Name) {
+  Value *Tag = createTag(B, Name);
+  storeCookie(B, Start, Tag);
+  B.CreateStore(Tag, B.CreatePtrAdd(entryAddress(B, Start), B.getInt64(-8)));
+  fillShadow(B, Start, Size, B.CreateAdd(B.createAddress(Start), B.getInt64(Size)));
+}
+
+static void endScope(Builder &B, Value *Start, uint64_t Size) {
+  markAsEnding(*fillShadow(B, Start, Size, B.getInt64(SCC_DEAD_LOCAL)));
+}
+
+static void moveLocal(AllocaInst &Old, Value *Room, Instruction *Start, const LocalUses &Uses, uint64_t Lead) {
+  for (Instruction *Marker : concat<IntrinsicInst *const>(Uses.Starts, Uses.Ends))
+    Marker->eraseFromParent();
+  DIBuilder Debug(*Old.getModule(), /*AllowUnresolved=*/false);
+  replaceDbgDeclare(&Old, Room, Debug, DIExpression::ApplyOffset, static_cast<int>(Lead));
+  Start->takeName(&Old);
+  Old.replaceAllUsesWith(Start);
+  Old.eraseFromParent();
+}
+
+static void registerFixed(AllocaInst &Local, const LocalUses &Uses, ArrayRef<Instruction *> Exits, Instruction *Prologue) {
+  const uint64_t Size = *Local.getAllocationSize(Local.getDataLayout());
+  const uint64_t Lead = leadFor(Local.getAlign());
+  const uint64_t RoomSize = Lead + scc_padded_size(Size);
+  const std::string Name = sourceName(Local);
+
+  Builder B(Prologue);
+  B.SetCurrentDebugLocation({});
+  AllocaInst *Slot = B.createSlot(ArrayType::get(B.getInt8Ty(), RoomSize), Name + ".room");
+  Slot->setAlignment(Align(Lead));
+  // After a longjmp, a register that holds the detached address could be stale.
+  const bool Detaches = options::UseAfterReturn && Uses.Escapes && Lead == SCC_GRANULE &&
+                        !Local.getFunction()->callsFunctionThatReturnsTwice();
+  Value *Room = Slot;
+  if (Detaches)
+    Room = callRuntime(B, "__scc_detach_local", B.getPtrTy(), {Slot, B.getInt64(RoomSize)});
+  auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
+  // Only the shadow knows about scopes and poison.
+  markAsLocal(*Start, Uses.MayBeDead || options::ReplaceAsan ? std::nullopt : std::optional(Size));
+
+  SmallVector<Instruction *> Beginnings(Uses.Starts.begin(), Uses.Starts.end());
+  if (Beginnings.empty())
+    Beginnings.push_back(Prologue);
+  for (Instruction *Beginning : Beginnings) {
+    B.SetInsertPoint(Beginning);
+    locateAtDeclaration(B, Local);
+    beginScope(B, Start, Size, Name);
+  }
+  for (Instruction *End : Uses.Ends) {
+    // A scope that ends after a tail call can end before it.
+    Instruction *Place = End;
+    for (Instruction *Exit : Exits)
+      if (Exit->getParent() == End->getParent() && Exit->comesBefore(End))
+        Place = Exit;
+    B.SetInsertPoint(Place);
+    endScope(B, Start, Size);
+  }
+  for (Instruction *Exit : Exits) {
+    B.SetInsertPoint(Exit);
+    if (Uses.Ends.empty())
+      endScope(B, Start, Size);
+    storeCookie(B, Start, B.getInt64(0));
+    if (Detaches)
+      callRuntime(B, "__scc_release_local", {Room});
+  }
+  moveLocal(Local, Room, Start, Uses, Lead);
+  ++NumFixed;
+}
+
+static void registerDynamic(AllocaInst &Local, const LocalUses &Uses) {
+  const uint64_t Lead = leadFor(Local.getAlign());
+  Builder B(&Local);
+  locateAtDeclaration(B, Local);
+  Value *Size = B.CreateMul(B.CreateZExtOrTrunc(Local.getArraySize(), B.getInt64Ty()),
+                            B.getInt64(Local.getDataLayout().getTypeAllocSize(Local.getAllocatedType())));
+  // Never less than scc_padded_size.
+  Value *Gap = B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateLShr(Size, 3), B.getInt64(SCC_MAX_GAP));
+  Value *RoomSize = B.CreateAdd(B.CreateAdd(Size, Gap), B.getInt64(Lead + SCC_MIN_GAP + SCC_GRANULE));
+  AllocaInst *Room = B.CreateAlloca(B.getInt8Ty(), RoomSize, "room");
+  Room->setAlignment(Align(Lead));
+  auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
+  markAsLocal(*Start, std::nullopt);
+  const std::string Name = Local.hasName() ? sourceName(Local) : "(alloca)";
+  callRuntime(B, "pool_register_stack", {B.CreateIntToPtr(createTag(B, Name), B.getPtrTy()), Start, Size});
+  moveLocal(Local, Room, Start, Uses, Lead);
+  ++NumDynamic;
+}
+
+/// Ends the VLAs and allocas wherever the stack pointer moves back over them.
+static void releaseDynamicLocals(Function &F, ArrayRef<Instruction *> Exits, Instruction *Prologue) {
+  auto ReleaseUpTo = [](Instruction *Place, Value *High) {
+    Builder B(Place);
+    markAsEnding(*callRuntime(B, "__scc_release_stack", {B.CreateStackSave(), High}));
+  };
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I); Call && Call->getIntrinsicID() == Intrinsic::stackrestore)
+      ReleaseUpTo(Call, Call->getArgOperand(0));
+  Value *OnEntry = Builder(Prologue).CreateStackSave();
+  for (Instruction *Exit : Exits)
+    ReleaseUpTo(Exit, OnEntry);
+}
+
+static bool canRegister(const AllocaInst &Local) {
+  return !isOurs(Local) && Local.getAddressSpace() == 0 && !Local.isSwiftError() &&
+         !Local.isUsedWithInAlloca() && !Local.getAllocatedType()->isScalableTy();
+}
+
+static bool registerLocals(Function &F) {
+  SmallVector<std::pair<AllocaInst *, LocalUses>> Locals;
+  for (Instruction &I : instructions(F)) {
+    auto *Local = dyn_cast<AllocaInst>(&I);
+    if (!Local || !canRegister(*Local))
+      continue;
+    LocalUses Uses = findUses(*Local);
+    if (Uses.needsRegistering() || !Local->isStaticAlloca())
+      Locals.emplace_back(Local, std::move(Uses));
+    else
+      ++NumUnregistered;
+  }
+  if (Locals.empty())
+    return false;
+
+  // A placeholder, since the first real instruction may be a marker that is about to go.
+  Instruction *Prologue = new FreezeInst(ConstantInt::getTrue(F.getContext()), "",
+                                         gatherStaticAllocas(F)->getIterator());
+  const SmallVector<Instruction *> Exits = findExits(F);
+  if (any_of(Locals, [](auto &Entry) { return !Entry.first->isStaticAlloca(); }))
+    releaseDynamicLocals(F, Exits, Prologue);
+  for (auto &[Local, Uses] : Locals) {
+    if (Local->isStaticAlloca())
+      registerFixed(*Local, Uses, Exits, Prologue);
+    else
+      registerDynamic(*Local, Uses);
+  }
+  Prologue->eraseFromParent();
+  return true;
+}
+
+PreservedAnalyses RegStackPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+  bool Changed = false;
+  // An unsplit coroutine's locals may yet move into its heap frame.
+  for (Function &F : make_filter_range(M, isChecked))
+    Changed |= !F.isPresplitCoroutine() && registerLocals(F);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}

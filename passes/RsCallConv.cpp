@@ -1,0 +1,85 @@
+// rs-x86-64-call-conv: AArch64 passes a RenderScript object as a pointer to a copy, where x86-64
+// expects the copy on the stack. This converts the external declarations and their calls.
+//
+//   declare i32 @_Z19rsAllocationGetDimX13rs_allocation(ptr)
+// becomes
+//   declare i32 @_Z19rsAllocationGetDimX13rs_allocation(ptr byval(%struct.rs_allocation) align 8)
+#include "Counter.h"
+#include "Pipeline.h"
+#include "RenderScript.h"
+
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+#define DEBUG_TYPE "rs-x86-64-call-conv"
+
+using namespace llvm;
+using namespace scc;
+
+SCC_COUNTER(NumParameters, "Object parameters made byval");
+SCC_COUNTER(NumUndecided, "Parameters that could not be told");
+
+static SmallVector<CallBase *> callsOf(Function &F) {
+  SmallVector<CallBase *> Calls;
+  for (SmallVector<Value *> Pending{&F}; !Pending.empty();) {
+    for (Use &U : Pending.pop_back_val()->uses()) {
+      if (auto *Call = dyn_cast<CallBase>(U.getUser()); Call && Call->isCallee(&U))
+        Calls.push_back(Call);
+      else if (isa<BitCastInst>(U.getUser()))
+        Pending.push_back(U.getUser());
+    }
+  }
+  return Calls;
+}
+
+static void passByValue(Function &F, unsigned Index, StringRef Object) {
+  LLVMContext &Context = F.getContext();
+  AttrBuilder ByValue(Context);
+  ByValue.addByValAttr(rs::objectType(Context, Object)).addAlignmentAttr(rs::ObjectAlignment);
+  F.addParamAttrs(Index, ByValue);
+  for (CallBase *Call : callsOf(F)) {
+    if (Index < Call->arg_size())
+      Call->addParamAttrs(Index, ByValue);
+    // The copy is made in the caller's frame.
+    if (auto *Plain = dyn_cast<CallInst>(Call); Plain && !Plain->isMustTailCall())
+      Plain->setTailCall(false);
+  }
+  ++NumParameters;
+}
+
+static void warnIfGivenObjects(Function &F) {
+  for (const Argument &Parameter : F.args()) {
+    const unsigned Index = Parameter.getArgNo();
+    if (Parameter.hasStructRetAttr() || Parameter.hasByValAttr() || none_of(callsOf(F), [&](const CallBase *Call) {
+          return Index < Call->arg_size() && !rs::objectName(rs::pointeeOf(Call->getArgOperand(Index))).empty();
+        }))
+      continue;
+    F.getContext().diagnose(DiagnosticInfoGeneric(
+        "cannot tell whether parameter " + Twine(Index + 1) + " of '" + F.getName() +
+            "' is a RenderScript object or a pointer to one; it stays a pointer",
+        DS_Warning));
+    ++NumUndecided;
+  }
+}
+
+static void convert(Function &F) {
+  const unsigned First = F.hasStructRetAttr() ? 1 : 0;
+  const auto Parameters = rs::sourceParameters(F);
+  if (!Parameters || Parameters->size() + First != F.arg_size()) {
+    warnIfGivenObjects(F);
+    return;
+  }
+  for (auto [Index, Spelling] : enumerate(*Parameters)) {
+    const Argument *Parameter = F.getArg(First + Index);
+    if (rs::isObjectName(Spelling) && Parameter->getType()->isPointerTy() && !Parameter->hasByValAttr())
+      passByValue(F, First + Index, Spelling);
+  }
+}
+
+PreservedAnalyses RsCallConvPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+  for (Function &F : M)
+    if (F.isDeclaration() && !F.isIntrinsic() && !F.getName().starts_with("rsForEachInternal"))
+      convert(F);
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,134 @@
+// rs-retarget: makes RenderScript's portable bitcode, which is AArch64's, a module for x86-64. What
+// would mean something else there is an error, never wrong code.
+#include "Pipeline.h"
+#include "RenderScript.h"
+
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace scc;
+
+constexpr StringLiteral NativeTriple = "x86_64-pc-linux-gnu";
+
+/// The two conventions agree on scalars, and on vectors that fill one register.
+static bool passesAlike(const Type *T) {
+  constexpr unsigned RegisterBits = 128;
+  if (const auto *Vector = dyn_cast<FixedVectorType>(T))
+    return T->getPrimitiveSizeInBits() == RegisterBits || (Vector->getNumElements() == 3 && T->getScalarSizeInBits() == 32);
+  return T->isVoidTy() || T->isPointerTy() || T->isFloatTy() || T->isDoubleTy() || T->isHalfTy() ||
+         (T->isIntegerTy() && T->getIntegerBitWidth() <= 64);
+}
+
+static std::string spell(const Type *T) {
+  std::string Text;
+  raw_string_ostream(Text) << *T;
+  return Text;
+}
+
+static bool isPointerOrReference(StringRef Spelling) {
+  return Spelling.ends_with("*") || Spelling.ends_with("&") || Spelling.contains("(*");
+}
+
+/// A mangled name also shows the structs and small vectors that AArch64 has turned into other types.
+static std::string findMangledProblem(const Function &F) {
+  const auto Parameters = rs::sourceParameters(F);
+  const unsigned First = F.hasStructRetAttr() ? 1 : 0;
+  if (!Parameters || Parameters->size() + First != F.arg_size())
+    return "";
+  for (auto [Index, Spelling] : enumerate(*Parameters)) {
+    const Type *T = F.getArg(First + Index)->getType();
+    const bool IsCopy = T->isPointerTy() && !isPointerOrReference(Spelling);
+    if (StringRef(Spelling).contains("va_list"))
+      return "it takes a va_list";
+    if (IsCopy && !(rs::isObjectName(Spelling) && (!F.isDeclaration() || !F.hasAddressTaken())))
+      return rs::isObjectName(Spelling) ? "its address is taken, and it takes '" + Spelling + "' by value"
+                                        : "the two conventions pass its '" + Spelling + "' differently";
+  }
+  return "";
+}
+
+static std::string findSignatureProblem(const Function &F) {
+  if (F.hasLocalLinkage() || (F.isDeclaration() && F.use_empty()))
+    return "";
+  for (const Type *T : F.getFunctionType()->subtypes())
+    if (!passesAlike(T))
+      return "the two conventions pass its '" + spell(T) + "' differently";
+  return F.isDeclaration() ? findMangledProblem(F) : "";
+}
+
+static std::string findBodyProblem(const Function &F) {
+  for (const Instruction &I : instructions(F)) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    const StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
+    if (isa<VAArgInst>(I) || Callee.starts_with("llvm.va_"))
+      return "it uses a va_list";
+    if (Call && Call->isInlineAsm())
+      return "it uses inline assembly";
+    if (Callee.starts_with("llvm.aarch64.") || Callee.starts_with("llvm.arm.") || Callee.contains("_register"))
+      return "it uses the intrinsic '" + Callee.str() + "'";
+    if (!Call || !Call->getFunctionType()->isVarArg())
+      continue;
+    for (const Value *Extra : drop_begin(Call->args(), Call->getFunctionType()->getNumParams()))
+      if (!passesAlike(Extra->getType()))
+        return "the two conventions pass its variadic '" + spell(Extra->getType()) + "' differently";
+  }
+  return "";
+}
+
+/// AArch64 leaves the upper bits of a narrow argument undefined, where clang's x86-64 code relies on
+/// the caller to extend it.
+static void extendNarrowArguments(Function &F) {
+  const auto Parameters = rs::sourceParameters(F);
+  const unsigned First = F.hasStructRetAttr() ? 1 : 0;
+  for (Argument &Parameter : F.args()) {
+    const unsigned Index = Parameter.getArgNo();
+    if (!Parameter.getType()->isIntegerTy() || Parameter.getType()->getIntegerBitWidth() >= 32)
+      continue;
+    const StringRef Spelling = Parameters && Index - First < Parameters->size() ? StringRef((*Parameters)[Index - First]) : "";
+    if (Spelling.empty() && !Parameter.getType()->isIntegerTy(1)) {
+      F.getContext().emitError("cannot retarget '" + F.getName() + "': its name does not say whether parameter " +
+                               Twine(Index + 1) + " is signed, which x86-64 needs to know");
+      continue;
+    }
+    const auto Kind = is_contained({"short", "signed char", "char"}, Spelling) ? Attribute::SExt : Attribute::ZExt;
+    Parameter.addAttr(Kind);
+    for (User *U : F.users())
+      if (auto *Call = dyn_cast<CallBase>(U); Call && Call->getCalledFunction() == &F)
+        Call->addParamAttr(Index, Kind);
+  }
+}
+
+static void retarget(Function &F) {
+  std::string Problem = findSignatureProblem(F);
+  if (Problem.empty())
+    Problem = findBodyProblem(F);
+  if (!Problem.empty() && !F.isIntrinsic())
+    F.getContext().emitError("cannot retarget '" + F.getName() + "': " + Problem);
+  for (StringRef Name : {"target-cpu", "target-features", "tune-cpu", "sign-return-address", "branch-target-enforcement"})
+    F.removeFnAttr(Name);
+  if (F.isDeclaration() && !F.isIntrinsic() && !F.use_empty())
+    extendNarrowArguments(F);
+  if (!F.isDeclaration()) {
+    F.addFnAttr("frame-pointer", "all");
+    F.setUWTableKind(UWTableKind::Async);
+  }
+}
+
+PreservedAnalyses RsRetargetPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+  // Clang has replaced the triple by now, so the driver is the one that turns 32-bit bitcode away.
+  if (M.getTargetTriple().isArch32Bit())
+    M.getContext().emitError("cannot retarget 32-bit bitcode; use the script's 64-bit build");
+  if (!M.getModuleInlineAsm().empty())
+    M.getContext().emitError("cannot retarget a module that has inline assembly");
+  if (M.getTargetTriple().getArch() != Triple::x86_64) {
+    M.setTargetTriple(Triple(NativeTriple));
+    M.setDataLayout(M.getTargetTriple().computeDataLayout());
+  }
+  for (Function &F : M)
+    retarget(F);
+  return PreservedAnalyses::none();
+}

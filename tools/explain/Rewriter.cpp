@@ -1,0 +1,181 @@
+#include "Rewriter.h"
+
+#include "Picture.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/LineIterator.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Unicode.h"
+
+using namespace llvm;
+using namespace scc::explain;
+
+constexpr StringLiteral NotePrefix = "@@ ";
+
+/// Reads `(MODULE+0xOFFSET)`.
+static bool parseLocation(StringRef Text, std::string &Module, uint64_t &Offset) {
+  if (!Text.consume_front("(") || !Text.consume_back(")"))
+    return false;
+  const auto [Path, Number] = Text.rsplit("+0x");
+  Module = Path.str();
+  return !Number.getAsInteger(16, Offset);
+}
+
+static SmallVector<uint64_t> parseNumbers(StringRef Text) {
+  SmallVector<uint64_t> Numbers;
+  for (StringRef Word : split(Text, ' '))
+    if (uint64_t Number = 0; !Word.getAsInteger(16, Number))
+      Numbers.push_back(Number);
+  return Numbers;
+}
+
+static bool hasFile(const DILineInfo &Info) { return Info.FileName != DILineInfo::BadString && Info.Line; }
+static bool hasFunction(const DILineInfo &Info) { return Info.FunctionName != DILineInfo::BadString; }
+
+static std::string position(const DILineInfo &Info) {
+  SmallString<256> Path(Info.FileName);
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/false);
+  return (Path + ":" + Twine(Info.Line) + (Info.Column ? ":" + Twine(Info.Column) : "")).str();
+}
+
+static bool isInSystemHeader(const DILineInfo &Info) {
+  SmallString<256> Path(Info.FileName);
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return Path.starts_with("/usr/include/") || Path.str().contains("/lib/clang/") || !sys::fs::exists(Path);
+}
+
+/// Quoted symbols are the names of globals.
+static std::string demangleQuoted(StringRef Line) {
+  const size_t Start = Line.find("'_Z");
+  const size_t End = Line.find('\'', Start + 1);
+  if (Start == StringRef::npos || End == StringRef::npos)
+    return Line.str();
+  return (Line.take_front(Start + 1) + demangle(Line.slice(Start + 1, End)) + "'").str() +
+         demangleQuoted(Line.drop_front(End + 1));
+}
+
+/// Innermost first, and never empty.
+SmallVector<DILineInfo> Rewriter::lookUp(const Frame &F) {
+  SmallVector<DILineInfo> Levels;
+  if (Expected<DIInliningInfo> Info = Symbolizer.symbolizeInlinedCode(F.Module, {F.Offset}))
+    for (unsigned Level = 0; Level < Info->getNumberOfFrames(); ++Level)
+      Levels.push_back(Info->getFrame(Level));
+  else
+    consumeError(Info.takeError());
+  if (Levels.empty())
+    Levels.emplace_back();
+  return Levels;
+}
+
+void Rewriter::flushFrame(const std::optional<Registers> &Known) {
+  if (!Pending)
+    return;
+  const Frame F = *std::exchange(Pending, std::nullopt);
+  const SmallVector<std::string> Values = Known ? Arguments.read(F.Module, F.Offset, *Known) : SmallVector<std::string>();
+  for (auto [Level, Info] : enumerate(lookUp(F))) {
+    Out << "    #" << NextNumber++ << ' ' << F.Address << ' ';
+    if (hasFunction(Info))
+      Out << "in " << Info.FunctionName;
+    if (hasFile(Info))
+      Out << ' ' << position(Info) << '\n';
+    else
+      Out << " (" << F.Module << "+0x" << utohexstr(F.Offset, /*LowerCase=*/true) << ")\n";
+    if (Level < Values.size() && !Values[Level].empty())
+      Out << "         " << Values[Level] << '\n';
+    if (WritesNotes)
+      for (const std::string &Name : {Info.FunctionName, Info.FileName, F.Module})
+        if (Name != DILineInfo::BadString)
+          Out << NotePrefix << "name " << Name << '\n';
+    if (hasFile(Info) && (!Culprit || (isInSystemHeader(*Culprit) && !isInSystemHeader(Info))))
+      Culprit = Info;
+  }
+}
+
+void Rewriter::printSource() {
+  ReportedAt = Culprit;
+  if (!Culprit || !sys::fs::is_regular_file(Culprit->FileName))
+    return;
+  const auto File = MemoryBuffer::getFile(Culprit->FileName);
+  if (!File)
+    return;
+  line_iterator Line(**File, /*SkipBlanks=*/false);
+  while (!Line.is_at_end() && Line.line_number() < Culprit->Line)
+    ++Line;
+  if (Line.is_at_end())
+    return;
+
+  // A generated file may have one endless line.
+  constexpr size_t MostBefore = 100;
+  constexpr size_t MostShown = 160;
+  const size_t Column = Culprit->Column ? Culprit->Column - 1 : 0;
+  const size_t Skipped = Column > MostBefore ? Column - MostBefore : 0;
+  std::string Text = Line->substr(Skipped, MostShown).rtrim().str();
+  std::ranges::replace_if(Text, [](unsigned char C) { return C < ' '; }, ' ');
+  const std::string Before = Text.substr(0, Column - Skipped);
+  const int Width = sys::unicode::columnWidthUTF8(Before);
+  Out << format_decimal(Culprit->Line, 7) << " | " << Text << '\n';
+  if (Culprit->Column)
+    Out.indent(7) << " | " << std::string(Width < 0 ? Before.size() : Width, ' ') << "^\n";
+}
+
+void Rewriter::printSummary(StringRef Line) {
+  const StringRef Start = Line.take_front(Line.find(" ("));
+  Frame F;
+  if (!ReportedAt && parseLocation(Line.substr(Start.size() + 1), F.Module, F.Offset))
+    ReportedAt = lookUp(F).front();
+  if (ReportedAt && hasFile(*ReportedAt))
+    Out << Start << ' ' << position(*ReportedAt);
+  else
+    Out << Line;
+  if (ReportedAt && hasFunction(*ReportedAt))
+    Out << " in " << ReportedAt->FunctionName;
+  Out << '\n';
+  ReportedAt.reset();
+}
+
+void Rewriter::takeNote(StringRef Note) {
+  const auto [Kind, Rest] = Note.split(' ');
+  const SmallVector<uint64_t> Numbers = parseNumbers(Rest);
+  flushFrame(Kind == "registers" && Numbers.size() >= 3 ? std::optional(Registers(Numbers)) : std::nullopt);
+  if (Kind == "source")
+    printSource();
+  if (Kind != "picture" || Numbers.size() < 4)
+    return;
+  std::optional<Extent> Neighbour;
+  if (Numbers.size() == 6)
+    Neighbour = {Numbers[4], Numbers[5]};
+  drawPicture(Out, {Numbers[0], Numbers[1]}, {Numbers[2], Numbers[3]}, Neighbour);
+}
+
+void Rewriter::take(StringRef Line) {
+  if (Line.consume_front(NotePrefix))
+    return takeNote(Line);
+  flushFrame(std::nullopt);
+
+  // As in `    #0 0x55d1c2  (/bin/program+0x11c2)`.
+  const auto [Start, Location] = Line.ltrim().split("  ");
+  const auto [Number, Address] = Start.split(' ');
+  Frame F{Address.str(), "", 0};
+  const bool IsFrame = Number.starts_with("#") && Address.starts_with("0x");
+  if (IsFrame && Number == "#0") {
+    NextNumber = 0;
+    Culprit.reset();
+  }
+  if (IsFrame && parseLocation(Location, F.Module, F.Offset))
+    Pending = std::move(F);
+  else if (IsFrame && !Location.empty())
+    Out << "    #" << NextNumber++ << ' ' << Address << "  " << Location << '\n';
+  else if (Line.starts_with("SUMMARY: ") && Line.contains("+0x") && Line.ends_with(")"))
+    printSummary(Line);
+  else
+    Out << demangleQuoted(Line) << '\n';
+}
+
+void Rewriter::finish() {
+  flushFrame(std::nullopt);
+  if (WritesNotes)
+    Out << NotePrefix << "end\n";
+}

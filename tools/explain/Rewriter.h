@@ -1,0 +1,46 @@
+// Rewrites a report line by line. What it does not recognise passes through unchanged.
+#ifndef SCC_EXPLAIN_REWRITER_H
+#define SCC_EXPLAIN_REWRITER_H
+
+#include "Arguments.h"
+
+#include "llvm/DebugInfo/Symbolize/Symbolize.h"
+
+namespace scc::explain {
+
+class Rewriter {
+public:
+  Rewriter(llvm::raw_ostream &Out, bool WritesNotes, int StackFile)
+      : Out(Out), WritesNotes(WritesNotes), Arguments(StackFile) {}
+
+  void take(llvm::StringRef Line);
+  void finish();
+
+private:
+  struct Frame {
+    std::string Address, Module;
+    uint64_t Offset;
+  };
+
+  llvm::SmallVector<llvm::DILineInfo> lookUp(const Frame &F);
+  void flushFrame(const std::optional<Registers> &Known);
+  void takeNote(llvm::StringRef Note);
+  void printSource();
+  void printSummary(llvm::StringRef Line);
+
+  llvm::raw_ostream &Out;
+  bool WritesNotes;
+  llvm::symbolize::LLVMSymbolizer Symbolizer;
+  ArgumentReader Arguments;
+
+  /// Waits for the note of its registers.
+  std::optional<Frame> Pending;
+  unsigned NextNumber = 0;
+  /// The innermost frame of the current stack that is the program's own, or failing that has a line.
+  std::optional<llvm::DILineInfo> Culprit;
+  std::optional<llvm::DILineInfo> ReportedAt;
+};
+
+} // namespace scc::explain
+
+#endif
