@@ -22,6 +22,7 @@ add_subdirectory(driver)
 add_subdirectory(passes)
 add_subdirectory(runtime)
 add_subdirectory(tools)
+include(cmake/Packaging.cmake)
 
 option(SCC_BUILD_TESTS "Build the tests" ON)
 if(SCC_BUILD_TESTS)

@@ -2,6 +2,7 @@
 set(SCC_BIN_DIR bin)
 set(SCC_LIB_DIR lib/scc-clang)
 set(SCC_INCLUDE_DIR include)
+set(SCC_DATA_DIR share/scc-clang)
 
 # scc_place(TARGET DIRECTORY) builds TARGET into DIRECTORY and installs it there.
 function(scc_place target directory)

@@ -14,12 +14,7 @@ static ModulePassManager beforeOptimizer() {
   ModulePassManager Passes;
   if (!options::KeepBitcode.empty())
     Passes.addPass(KeepBitcodeBeforePass());
-  if (options::RenderScript) {
-    Passes.addPass(RsRetargetPass());
-    // It adds calls of rsSetObject, which the next pass then converts.
-    Passes.addPass(RsInvokeHelperPass());
-    Passes.addPass(RsCallConvPass());
-  }
+  Passes.addPass(RsRetargetPass());
   // These two exempt functions, so they precede `prepare`, which chooses the rest.
   Passes.addPass(ApplyExemptionsPass());
   Passes.addPass(RegCustomAllocPass());

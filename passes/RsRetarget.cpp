@@ -1,24 +1,31 @@
-// rs-retarget: makes RenderScript's portable bitcode, which is AArch64's, a module for x86-64. What
-// would mean something else there is an error, never wrong code.
+// rs-retarget: makes RenderScript's portable bitcode, which is AArch64's, a module for x86-64, and
+// runs the two RenderScript passes on it. What would mean something else there is an error, never
+// wrong code; so is IR for any other target.
+#include "Options.h"
 #include "Pipeline.h"
 #include "RenderScript.h"
 
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace scc;
 
+constexpr StringLiteral PortableTriple = "aarch64-none-linux-gnueabi";
 constexpr StringLiteral NativeTriple = "x86_64-pc-linux-gnu";
 
-/// The two conventions agree on scalars, and on vectors that fill one register.
+/// The two conventions agree on scalars, and on vectors that take one register.
 static bool passesAlike(const Type *T) {
   constexpr unsigned RegisterBits = 128;
   if (const auto *Vector = dyn_cast<FixedVectorType>(T))
-    return T->getPrimitiveSizeInBits() == RegisterBits || (Vector->getNumElements() == 3 && T->getScalarSizeInBits() == 32);
+    return T->getPrimitiveSizeInBits() == RegisterBits ||
+           (T->getPrimitiveSizeInBits() == RegisterBits / 2 && Vector->getNumElements() > 1) || (Vector->getNumElements() == 3 && T->getScalarSizeInBits() == 32);
   return T->isVoidTy() || T->isPointerTy() || T->isFloatTy() || T->isDoubleTy() || T->isHalfTy() ||
          (T->isIntegerTy() && T->getIntegerBitWidth() <= 64);
 }
@@ -118,17 +125,44 @@ static void retarget(Function &F) {
   }
 }
 
-PreservedAnalyses RsRetargetPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
-  // Clang has replaced the triple by now, so the driver is the one that turns 32-bit bitcode away.
-  if (M.getTargetTriple().isArch32Bit())
-    M.getContext().emitError("cannot retarget 32-bit bitcode; use the script's 64-bit build");
+/// Clang overwrites the triple of an IR input, so the file has to be asked again.
+static Triple originalTriple(const Module &M) {
+  const StringRef Path = M.getModuleIdentifier();
+  if (M.getTargetTriple().getArch() != Triple::x86_64 ||
+      (!options::RenderScript && !Path.ends_with(".bc") && !Path.ends_with(".ll")))
+    return M.getTargetTriple();
+  const auto File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return options::RenderScript ? Triple(PortableTriple) : M.getTargetTriple();
+  if (identify_magic((*File)->getBuffer()) == file_magic::bitcode)
+    return Triple(expectedToOptional(getBitcodeTargetTriple(**File)).value_or(""));
+  return Triple((*File)->getBuffer().split("\ntarget triple = \"").second.split('"').first);
+}
+
+PreservedAnalyses RsRetargetPass::run(Module &M, ModuleAnalysisManager &Analyses) {
+  const Triple Original = originalTriple(M);
+  if (Original.empty() || Original.getArch() == Triple::x86_64)
+    return PreservedAnalyses::all();
+  auto Reject = [&](const Twine &Advice) {
+    M.getContext().emitError("'" + M.getModuleIdentifier() + "' is for " + Original.str() + "; " + Advice);
+    return PreservedAnalyses::all();
+  };
+  if (!options::RenderScript)
+    return Reject("only x86-64 can be checked, or RenderScript with -fscc-renderscript");
+  if (!Original.isAArch64(64) && !Original.str().starts_with("renderscript64"))
+    return Reject(Original.isArch64Bit() ? "RenderScript's bitcode is for AArch64"
+                                         : "32-bit bitcode is not supported, so use the script's 64-bit build");
   if (!M.getModuleInlineAsm().empty())
-    M.getContext().emitError("cannot retarget a module that has inline assembly");
+    return Reject("its inline assembly cannot be retargeted");
+
   if (M.getTargetTriple().getArch() != Triple::x86_64) {
     M.setTargetTriple(Triple(NativeTriple));
     M.setDataLayout(M.getTargetTriple().computeDataLayout());
   }
   for (Function &F : M)
     retarget(F);
+  // The first adds calls of rsSetObject, which the second then converts.
+  RsInvokeHelperPass::run(M, Analyses);
+  RsCallConvPass::run(M, Analyses);
   return PreservedAnalyses::none();
 }

@@ -8,13 +8,19 @@ import lit.formats
 config.name = "scc-clang"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
-config.excludes = ["Inputs", "bench", "corpus", "unit"]
+config.excludes = ["Inputs", "bench", "corpus", "Planning.cpp"]
 config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
 bin_dir = os.path.join(config.build_dir, "bin")
 lib_dir = os.path.join(config.build_dir, "lib", "scc-clang")
 config.environment["PATH"] = os.pathsep.join([bin_dir, config.llvm_bin_dir, os.environ["PATH"]])
+config.environment["CC"] = os.path.join(bin_dir, "scc-clang")
+config.environment["CXX"] = os.path.join(bin_dir, "scc-clang++")
+# For the download of a source package.
+for name in ("HOME", "http_proxy", "https_proxy", "no_proxy"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
 
 plugin = shlex.quote(os.path.join(lib_dir, "scc-passes.so"))
 frontend = shlex.quote(os.path.join(lib_dir, "scc-frontend.so"))

@@ -1,0 +1,28 @@
+# What is installed besides the programs and the runtime, and the Debian package.
+include(CMakePackageConfigHelpers)
+
+scc_place_files(${SCC_DATA_DIR} toolchain-files/scc-clang.cmake toolchain-files/scc-clang.ini)
+scc_place_files(${SCC_DATA_DIR}/allocators allocators/apr.txt allocators/pmr.txt allocators/sqlite.txt)
+scc_place_files(share/man/man1 docs/scc-clang.1)
+scc_place_link(share/man/man1/scc-clang++.1 scc-clang.1)
+install(FILES LICENSE DESTINATION share/doc/scc-clang RENAME copyright)
+install(FILES README.md DESTINATION share/doc/scc-clang)
+install(DIRECTORY docs DESTINATION share/doc/scc-clang PATTERN *.1 EXCLUDE)
+
+set(package_dir lib/cmake/SccClang)
+set(version_file ${PROJECT_BINARY_DIR}/${package_dir}/SccClangConfigVersion.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES ${version_file} DESTINATION ${package_dir})
+scc_place_files(${package_dir} cmake/SccClangConfig.cmake)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The scc-clang project")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  "A drop-in clang whose programs stop at their first memory error, with a report.")
+# The plugins link nothing, since they run inside clang: so dpkg-shlibdeps cannot see that need.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22 (>= 1:${LLVM_PACKAGE_VERSION}), libc6-dev (>= 2.35)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libclang-rt-22-dev, lld-22, llvm-22")
+include(CPack)
