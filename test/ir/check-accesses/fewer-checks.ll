@@ -1,0 +1,84 @@
+; RUN: %scc-opt -passes=check-accesses,verify -S %s | FileCheck %s
+; RUN: %scc-opt -passes=check-accesses -scc-stats -disable-output %s 2>&1 | FileCheck %s --check-prefix=STATS
+; STATS: 10 accesses and 0 escapes: 6 checks emitted, 3 merged, 1 hoisted, 1 proved away
+target triple = "x86_64-pc-linux-gnu"
+
+declare void @unknown()
+
+define void @cannot_free() {
+  ret void
+}
+
+; One comparison serves both, and the slow path still judges each.
+; CHECK-LABEL: @fields(
+; CHECK: icmp sgt
+; CHECK-NOT: icmp
+; CHECK: @__scc_check(ptr %p, ptr %p, i64 33)
+; CHECK: @__scc_check(ptr %p, ptr %{{.*}}, i64 65)
+define void @fields(ptr %p) sanitize_address {
+  store i32 0, ptr %p
+  %second = getelementptr i8, ptr %p, i64 8
+  store i64 0, ptr %second
+  ret void
+}
+
+; CHECK-LABEL: @across_calls(
+; CHECK: icmp sgt
+; CHECK-NOT: icmp
+; CHECK: call void @unknown()
+; CHECK: icmp sgt
+; CHECK-NOT: icmp
+define void @across_calls(ptr %p) sanitize_address {
+  store i32 0, ptr %p
+  call void @cannot_free()
+  store i32 1, ptr %p
+  call void @unknown()
+  store i32 2, ptr %p
+  store i16 3, ptr %p
+  ret void
+}
+
+; The end is loaded once, and a rising index needs no lower bound.
+; CHECK-LABEL: @rising(
+; CHECK: load i64
+; CHECK: loop:
+; CHECK-NOT: {{load|icmp slt}}
+; CHECK: @__scc_check_and_reload(ptr %p, ptr %cell, i64 33)
+define void @rising(ptr %p, i64 %count) sanitize_address {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %cell = getelementptr i32, ptr %p, i64 %i
+  store i32 0, ptr %cell
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @flags_prove_nothing(
+; CHECK: %cell = getelementptr i8, ptr %p, i64 %last
+; CHECK: icmp slt
+define void @flags_prove_nothing(ptr %p, i64 %length) sanitize_address {
+  %last = sub nuw i64 %length, 1
+  %cell = getelementptr inbounds nuw i8, ptr %p, i64 %last
+  store i8 0, ptr %cell
+  ret void
+}
+
+; CHECK-LABEL: @constant_bound(
+; CHECK-NOT: load i64
+; CHECK: icmp ugt i64 %{{.*}}, 255
+; CHECK-NOT: icmp
+; CHECK: @__scc_check_bounded(ptr %table, ptr %unproved,
+define void @constant_bound(i8 %small, i64 %large) sanitize_address {
+  %table = alloca [256 x i8]
+  %index = zext i8 %small to i64
+  %proved = getelementptr i8, ptr %table, i64 %index
+  store i8 0, ptr %proved
+  %unproved = getelementptr i8, ptr %table, i64 %large
+  store i8 0, ptr %unproved
+  ret void
+}
