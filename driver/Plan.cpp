@@ -178,6 +178,8 @@ Error Additions::forCompiler() {
   add("-fno-omit-frame-pointer");
   if (!R.WantsLeafFramePointers)
     add("-momit-leaf-frame-pointer");
+  if (!R.ChoseDebugInfo && R.SavesTemporaries) // The assembler warns about DWARF 5's checksums.
+    add("-gdwarf-4");
   if (!R.ChoseDebugInfo)
     add("-gline-tables-only");
   if (R.Own.RenderScript)
@@ -238,6 +240,7 @@ Expected<Plan> makePlan(const Request &R, const Installation &Install, bool Unde
   if (R.Makes == Goal::PassThrough)
     return P;
 
+  P.MakesTemporaries = R.HasSource && R.Makes > Goal::Compile;
   Additions Add(R, Install, P);
   P.Arguments.emplace_back("--start-no-unused-arguments");
   Add.forPreprocessor(UnderCache);

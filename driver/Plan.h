@@ -25,6 +25,8 @@ struct Plan {
   Strings Parts;
   /// The user's files that the plugin reads.
   Strings PluginInputs;
+  /// Clang will write objects to a temporary folder, and link them from there.
+  bool MakesTemporaries = false;
 };
 
 /// UnderCache says that a compiler cache runs us, and must learn of every file that shapes the code.

@@ -85,7 +85,8 @@ static bool wantsLeafFramePointers(const ArgList &Args) {
 static void describeBuild(const ArgList &Args, Request &R) {
   R.Output = Args.getLastArgValue(OPT_o);
   R.Freestanding = Args.hasFlag(OPT_ffreestanding, OPT_fhosted, false);
-  R.ChoseDebugInfo = Args.hasArg(OPT_g_Group, OPT_gsplit_dwarf, OPT_gsplit_dwarf_EQ);
+  R.ChoseDebugInfo = Args.hasArg(OPT_g_Group);
+  R.SavesTemporaries = Args.hasArg(OPT_save_temps_EQ);
   R.WantsLeafFramePointers = wantsLeafFramePointers(Args);
   R.Shared = wantsSharedLibrary(Args);
   R.Static = Args.hasArg(OPT_static, OPT_static_pie);

@@ -73,6 +73,7 @@ struct Request {
   bool HasSource = false;
   bool Freestanding = false;
   bool ChoseDebugInfo = false;
+  bool SavesTemporaries = false;
   bool WantsLeafFramePointers = false;
 
   bool Shared = false;

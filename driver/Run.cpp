@@ -1,5 +1,7 @@
 #include "Run.h"
 
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -50,6 +52,19 @@ static Expected<std::string> writeResponseFile(const Strings &Arguments) {
   return "@/proc/self/fd/" + std::to_string(File);
 }
 
+/// Clang leaves its objects behind when a signal ends it, so it gets a folder that we can remove.
+/// Returns the folder, or nothing if clang is to find out for itself that there can be none.
+static std::string redirectTemporaries() {
+  SmallString<128> Folder;
+  if (sys::fs::createUniqueDirectory("scc-clang", Folder))
+    return "";
+  // What a crash leaves for a bug report is meant to stay.
+  setenv("CLANG_CRASH_DIAGNOSTICS_DIR", sys::path::parent_path(Folder).str().c_str(),
+         /*overwrite=*/0);
+  setenv("TMPDIR", Folder.c_str(), /*overwrite=*/1);
+  return Folder.str().str();
+}
+
 /// Forwards each of the blocked Signals but SIGCHLD until the child ends.
 static void forwardSignals(process::child &Child, const sigset_t &Signals) {
   while (Child.running())
@@ -86,11 +101,15 @@ Expected<int> run(const Plan &P) {
   PrepareChild Prepare;
   sigprocmask(SIG_BLOCK, &Signals, &Prepare.CallersMask);
 
+  const std::string Temporaries = P.MakesTemporaries ? redirectTemporaries() : "";
   std::error_code Failure;
   process::child Child(process::exe = P.Program, process::args = Arguments, Prepare, Failure);
+  if (!Failure)
+    forwardSignals(Child, Signals);
+  if (!Temporaries.empty())
+    std::ignore = sys::fs::remove_directories(Temporaries);
   if (Failure)
     return createStringError("cannot run '" + P.Program + "': " + Failure.message());
-  forwardSignals(Child, Signals);
   if (int Status = Child.native_exit_code(); WIFSIGNALED(Status))
     dieBy(WTERMSIG(Status));
   return Child.exit_code();

@@ -31,7 +31,8 @@ Value *scc::extractPointer(Instruction &Before, Value *Pointers, unsigned Lane) 
   auto *Step = dyn_cast<GetElementPtrInst>(Pointers);
   if (!Step || !Step->getType()->isVectorTy())
     return LaneOf(Pointers);
-  return B.CreateGEP(Step->getSourceElementType(), extractPointer(Before, Step->getPointerOperand(), Lane),
+  return B.CreateGEP(Step->getSourceElementType(),
+                     extractPointer(Before, Step->getPointerOperand(), Lane),
                      to_vector(map_range(Step->indices(), LaneOf)));
 }
 
@@ -43,7 +44,9 @@ public:
   void list();
 
 private:
-  uint64_t sizeOf(Type *T) const { return I.getDataLayout().getTypeStoreSize(T).getKnownMinValue(); }
+  uint64_t sizeOf(Type *T) const {
+    return I.getDataLayout().getTypeStoreSize(T).getKnownMinValue();
+  }
   void add(Value *Address, Value *Size, unsigned Use, Value *Origin = nullptr) {
     if (Address->getType()->getPointerAddressSpace() == 0 && !Address->isSwiftError())
       Found.push_back({&I, Address, Size, Use, Origin});
@@ -54,7 +57,8 @@ private:
   Value *activeLanes(Value *Mask);
   void addMasked(Value *Address, Type *Vector, Value *Mask, unsigned Use);
   void addPacked(Value *Address, Type *Vector, Value *Mask, unsigned Use);
-  void addLanes(function_ref<Value *(unsigned)> AddressOf, unsigned Count, Type *Vector, Value *Mask, unsigned Use);
+  void addLanes(function_ref<Value *(unsigned)> AddressOf, unsigned Count, Type *Vector,
+                Value *Mask, unsigned Use);
   void addIndexed(IntrinsicInst &Call, unsigned First, Type *Vector, Value *Mask, unsigned Use);
   void listX86(IntrinsicInst &Call);
   void listIntrinsic(IntrinsicInst &Call);
@@ -65,14 +69,17 @@ private:
 
 } // namespace
 
-static unsigned lanesOf(const Type *Vector) { return cast<FixedVectorType>(Vector)->getNumElements(); }
+static unsigned lanesOf(const Type *Vector) {
+  return cast<FixedVectorType>(Vector)->getNumElements();
+}
 
 /// x86 masks are sign bits.
 Value *AccessLister::activeLanes(Value *Mask) {
   if (Mask->getType()->isIntOrIntVectorTy(1))
     return Mask;
   Builder B(&I);
-  return B.CreateIsNeg(B.CreateBitCast(Mask, VectorType::getInteger(cast<VectorType>(Mask->getType()))));
+  return B.CreateIsNeg(
+      B.CreateBitCast(Mask, VectorType::getInteger(cast<VectorType>(Mask->getType()))));
 }
 
 /// From the first active lane to the last.
@@ -91,8 +98,12 @@ void AccessLister::addMasked(Value *Address, Type *Vector, Value *Mask, unsigned
 
 void AccessLister::addPacked(Value *Address, Type *Vector, Value *Mask, unsigned Use) {
   Builder B(&I);
-  Value *Count = B.CreateUnaryIntrinsic(Intrinsic::ctpop, B.CreateBitCast(Mask, B.getIntNTy(lanesOf(Vector))));
-  add(Address, B.CreateMul(B.CreateZExtOrTrunc(Count, B.getInt64Ty()), B.getInt64(sizeOf(Vector->getScalarType()))), Use);
+  Value *Count =
+      B.CreateUnaryIntrinsic(Intrinsic::ctpop, B.CreateBitCast(Mask, B.getIntNTy(lanesOf(Vector))));
+  add(Address,
+      B.CreateMul(B.CreateZExtOrTrunc(Count, B.getInt64Ty()),
+                  B.getInt64(sizeOf(Vector->getScalarType()))),
+      Use);
 }
 
 void AccessLister::addLanes(function_ref<Value *(unsigned)> AddressOf, unsigned Count, Type *Vector,
@@ -101,13 +112,15 @@ void AccessLister::addLanes(function_ref<Value *(unsigned)> AddressOf, unsigned 
   Value *Active = activeLanes(Mask);
   for (unsigned Lane = 0; Lane < Count; ++Lane)
     add(AddressOf(Lane),
-        B.CreateSelect(B.CreateExtractElement(Active, Lane), B.getInt64(sizeOf(Vector->getScalarType())), B.getInt64(0)),
+        B.CreateSelect(B.CreateExtractElement(Active, Lane),
+                       B.getInt64(sizeOf(Vector->getScalarType())), B.getInt64(0)),
         Use);
 }
 
 /// An x86 gather or scatter: the pointer is argument \p First, the indices are the third, and the
 /// scale is the fifth.
-void AccessLister::addIndexed(IntrinsicInst &Call, unsigned First, Type *Vector, Value *Mask, unsigned Use) {
+void AccessLister::addIndexed(IntrinsicInst &Call, unsigned First, Type *Vector, Value *Mask,
+                              unsigned Use) {
   Value *Indices = Call.getArgOperand(2);
   auto AddressOf = [&](unsigned Lane) {
     Builder B(&I);
@@ -141,7 +154,9 @@ void AccessLister::listIntrinsic(IntrinsicInst &Call) {
   constexpr uint64_t VaListSize = 24;
   auto Operand = [&](unsigned Index) { return Call.getArgOperand(Index); };
   auto LanesOf = [&](unsigned Index) {
-    return [this, Pointers = Operand(Index)](unsigned Lane) { return extractPointer(I, Pointers, Lane); };
+    return [this, Pointers = Operand(Index)](unsigned Lane) {
+      return extractPointer(I, Pointers, Lane);
+    };
   };
   if (auto *Fill = dyn_cast<AnyMemIntrinsic>(&Call)) {
     Builder B(&I);
@@ -157,7 +172,8 @@ void AccessLister::listIntrinsic(IntrinsicInst &Call) {
     [[fallthrough]];
   case Intrinsic::vastart:
     // Another convention's va_list is one pointer.
-    return add(Operand(0), I.getFunction()->getCallingConv() == CallingConv::Win64 ? 8 : VaListSize, SCC_WRITE);
+    return add(Operand(0), I.getFunction()->getCallingConv() == CallingConv::Win64 ? 8 : VaListSize,
+               SCC_WRITE);
   case Intrinsic::masked_load:
     return addMasked(Operand(0), Call.getType(), Operand(1), SCC_READ);
   case Intrinsic::masked_store:
@@ -169,7 +185,8 @@ void AccessLister::listIntrinsic(IntrinsicInst &Call) {
   case Intrinsic::masked_gather:
     return addLanes(LanesOf(0), lanesOf(Call.getType()), Call.getType(), Operand(1), SCC_READ);
   case Intrinsic::masked_scatter:
-    return addLanes(LanesOf(1), lanesOf(Operand(0)->getType()), Operand(0)->getType(), Operand(2), SCC_WRITE);
+    return addLanes(LanesOf(1), lanesOf(Operand(0)->getType()), Operand(0)->getType(), Operand(2),
+                    SCC_WRITE);
   default:
     return listX86(Call);
   }
@@ -177,7 +194,8 @@ void AccessLister::listIntrinsic(IntrinsicInst &Call) {
 
 void AccessLister::list() {
   if (auto *Load = dyn_cast<LoadInst>(&I)) {
-    const bool MayOverhang = isAlignedVectorRead(I) && I.getFunction()->hasFnAttribute(VectorReadsAttribute);
+    const bool MayOverhang =
+        isAlignedVectorRead(I) && I.getFunction()->hasFnAttribute(VectorReadsAttribute);
     add(Load->getPointerOperand(), sizeOf(I.getType()), MayOverhang ? SCC_VECTOR_READ : SCC_READ);
   } else if (auto *Store = dyn_cast<StoreInst>(&I)) {
     add(Store->getPointerOperand(), sizeOf(Store->getValueOperand()->getType()), SCC_WRITE);

@@ -15,17 +15,20 @@ void AllocatorTable::addStandardRows() {
   auto Add = [&](Role Does, std::initializer_list<StringRef> Names, ArrayRef<unsigned> Size = {}) {
     const bool TakesPointer = Does == Role::Release || Does == Role::Reallocate;
     for (StringRef Name : Names)
-      Rows.push_back({.Does = Does, .Name = Name.str(), .SizeArguments{Size}, .Pointer{TakesPointer ? 1 : 0}});
+      Rows.push_back(
+          {.Does = Does, .Name = Name.str(), .SizeArguments{Size}, .Pointer{TakesPointer ? 1 : 0}});
   };
-  Add(Role::Allocate, {"malloc", "valloc", "_Znwm", "_Znam", "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t",
-                       "_ZnwmSt11align_val_t", "_ZnamSt11align_val_t"}, {1});
+  Add(Role::Allocate,
+      {"malloc", "valloc", "_Znwm", "_Znam", "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t",
+       "_ZnwmSt11align_val_t", "_ZnamSt11align_val_t"},
+      {1});
   Add(Role::Allocate, {"calloc"}, {1, 2});
   Add(Role::Allocate, {"aligned_alloc", "memalign"}, {2});
   Add(Role::Reallocate, {"realloc"}, {2});
   Add(Role::Reallocate, {"reallocarray"}, {2, 3});
   Add(Role::Duplicate, {"strdup", "strndup", "getenv"});
-  Add(Role::Release, {"free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm", "_ZdlPvSt11align_val_t", "_ZdaPvSt11align_val_t",
-                      "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t"});
+  Add(Role::Release, {"free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm", "_ZdlPvSt11align_val_t",
+                      "_ZdaPvSt11align_val_t", "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t"});
 }
 
 namespace {
@@ -63,7 +66,8 @@ static Error parseSize(StringRef Field, StringRef Text, Allocator &Row) {
     const bool InBytes = Factor.consume_back("bytes");
     uint64_t Number = 0;
     if (Factor.getAsInteger(10, Number) || Number == 0 || (!InBytes && Number > MostArguments))
-      return badValue(Field, "argument numbers from 1, or a number of bytes, as in size=1*2 or size=1*16bytes");
+      return badValue(
+          Field, "argument numbers from 1, or a number of bytes, as in size=1*2 or size=1*16bytes");
     if (InBytes)
       Row.SizeFactor *= Number;
     else
@@ -89,12 +93,15 @@ static Error parseFields(const Directive &Kind, ArrayRef<StringRef> Fields, Allo
   SmallVector<StringRef> Seen;
   for (StringRef Field : Fields) {
     const auto [Key, Value] = Field.split('=');
-    if (Key.empty() || !(is_contained(split(Kind.Required, ' '), Key) || is_contained(split(Kind.Optional, ' '), Key)))
+    if (Key.empty() || !(is_contained(split(Kind.Required, ' '), Key) ||
+                         is_contained(split(Kind.Optional, ' '), Key)))
       return createStringError("'" + Kind.Word + "' takes no '" + Field + "'");
     if (is_contained(Seen, Key))
       return createStringError("'" + Key + "' is given twice");
     Seen.push_back(Key);
-    Allocator::Source &Source = Key == "pool" ? Row.Pool : Key == "parent" ? Row.Parent : Row.Pointer;
+    Allocator::Source &Source = Key == "pool"     ? Row.Pool
+                                : Key == "parent" ? Row.Parent
+                                                  : Row.Pointer;
     if (Error E = Key == "size" ? parseSize(Field, Value, Row) : parseSource(Field, Value, Source))
       return E;
     if (Key != "size" && Source.Position == Allocator::Source::Result && Kind.Does != Role::Create)
@@ -104,7 +111,8 @@ static Error parseFields(const Directive &Kind, ArrayRef<StringRef> Fields, Allo
     if (!Key.empty() && !is_contained(Seen, Key))
       return createStringError("'" + Kind.Word + "' needs '" + Key + "='");
   if (Kind.Does == Role::Allocate && Row.Pointer && !Row.Pointer.Indirect)
-    return createStringError("'allocate' can only store its pointer through an argument, as in pointer=*1");
+    return createStringError(
+        "'allocate' can only store its pointer through an argument, as in pointer=*1");
   return Error::success();
 }
 
@@ -117,8 +125,9 @@ Error AllocatorTable::addFile(StringRef Path) {
       return Error::success();
     const Directive *Kind = std::ranges::find(Directives, Words.front(), &Directive::Word);
     if (Kind == Directives.end() && Words.front() != "pool")
-      return createStringError("unknown word '" + Words.front() + "'; expected pool, " +
-                               join(map_range(Directives, [](const Directive &D) { return D.Word; }), ", "));
+      return createStringError(
+          "unknown word '" + Words.front() + "'; expected pool, " +
+          join(map_range(Directives, [](const Directive &D) { return D.Word; }), ", "));
     if (Words.size() < 2 || Words[1].contains('='))
       return createStringError("'" + Words.front() + "' needs a name");
     if (Kind == Directives.end()) {
@@ -141,9 +150,11 @@ Error AllocatorTable::addFile(StringRef Path) {
 
 static std::string qualifiedName(const std::string &Symbol) {
   ItaniumPartialDemangler Demangler;
-  if (!Symbol.starts_with("_Z") || Demangler.partialDemangle(Symbol.c_str()) || !Demangler.isFunction())
+  if (!Symbol.starts_with("_Z") || Demangler.partialDemangle(Symbol.c_str()) ||
+      !Demangler.isFunction())
     return Symbol;
-  const std::unique_ptr<char, decltype(&std::free)> Name(Demangler.getFunctionName(nullptr, nullptr), &std::free);
+  const std::unique_ptr<char, decltype(&std::free)> Name(
+      Demangler.getFunctionName(nullptr, nullptr), &std::free);
   std::string Text = Name.get();
   std::erase(Text, ' '); // A name in a file is one word.
   return Text;
@@ -154,7 +165,8 @@ SmallVector<const Allocator *, 2> AllocatorTable::rowsFor(const Function &F) con
   const std::string Name = qualifiedName(Symbol);
   SmallVector<const Allocator *, 2> Found;
   for (const Allocator &Row : Rows)
-    if (Row.Pattern ? Row.Pattern->match(Symbol) || Row.Pattern->match(Name) : Row.Name == Symbol || Row.Name == Name)
+    if (Row.Pattern ? Row.Pattern->match(Symbol) || Row.Pattern->match(Name)
+                    : Row.Name == Symbol || Row.Name == Name)
       Found.push_back(&Row);
   // `opaque` is for whatever has no description.
   if (any_of(Found, [](const Allocator *Row) { return Row->Does < Role::Helper; }))

@@ -16,7 +16,17 @@ class Function;
 namespace scc {
 
 struct Allocator {
-  enum class Role : std::uint8_t { Allocate, Duplicate, Reallocate, Release, ReleaseFrom, Create, Reset, Helper, Opaque };
+  enum class Role : std::uint8_t {
+    Allocate,
+    Duplicate,
+    Reallocate,
+    Release,
+    ReleaseFrom,
+    Create,
+    Reset,
+    Helper,
+    Opaque
+  };
 
   /// Where a value comes from: an argument, counted from 1, or the result.
   struct Source {

@@ -34,8 +34,8 @@ Value *scc::stepBack(Value *V) {
   if (auto *Step = dyn_cast<GEPOperator>(V)) {
     // An offset from null or from a number is just an address.
     Value *From = Step->getPointerOperand();
-    const bool FromNothing = isa<ConstantData>(From) ||
-                             (isa<ConstantExpr>(From) && !isa<GEPOperator>(From));
+    const bool FromNothing =
+        isa<ConstantData>(From) || (isa<ConstantExpr>(From) && !isa<GEPOperator>(From));
     return isMarkedAsLocal(V) || FromNothing ? nullptr : From;
   }
   if (auto *Freeze = dyn_cast<FreezeInst>(V))
@@ -156,7 +156,8 @@ void BaseFinder::resolve(ArrayRef<Instruction *> Merges) {
         Node.Choices.push_back(Other);
   for (auto Component = scc_begin(&Root); !Component.isAtEnd(); ++Component)
     if (Component->front() != &Root)
-      resolveComponent(to_vector(map_range(*Component, [](MergeNode *Node) { return Node->Merge; })));
+      resolveComponent(
+          to_vector(map_range(*Component, [](MergeNode *Node) { return Node->Merge; })));
 }
 
 void BaseFinder::resolveComponent(ArrayRef<Instruction *> Component) {

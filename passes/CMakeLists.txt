@@ -39,6 +39,7 @@ add_library(scc-passes MODULE
   Seal.cpp
   SignatureRewriter.cpp
   SimplifyStructRegSignatures.cpp
+  SlowPathCalls.cpp
   TagVectorReads.cpp
   TextFile.cpp
 )

@@ -4,7 +4,7 @@
 // becomes
 //   %end = load i64, ptr (%base >> 5 << 3) + 0x7fff8000
 //   br (%p + 4 > %end or %p < %base), label %slow, label %ok
-//   slow: call preserve_allcc void @__scc_check(ptr %base, ptr %p, i64 33)
+//   slow: call void asm "push $0; push $1; push $$33; call __scc_check_from"(ptr %base, ptr %p)
 //   ok:   store i32 0, ptr %p
 #include "Bases.h"
 #include "CheckPlan.h"
@@ -50,8 +50,11 @@ static SmallVector<MemCpyInst *> findCopiesThatMayOverlap(Function &F, BaseFinde
       continue;
     Value *To = Bases.baseOf(Copy->getRawDest());
     Value *From = Bases.baseOf(Copy->getRawSource());
-    auto IsWhole = [](const Value *V) { return isa<AllocaInst, GlobalValue>(V) || isMarkedAsLocal(V) || isNoAliasCall(V); };
-    if (To == From || !((IsWhole(To) && IsWhole(From)) || isa<AllocaInst>(To) || isa<AllocaInst>(From)))
+    auto IsWhole = [](const Value *V) {
+      return isa<AllocaInst, GlobalValue>(V) || isMarkedAsLocal(V) || isNoAliasCall(V);
+    };
+    if (To == From ||
+        !((IsWhole(To) && IsWhole(From)) || isa<AllocaInst>(To) || isa<AllocaInst>(From)))
       Found.push_back(Copy);
   }
   return Found;
@@ -61,10 +64,12 @@ static void checkOverlap(MemCpyInst &Copy) {
   ColdPath Path(&Copy);
   Builder &B = Path.hot();
   Value *Size = B.CreateZExtOrTrunc(Copy.getLength(), B.getInt64Ty());
-  Value *Difference = B.CreateSub(B.createAddress(Copy.getRawDest()), B.createAddress(Copy.getRawSource()));
+  Value *Difference =
+      B.CreateSub(B.createAddress(Copy.getRawDest()), B.createAddress(Copy.getRawSource()));
   Value *Distance = B.CreateBinaryIntrinsic(Intrinsic::abs, Difference, B.getFalse());
   // Compilers themselves copy an object onto itself.
-  Path.enterIfBoth(B.CreateICmpULT(Distance, Size), [&](Builder &At) { return At.CreateIsNotNull(Difference); });
+  Path.enterIfBoth(B.CreateICmpULT(Distance, Size),
+                   [&](Builder &At) { return At.CreateIsNotNull(Difference); });
   callSlowPath(Path.cold(), "__scc_overlap", {Copy.getRawDest(), Copy.getRawSource(), Size});
 }
 

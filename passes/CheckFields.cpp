@@ -45,7 +45,8 @@ public:
   std::optional<Field> find(Value *Pointer, const Instruction &User) {
     Visited.clear();
     std::optional<Field> Found;
-    return trace(Pointer, Found) && Found && Dominators.dominates(Found->Start, &User) && isCurrent(*Found, User)
+    return trace(Pointer, Found) && Found && Dominators.dominates(Found->Start, &User) &&
+                   isCurrent(*Found, User)
                ? Found
                : std::nullopt;
   }
@@ -66,7 +67,8 @@ static std::optional<Field> asField(Value *V) {
   auto *Call = dyn_cast<IntrinsicInst>(V);
   StringRef Text;
   if (!Call || Call->getIntrinsicID() != Intrinsic::ptr_annotation ||
-      !getConstantStringInfo(Call->getArgOperand(1), Text) || !Text.consume_front(annotation::Field))
+      !getConstantStringInfo(Call->getArgOperand(1), Text) ||
+      !Text.consume_front(annotation::Field))
     return std::nullopt;
   Field Member{Call, 0, 0, {}};
   if (Text.consumeInteger(10, Member.Size) || !Text.consume_front(":") ||
@@ -82,8 +84,9 @@ bool FieldFinder::leavesField(const GEPOperator &Step, const Field &Member) cons
   if (View->isStructTy() && Layout.getTypeAllocSize(View) > Member.Size)
     return true;
   APInt Offset(64, 0);
-  return View->isIntegerTy(8) && Step.accumulateConstantOffset(Layout, Offset) && Offset.isNegative() &&
-         (-Offset).uge(std::max<uint64_t>(Member.OffsetInStruct, 2)) && asField(Step.getOperand(0)->stripPointerCasts());
+  return View->isIntegerTy(8) && Step.accumulateConstantOffset(Layout, Offset) &&
+         Offset.isNegative() && (-Offset).uge(std::max<uint64_t>(Member.OffsetInStruct, 2)) &&
+         asField(Step.getOperand(0)->stripPointerCasts());
 }
 
 /// False if the pointer may have any other origin than \p Found.
@@ -109,7 +112,8 @@ bool FieldFinder::isCurrent(const Field &Member, const Instruction &User) const 
   return all_of(Visited, [&](const Value *Variable) {
     return any_of(Variable->users(), [&](const llvm::User *U) {
       const auto *Store = dyn_cast<StoreInst>(U);
-      const auto *From = Store ? dyn_cast<LoadInst>(getUnderlyingObject(Store->getValueOperand())) : nullptr;
+      const auto *From =
+          Store ? dyn_cast<LoadInst>(getUnderlyingObject(Store->getValueOperand())) : nullptr;
       return Store && (!From || From->getPointerOperand() != Variable) &&
              Dominators.dominates(Member.Start, Store) && Dominators.dominates(Store, &User);
     });
@@ -124,8 +128,10 @@ static void checkAccess(const Access &A, const Field &Member) {
   ColdPath Path(A.At);
   Builder &B = Path.hot();
   Value *Offset = B.CreateSub(B.createAddress(A.Address), B.createAddress(Member.Start));
-  Path.enterIf(B.CreateICmpUGT(A.Size, B.CreateBinaryIntrinsic(Intrinsic::usub_sat, B.getInt64(Member.Size), Offset)));
-  callSlowPath(Path.cold(), "__scc_check_bounded", {Member.Start, A.Address, A.Size, B.getInt64(A.Use), boundOf(Member)});
+  Path.enterIf(B.CreateICmpUGT(
+      A.Size, B.CreateBinaryIntrinsic(Intrinsic::usub_sat, B.getInt64(Member.Size), Offset)));
+  callSlowPath(Path.cold(), "__scc_check_bounded",
+               {Member.Start, A.Address, A.Size, B.getInt64(A.Use), boundOf(Member)});
   ++NumChecks;
 }
 
@@ -159,7 +165,9 @@ static void checkFunction(Function &F) {
       continue;
     NumChecks += checkLibcCall(*Call, *Found, [&](Builder &B, Value *Pointer) {
       const auto Member = Members.find(Pointer);
-      return Member == Members.end() ? Pointer : createBoundedBase(B, Member->second.Start, boundOf(Member->second));
+      return Member == Members.end()
+                 ? Pointer
+                 : createBoundedBase(B, Member->second.Start, boundOf(Member->second));
     });
   }
 }

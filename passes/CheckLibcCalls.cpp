@@ -31,12 +31,12 @@ static void checkDirectCall(CallBase &Call, const libc::Match &Found, BaseFinder
     const std::optional<KnownObject> Object = knownObject(Base, Call.getDataLayout());
     if (Object && !Object->Registered)
       return createBoundedBase(B, Base, createBound(*Call.getModule(), *Base, Object->Size));
-    // A base at an object's very start might belong to the memory before it, but this one cannot.
-    return Object && Object->Size > 1 && Base != Pointer ? B.CreatePtrAdd(Base, B.getInt64(1)) : Base;
+    return Object && Base != Pointer ? createInnerBase(B, Base, Object->Size) : Base;
   };
   NumChecks += checkLibcCall(Call, Found, BaseOf);
   // These hand no pointer on, so what they are given does not escape.
-  if (StringRef(Found.Name).starts_with("mem") || StringRef(Found.Name).starts_with("str") || Found.Name == "bcmp")
+  if (StringRef(Found.Name).starts_with("mem") || StringRef(Found.Name).starts_with("str") ||
+      Found.Name == "bcmp")
     Call.setMetadata(CheckedCallMetadata, MDNode::get(Call.getContext(), {}));
 }
 
@@ -49,8 +49,13 @@ static bool mayCallStringFunction(const CallBase &Call) {
     return false;
   std::string Shape;
   for (const Type *T : Call.getFunctionType()->subtypes())
-    Shape += T == PointerType::getUnqual(Call.getContext()) ? 'p' : T->isIntegerTy(32) ? 'i' : T->isIntegerTy(64) ? 'l' : '?';
-  return is_contained({"pppl", "ppil", "ippl", "ppp", "ipp", "lpp", "lp", "lpl", "pp", "ppl", "ppi"}, StringRef(Shape));
+    Shape += T == PointerType::getUnqual(Call.getContext()) ? 'p'
+             : T->isIntegerTy(32)                           ? 'i'
+             : T->isIntegerTy(64)                           ? 'l'
+                                                            : '?';
+  return is_contained(
+      {"pppl", "ppil", "ippl", "ppp", "ipp", "lpp", "lp", "lpl", "pp", "ppl", "ppi"},
+      StringRef(Shape));
 }
 
 static void checkIndirectCall(CallBase &Call, BaseFinder &Bases) {
@@ -58,15 +63,20 @@ static void checkIndirectCall(CallBase &Call, BaseFinder &Bases) {
   SmallVector<Value *> Arguments{Call.getCalledOperand()};
   for (unsigned Index = 0; Index < 2; ++Index) {
     Value *Argument = Index < Call.arg_size() ? Call.getArgOperand(Index) : Early.getInt64(0);
-    append_range(Arguments, std::array{Argument->getType()->isPointerTy() ? Bases.baseOf(Argument) : Argument, Argument});
+    append_range(Arguments,
+                 std::array{Argument->getType()->isPointerTy() ? Bases.baseOf(Argument) : Argument,
+                            Argument});
   }
 
   ColdPath Path(&Call);
   Builder &B = Path.hot();
-  auto *Span = cast<GlobalVariable>(Call.getModule()->getOrInsertGlobal("__scc_libc_span", ArrayType::get(B.getInt64Ty(), 2)));
+  auto *Span = cast<GlobalVariable>(
+      Call.getModule()->getOrInsertGlobal("__scc_libc_span", ArrayType::get(B.getInt64Ty(), 2)));
   Span->setVisibility(GlobalValue::HiddenVisibility);
-  Value *Offset = B.CreateSub(B.createAddress(Call.getCalledOperand()), B.CreateLoad(B.getInt64Ty(), Span));
-  Path.enterIf(B.CreateICmpULT(Offset, B.CreateLoad(B.getInt64Ty(), B.CreateConstGEP1_64(B.getInt64Ty(), Span, 1))));
+  Value *Offset =
+      B.CreateSub(B.createAddress(Call.getCalledOperand()), B.CreateLoad(B.getInt64Ty(), Span));
+  Path.enterIf(B.CreateICmpULT(
+      Offset, B.CreateLoad(B.getInt64Ty(), B.CreateConstGEP1_64(B.getInt64Ty(), Span, 1))));
 
   for (Value *&Argument : Arguments)
     if (!Argument->getType()->isPointerTy())
@@ -87,7 +97,8 @@ PreservedAnalyses CheckLibcCallsPass::run(Module &M, ModuleAnalysisManager & /*A
       continue;
     gatherStaticAllocas(F);
     BaseFinder Bases(F);
-    const SmallVector<Instruction *> Calls(make_pointer_range(make_filter_range(instructions(F), isOfInterest)));
+    const SmallVector<Instruction *> Calls(
+        make_pointer_range(make_filter_range(instructions(F), isOfInterest)));
     for (Instruction *I : reverse(Calls)) {
       auto &Call = cast<CallBase>(*I);
       if (const std::optional<libc::Match> Found = libc::findRow(Call))

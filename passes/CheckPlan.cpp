@@ -12,6 +12,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 #include <scc/abi.h>
 
@@ -64,12 +65,14 @@ public:
   CheckPlan run();
 
 private:
-  void planBlock(BasicBlock &Block, const DenseMap<Instruction *, SmallVector<Access, 1>> &Accesses);
+  void planBlock(BasicBlock &Block,
+                 const DenseMap<Instruction *, SmallVector<Access, 1>> &Accesses);
   void plan(const Access &A);
   bool needsNoCheck(const Check &C);
   bool isCovered(Check &C);
   bool joinOpenCheck(const Check &C);
   void chooseEnd(Check &C);
+  bool walksRows(const Value *Base, const BasicBlock *Here) const;
   Instruction *hoistedPlace(const Value *Base, Instruction *Place) const;
 
   Function &F;
@@ -100,8 +103,9 @@ static bool isExact(const Check &C) { return useOf(C) <= SCC_WRITE && !C.Variabl
 static bool isFieldAddress(Value *Address, const Value *Base) {
   for (; Address != Base; Address = stepBack(Address)) {
     const auto *Step = dyn_cast<GEPOperator>(Address);
-    if (!Step || !stepBack(Address) || !Step->getSourceElementType()->isStructTy() || Step->getNumIndices() != 2 ||
-        !isa<Constant>(Step->getOperand(1)) || !cast<Constant>(Step->getOperand(1))->isNullValue())
+    if (!Step || !stepBack(Address) || !Step->getSourceElementType()->isStructTy() ||
+        Step->getNumIndices() != 2 || !isa<Constant>(Step->getOperand(1)) ||
+        !cast<Constant>(Step->getOperand(1))->isNullValue())
       return false;
   }
   return true;
@@ -126,7 +130,8 @@ bool Planner::needsNoCheck(const Check &C) {
   bool MayBeNull = false;
   bool MayBeFreed = false;
   const uint64_t Highest = std::max<uint64_t>(
-      Strict ? 0 : SCC_MIN_GAP, C.Base->getPointerDereferenceableBytes(F.getDataLayout(), MayBeNull, MayBeFreed));
+      Strict ? 0 : SCC_MIN_GAP,
+      C.Base->getPointerDereferenceableBytes(F.getDataLayout(), MayBeNull, MayBeFreed));
   return (C.Low >= Lowest && C.Low <= static_cast<int64_t>(Highest)) ||
          isFieldAddress(C.Members.front().Of.Address, C.Base);
 }
@@ -188,12 +193,14 @@ void Planner::chooseEnd(Check &C) {
   } else {
     Instruction *Place = F.hasOptNone() ? C.place() : hoistedPlace(C.Base, C.place());
     constexpr int64_t NearBase = 4096;
-    const bool BaseIsDereferenced = Place == C.place() && isExact(C) && C.Anchor == C.Base && std::abs(C.Low) < NearBase;
+    const bool BaseIsDereferenced =
+        Place == C.place() && isExact(C) && C.Anchor == C.Base && std::abs(C.Low) < NearBase;
     const bool IsAddress = isa<GlobalValue>(C.Base) || isMarkedAsLocal(C.Base);
     C.End = &Plan.Ends.emplace_back(C.Base, Place, !BaseIsDereferenced && !IsAddress);
     Loaded.add(C.Base, Place->getParent(), {Now, C.End});
   }
 
+  ++C.End->Users;
   const Loop *L = Loops.getLoopFor(Here);
   if (!L || L->contains(C.End->Before))
     return;
@@ -202,6 +209,21 @@ void Planner::chooseEnd(Check &C) {
     C.End->Carried = true;
     C.End->Bias = C.High;
   }
+}
+
+static bool subtractsIndex(const Value *Address) {
+  using namespace PatternMatch;
+  const auto *Step = dyn_cast<GetElementPtrInst>(Address);
+  return Step && Step->getNumIndices() == 1 &&
+         match(Step->getOperand(1), m_CombineOr(m_Neg(m_Value()), m_Not(m_Value())));
+}
+
+bool Planner::walksRows(const Value *Base, const BasicBlock *Here) const {
+  constexpr unsigned MostBlocks = 3;
+  const Loop *L = Loops.getLoopFor(Here);
+  const auto *Row = dyn_cast<LoadInst>(Base);
+  const auto *Table = Row ? dyn_cast<GetElementPtrInst>(Row->getPointerOperand()) : nullptr;
+  return L && Table && L->getNumBlocks() <= MostBlocks && L->contains(Table) && !F.hasOptNone();
 }
 
 void Planner::plan(const Access &A) {
@@ -214,13 +236,15 @@ void Planner::plan(const Access &A) {
   Value *Anchor = Offsets.anchorOf(A.Address, Base, Offset);
   Check C{Base, Anchor, {{A, Offset}}, Offset, Offset};
   constexpr unsigned MostSizeBits = 40;
-  if (const auto *Size = dyn_cast<ConstantInt>(A.Size); Size && Size->getValue().isIntN(MostSizeBits))
+  if (const auto *Size = dyn_cast<ConstantInt>(A.Size);
+      Size && Size->getValue().isIntN(MostSizeBits))
     C.High += Size->getSExtValue();
   else
     C.VariableSize = A.Size;
   C.Object = knownObject(Base, F.getDataLayout());
   // Only the shadow knows about poison.
-  if (options::ReplaceAsan && C.Object && C.Object->Registered && (Anchor != Base || C.VariableSize))
+  if (options::ReplaceAsan && C.Object && C.Object->Registered &&
+      (Anchor != Base || C.VariableSize))
     C.Object.reset();
   if (needsNoCheck(C)) {
     ++Counts.Proved;
@@ -236,8 +260,9 @@ void Planner::plan(const Access &A) {
   if (isExact(C)) {
     const Coverage *Before = Covered.find(Anchor, Here);
     const bool Extends = Before && Before->During == Now;
-    Covered.add(Anchor, Here, {Now, Extends ? std::min(Before->Low, C.Low) : C.Low,
-                               Extends ? std::max(Before->High, C.High) : C.High});
+    Covered.add(Anchor, Here,
+                {Now, Extends ? std::min(Before->Low, C.Low) : C.Low,
+                 Extends ? std::max(Before->High, C.High) : C.High});
   } else if (isEscape(C)) {
     Escaped.add(Anchor, Here, {Now, C.Low, C.High});
   }
@@ -247,8 +272,10 @@ void Planner::plan(const Access &A) {
   }
 
   C.InLoop = Loops.getLoopFor(Here) != nullptr;
+  C.IsLikelyBelowBase = Anchor == Base || subtractsIndex(Anchor);
   if (!C.Object)
     chooseEnd(C);
+  C.MayHaveBiasedRows = C.End && C.End->Before == A.At && isExact(C) && Anchor != Base && walksRows(Base, Here);
   Check &Added = Plan.Checks.emplace_back(std::move(C));
   if (isExact(Added))
     Open[Anchor] = &Added;
@@ -264,7 +291,8 @@ static bool mayDivertControl(const Instruction &I) {
   return Call && !(isa<IntrinsicInst>(Call) && Call->willReturn());
 }
 
-void Planner::planBlock(BasicBlock &Block, const DenseMap<Instruction *, SmallVector<Access, 1>> &Accesses) {
+void Planner::planBlock(BasicBlock &Block,
+                        const DenseMap<Instruction *, SmallVector<Access, 1>> &Accesses) {
   Now = Periods.onEntry(&Block);
   Open.shrink_and_clear();
   for (Instruction &I : Block) {
@@ -295,6 +323,7 @@ CheckPlan Planner::run() {
   return std::move(Plan);
 }
 
-CheckPlan scc::planChecks(Function &F, BaseFinder &Bases, const Barriers &Known, CheckCounts &Counts) {
+CheckPlan scc::planChecks(Function &F, BaseFinder &Bases, const Barriers &Known,
+                          CheckCounts &Counts) {
   return Planner(F, Bases, Known, Counts).run();
 }

@@ -26,6 +26,7 @@ struct EndLoad {
   bool Carried = false;
   /// What is subtracted from the end once, rather than added to the address every time round.
   int64_t Bias = 0;
+  unsigned Users = 0;
   /// The end less the bias, or the variable that holds that if it is carried. Set on emission.
   llvm::Value *Emitted = nullptr;
 };
@@ -43,8 +44,11 @@ struct Check {
   /// The span of the members. For a variable size, High leaves that out.
   int64_t Low, High;
   llvm::Value *VariableSize = nullptr;
-  bool MayBeBelowBase = false;
+  bool MayBeBelowBase = false, IsLikelyBelowBase = false;
   bool InLoop = false;
+  /// A tight loop indexes from a new base each time round, as in `matrix[row][column]`. If those are
+  /// biased, there is no settled end to carry on with.
+  bool MayHaveBiasedRows = false;
 
   // The bound: a constant, a shared end, or if neither the end found at the lowest address.
   std::optional<KnownObject> Object = std::nullopt;
@@ -64,7 +68,8 @@ struct CheckPlan {
   std::deque<EndLoad> Ends;
 };
 
-CheckPlan planChecks(llvm::Function &F, BaseFinder &Bases, const Barriers &Known, CheckCounts &Counts);
+CheckPlan planChecks(llvm::Function &F, BaseFinder &Bases, const Barriers &Known,
+                     CheckCounts &Counts);
 
 void emitChecks(llvm::Function &F, CheckPlan &Plan);
 

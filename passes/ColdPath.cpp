@@ -7,7 +7,8 @@ using namespace scc;
 
 void scc::splitBefore(Instruction *Place) {
   BasicBlock *Block = Place->getParent();
-  if (Place->getPrevNode() || !Block->getSinglePredecessor() || !Block->getSinglePredecessor()->getSingleSuccessor() ||
+  if (Place->getPrevNode() || !Block->getSinglePredecessor() ||
+      !Block->getSinglePredecessor()->getSingleSuccessor() ||
       !isa<BranchInst>(Block->getSinglePredecessor()->getTerminator()))
     Block->splitBasicBlock(Place);
 }
@@ -42,7 +43,8 @@ BasicBlock *ColdPath::addBlock() {
 
 static void branchUnlikely(Builder &B, Value *Condition, BasicBlock *Unlikely, BasicBlock *Likely) {
   Instruction *Old = B.GetInsertBlock()->getTerminator();
-  B.CreateCondBr(Condition, Unlikely, Likely, MDBuilder(B.getContext()).createUnlikelyBranchWeights());
+  B.CreateCondBr(Condition, Unlikely, Likely,
+                 MDBuilder(B.getContext()).createUnlikelyBranchWeights());
   Old->eraseFromParent();
 }
 

@@ -2,8 +2,11 @@
 #include "CheckPlan.h"
 #include "ColdPath.h"
 #include "Offsets.h"
+#include "SlowPathCalls.h"
+
 
 #include "llvm/IR/Dominators.h"
+
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -24,43 +27,23 @@ static void emitEnd(EndLoad &End) {
     B.CreateStore(Loaded, End.Emitted);
 }
 
-static void judgeMember(Builder &B, const Check &C, const Check::Member &M) {
-  B.SetCurrentDebugLocation(M.Of.At->getDebugLoc());
-  Function &F = *B.GetInsertBlock()->getParent();
-  Value *Address = M.Offset ? B.CreatePtrAdd(C.Anchor, B.getInt64(M.Offset)) : C.Anchor;
-  if (C.Object && !C.Object->Registered) {
-    callSlowPath(B, "__scc_check_bounded", {C.Base, Address, M.Of.Size, B.getInt64(M.Of.Use),
-                                            createBound(*F.getParent(), *C.Base, C.Object->Size)});
-    return;
-  }
-  // A base at an object's very start might belong to the memory before it, but this one cannot.
-  Value *Base = C.Object && C.Object->Size > 1 ? B.CreatePtrAdd(C.Base, B.getInt64(1)) : C.Base;
+/// Whether the checked bytes go beyond \p End, which has had \p Bias subtracted.
+static Value *isBeyond(Builder &B, const Check &C, Value *Anchor, Value *End, int64_t Bias) {
+  const int64_t Reach = C.High - Bias;
   if (C.VariableSize) {
-    callSlowPath(B, "__scc_check_range", {Base, Address, M.Of.Size, B.getInt64(M.Of.Use)});
-    return;
+    constexpr uint64_t LargestSize = uint64_t{1} << SCC_ADDRESS_BITS; // So that nothing wraps.
+    Value *Size = C.VariableSize;
+    if (largestValue(Size) > LargestSize)
+      Size = B.CreateBinaryIntrinsic(Intrinsic::umin, Size, B.getInt64(LargestSize));
+    return B.CreateICmpSGT(B.CreateAdd(plus(B, Anchor, Reach), Size), End);
   }
-  Value *Word = B.getInt64(cast<ConstantInt>(M.Of.Size)->getZExtValue() << SCC_USE_BITS | M.Of.Use);
-  if (F.hasOptNone()) {
-    callRuntime(B, "__scc_check_plain", {Base, Address, Word});
-  } else if (C.End && C.End->Carried && C.InLoop && C.Anchor != C.Base && M.Of.Use < SCC_ESCAPE &&
-             &M == &C.Members.back()) {
-    Value *Settled = callRuntime(B, "__scc_check_and_reload", B.getInt64Ty(), {Base, Address, Word}, CallingConv::PreserveAll);
-    B.CreateStore(plus(B, Settled, -C.End->Bias), C.End->Emitted);
-  } else {
-    callSlowPath(B, "__scc_check", {Base, Address, Word});
-  }
-}
-
-/// Where the checked bytes end, less \p Bias. No size is large enough to wrap that.
-static Value *upperAddress(Builder &B, const Check &C, Value *Anchor, int64_t Bias) {
-  Value *Upper = plus(B, Anchor, C.High - Bias);
-  if (!C.VariableSize)
-    return Upper;
-  constexpr uint64_t LargestSize = uint64_t{1} << SCC_ADDRESS_BITS;
-  Value *Size = C.VariableSize;
-  if (largestValue(Size) > LargestSize)
-    Size = B.CreateBinaryIntrinsic(Intrinsic::umin, Size, B.getInt64(LargestSize));
-  return B.CreateAdd(Upper, Size);
+  if (Reach == 0 || Reach == 1)
+    return Reach == 0 ? B.CreateICmpSGT(Anchor, End) : B.CreateICmpSGE(Anchor, End);
+  // One comparison can take the end straight from memory. Several share the subtraction, and an
+  // indexed anchor would be computed again to add to it.
+  if (C.Anchor == C.Base && C.End->Users == 1)
+    return B.CreateICmpSGT(plus(B, Anchor, Reach), End);
+  return B.CreateICmpSLT(B.CreateSub(End, Anchor), B.getInt64(Reach));
 }
 
 static void compareWithConstant(ColdPath &Path, const Check &C) {
@@ -77,37 +60,66 @@ static void compareWithConstant(ColdPath &Path, const Check &C) {
 }
 
 /// The object at the lowest address must reach the base as well as the highest address.
-static void compareBackwards(ColdPath &Path, const Check &C) {
-  Builder &B = Path.hot();
+static Value *isOutOfReach(Builder &B, const Check &C) {
   Value *Base = B.createAddress(C.Base);
   Value *End = B.createShadowLoad(plus(B, Base, C.Low), /*Masked=*/false);
-  Path.enterIf(B.CreateICmpSGT(plus(B, Base, std::max<int64_t>(C.High, 0)), End));
+  return B.CreateICmpSGT(plus(B, Base, std::max<int64_t>(C.High, 0)), End);
+}
+
+static Value *currentEnd(Builder &B, const EndLoad &End) {
+  return End.Carried ? B.CreateLoad(B.getInt64Ty(), End.Emitted) : End.Emitted;
 }
 
 static void compareWithEnd(ColdPath &Path, const Check &C) {
   Builder &B = Path.hot();
   const int64_t Bias = C.End->Bias;
-  Value *End = C.End->Carried ? B.CreateLoad(B.getInt64Ty(), C.End->Emitted) : C.End->Emitted;
+  Value *End = currentEnd(B, *C.End);
   Value *Anchor = B.createAddress(C.Anchor);
-  Value *Beyond = B.CreateICmpSGT(upperAddress(B, C, Anchor, Bias), End);
-  Path.enterIf(Beyond);
+  auto EndAtAddress = [&](Builder &At) {
+    return At.createShadowLoad(plus(At, Anchor, C.Low), /*Masked=*/true);
+  };
+  Value *Beyond = isBeyond(B, C, Anchor, End, Bias);
+  if (C.MayHaveBiasedRows) {
+    // The slow path's second rule, for a base that is just before its object.
+    Path.enterIfBoth(Beyond, [&](Builder &At) {
+      return At.CreateOr({isBeyond(At, C, Anchor, EndAtAddress(At), 0),
+                          At.CreateICmpULT(At.createAddress(C.Base), End),
+                          At.CreateICmpSLE(End, At.getInt64(SCC_LAST_CODE))});
+    });
+  } else {
+    Path.enterIf(Beyond);
+  }
   if (!C.MayBeBelowBase)
     return;
 
-  Value *Lower = plus(B, Anchor, C.Low);
-  auto IsInOtherObject = [&](Builder &At) {
-    return At.CreateICmpNE(plus(At, At.createShadowLoad(Lower, /*Masked=*/true), -Bias), End);
-  };
-  if (C.Anchor == C.Base) {
+  auto IsInOtherObject = [&](Builder &At) { return At.CreateICmpNE(plus(At, EndAtAddress(At), -Bias), End); };
+  if (C.IsLikelyBelowBase) {
     Path.enterIf(IsInOtherObject(B));
     return;
   }
   // The slow path would settle this too, but a loop that walks backwards is here every time round.
-  Value *Below = B.CreateICmpSLT(Lower, B.createAddress(C.Base));
+  Value *Below = B.CreateICmpSLT(plus(B, Anchor, std::min<int64_t>(C.Low, 0)), B.createAddress(C.Base));
   if (C.InLoop && !B.GetInsertBlock()->getParent()->hasOptNone())
     Path.enterIfBoth(Below, IsInOtherObject);
   else
     Path.enterIf(Below);
+}
+
+static void emitCheck(const Check &C) {
+  if (canFuse(C)) {
+    Builder B(C.place());
+    fuseWithSlowPath(B, C, C.End ? isBeyond(B, C, B.createAddress(C.Anchor), currentEnd(B, *C.End), C.End->Bias)
+                                 : isOutOfReach(B, C));
+    return;
+  }
+  ColdPath Path(C.place());
+  if (C.Object)
+    compareWithConstant(Path, C);
+  else if (C.End)
+    compareWithEnd(Path, C);
+  else
+    Path.enterIf(isOutOfReach(Path.hot(), C));
+  callSlowPath(Path.cold(), C);
 }
 
 void scc::emitChecks(Function &F, CheckPlan &Plan) {
@@ -116,20 +128,11 @@ void scc::emitChecks(Function &F, CheckPlan &Plan) {
 
   // Splitting backwards moves each instruction once, where splitting forwards would be quadratic.
   for (const Check &C : reverse(Plan.Checks))
-    splitBefore(C.place());
-  for (const Check &C : Plan.Checks) {
-    ColdPath Path(C.place());
-    if (C.Object)
-      compareWithConstant(Path, C);
-    else if (C.End)
-      compareWithEnd(Path, C);
-    else
-      compareBackwards(Path, C);
-    for (const Check::Member &M : C.Members)
-      judgeMember(Path.cold(), C, M);
-  }
+    if (!canFuse(C))
+ splitBefore(C.place());
+  for_each(Plan.Checks, emitCheck);
 
-  SmallVector<AllocaInst *> Carried;
+SmallVector<AllocaInst *> Carried;
   for (const EndLoad &End : Plan.Ends)
     if (End.Carried)
       Carried.push_back(cast<AllocaInst>(End.Emitted));

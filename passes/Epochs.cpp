@@ -83,7 +83,8 @@ Epochs::Epochs(Function &F, DominatorTree &Dominators, const Barriers &Known) {
     Epoch First = Block;
     if (Node->getIDom() && !Meetings.contains(Block)) {
       const BasicBlock *Above = Node->getIDom()->getBlock();
-      First = Known.isBarrier(*Above->getTerminator()) ? Above->getTerminator() : atTerminator(Above);
+      First =
+          Known.isBarrier(*Above->getTerminator()) ? Above->getTerminator() : atTerminator(Above);
     }
     Bounds[Block] = {First, LastBarrier.lookup_or(Block, First)};
   }

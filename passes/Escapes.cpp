@@ -25,7 +25,8 @@ static bool isComputedWith(const Instruction &Integer) {
 }
 
 /// Collects the pointers in a sum. Returns false if one of them is subtracted.
-static bool findSummands(Value *Sum, bool Negated, SmallVectorImpl<Value *> &Pointers, unsigned Depth = 0) {
+static bool findSummands(Value *Sum, bool Negated, SmallVectorImpl<Value *> &Pointers,
+                         unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 4;
   Value *Left = nullptr;
   Value *Right = nullptr;
@@ -42,8 +43,10 @@ static bool findSummands(Value *Sum, bool Negated, SmallVectorImpl<Value *> &Poi
 
 static bool onlyFeedsMemoryLanes(const Instruction &Pointers) {
   return all_of(Pointers.users(), [](const User *U) {
-    return isa<GetElementPtrInst, ICmpInst>(U) || match(U, m_Intrinsic<Intrinsic::masked_gather>()) ||
-           (match(U, m_Intrinsic<Intrinsic::masked_scatter>()) && !U->getOperand(0)->getType()->isPtrOrPtrVectorTy());
+    return isa<GetElementPtrInst, ICmpInst>(U) ||
+           match(U, m_Intrinsic<Intrinsic::masked_gather>()) ||
+           (match(U, m_Intrinsic<Intrinsic::masked_scatter>()) &&
+            !U->getOperand(0)->getType()->isPtrOrPtrVectorTy());
   });
 }
 
@@ -55,7 +58,8 @@ void scc::findEscapes(Instruction &I, BaseFinder &Bases, SmallVectorImpl<Access>
   const unsigned HandedOn = options::StrictPointers ? SCC_STRICT_ESCAPE : SCC_ESCAPE;
   auto Add = [&](Instruction *At, Value *Pointer, unsigned Use, Value *Origin = nullptr) {
     if (Pointer->getType() == PointerType::getUnqual(I.getContext()))
-      Found.push_back({At, Pointer, ConstantInt::get(Type::getInt64Ty(I.getContext()), 0), Use, Origin});
+      Found.push_back(
+          {At, Pointer, ConstantInt::get(Type::getInt64Ty(I.getContext()), 0), Use, Origin});
   };
   auto UseFor = [&](uint64_t Dereferenceable) {
     return Dereferenceable && !options::StrictPointers ? SCC_REFERENCE : HandedOn;
@@ -65,12 +69,16 @@ void scc::findEscapes(Instruction &I, BaseFinder &Bases, SmallVectorImpl<Access>
     if (!Bases.follows(Store->getPointerOperand()))
       Add(&I, Store->getValueOperand(), HandedOn);
   } else if (auto *Call = dyn_cast<CallBase>(&I)) {
-    if (isa<IntrinsicInst>(Call) ? Call->getIntrinsicID() != Intrinsic::ptrmask : Call->hasMetadata(CheckedCallMetadata))
+    if (isa<IntrinsicInst>(Call) ? Call->getIntrinsicID() != Intrinsic::ptrmask
+                                 : Call->hasMetadata(CheckedCallMetadata))
       return;
     for (const Use &Argument : Call->args())
       if (const unsigned Index = Argument.getOperandNo(); !Call->isByValArgument(Index))
-        Add(&I, Argument, isa<IntrinsicInst>(Call) ? SCC_ESCAPE : UseFor(Call->getParamDereferenceableBytes(Index)));
-  } else if (isa<ReturnInst>(I) && I.getNumOperands() && !I.getParent()->getTerminatingMustTailCall()) {
+        Add(&I, Argument,
+            isa<IntrinsicInst>(Call) ? SCC_ESCAPE
+                                     : UseFor(Call->getParamDereferenceableBytes(Index)));
+  } else if (isa<ReturnInst>(I) && I.getNumOperands() &&
+             !I.getParent()->getTerminatingMustTailCall()) {
     Add(&I, I.getOperand(0), UseFor(I.getFunction()->getAttributes().getRetDereferenceableBytes()));
   } else if (isa<InsertValueInst, InsertElementInst, AtomicRMWInst>(I)) {
     Add(&I, I.getOperand(1), isa<InsertElementInst>(I) ? SCC_ESCAPE : HandedOn);
@@ -79,14 +87,17 @@ void scc::findEscapes(Instruction &I, BaseFinder &Bases, SmallVectorImpl<Access>
   } else if (isa<PtrToIntInst>(I) && isComputedWith(I)) {
     Add(&I, I.getOperand(0), SCC_ESCAPE);
   } else if (isa<IntToPtrInst>(I)) {
-    if (SmallVector<Value *> Pointers; findSummands(I.getOperand(0), false, Pointers) && Pointers.size() == 1 &&
-                                       !isa<PtrToIntOperator>(I.getOperand(0)) && Pointers.front()->getType() == I.getType())
+    if (SmallVector<Value *> Pointers;
+        findSummands(I.getOperand(0), false, Pointers) && Pointers.size() == 1 &&
+        !isa<PtrToIntOperator>(I.getOperand(0)) && Pointers.front()->getType() == I.getType())
       Add(I.getNextNode(), &I, SCC_ESCAPE, Pointers.front());
-  } else if (auto *Vector = dyn_cast<FixedVectorType>(I.getType()); Vector && isa<GetElementPtrInst>(I)) {
+  } else if (auto *Vector = dyn_cast<FixedVectorType>(I.getType());
+             Vector && isa<GetElementPtrInst>(I)) {
     for (unsigned Lane = 0; Lane < Vector->getNumElements() && !onlyFeedsMemoryLanes(I); ++Lane)
       Add(&I, extractPointer(I, &I, Lane), SCC_ESCAPE);
   } else if (Bases.forgetsBases(I)) {
     for (const Use &Choice : choicesOf(I))
-      Add(isa<PHINode>(I) ? cast<PHINode>(I).getIncomingBlock(Choice)->getTerminator() : &I, Choice, SCC_ESCAPE);
+      Add(isa<PHINode>(I) ? cast<PHINode>(I).getIncomingBlock(Choice)->getTerminator() : &I, Choice,
+          SCC_ESCAPE);
   }
 }

@@ -44,7 +44,8 @@ static Function *startRoutineOf(const CallBase &Call) {
 }
 
 static bool startsCxxThread(const Function &F) {
-  return (F.getName().starts_with("_ZNSt6thread11_State_impl") && F.getName().ends_with("6_M_runEv")) ||
+  return (F.getName().starts_with("_ZNSt6thread11_State_impl") &&
+          F.getName().ends_with("6_M_runEv")) ||
          F.getName().starts_with("_ZNSt3__114__thread_proxy");
 }
 
@@ -58,7 +59,8 @@ PreservedAnalyses FollowControlFlowPass::run(Module &M, ModuleAnalysisManager & 
       auto *Call = dyn_cast<CallBase>(&I);
       if (Call && isLanding(*Call) && !Call->isMustTailCall())
         Landings.push_back(Call);
-      else if (Function *Routine = Call ? startRoutineOf(*Call) : nullptr; Routine && isChecked(*Routine))
+      else if (Function *Routine = Call ? startRoutineOf(*Call) : nullptr;
+               Routine && isChecked(*Routine))
         StartRoutines.insert(Routine);
     }
   }
@@ -72,5 +74,6 @@ PreservedAnalyses FollowControlFlowPass::run(Module &M, ModuleAnalysisManager & 
     gatherStaticAllocas(*Call->getFunction());
     clearSkippedFrames(*Call);
   }
-  return Landings.empty() && StartRoutines.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+  return Landings.empty() && StartRoutines.empty() ? PreservedAnalyses::all()
+                                                   : PreservedAnalyses::none();
 }

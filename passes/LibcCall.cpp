@@ -16,7 +16,8 @@ Value *scc::createBoundedBase(Builder &B, Value *Start, Constant *Bound) {
   AllocaInst *Pair = B.createSlot(ArrayType::get(B.getPtrTy(), 2), "bounded");
   B.CreateStore(Start, Pair);
   B.CreateStore(Bound, B.CreateConstGEP1_64(B.getPtrTy(), Pair, 1));
-  return B.CreateIntToPtr(B.CreateAdd(B.createAddress(Pair), B.getInt64(SCC_BOUNDED_BASE)), B.getPtrTy());
+  return B.CreateIntToPtr(B.CreateAdd(B.createAddress(Pair), B.getInt64(SCC_BOUNDED_BASE)),
+                          B.getPtrTy());
 }
 
 namespace {
@@ -30,7 +31,9 @@ public:
   bool emit(const Effect &E);
 
 private:
-  Value *source(int Index) const { return Index == Operand::Result ? &Call : Found.Arguments[Index]; }
+  Value *source(int Index) const {
+    return Index == Operand::Result ? &Call : Found.Arguments[Index];
+  }
   bool isNeedless(const Effect &E) const;
   Value *number(Builder &B, const Operand &O);
   Value *pointee(Value *Length);
@@ -50,7 +53,8 @@ private:
 static bool isLiteral(const Value *Pointer) {
   // reg-globals has given the literal a gap, so its terminator is one field in.
   const auto *Alias = dyn_cast<GlobalAlias>(Pointer);
-  const auto *Global = dyn_cast<GlobalVariable>(Alias && !Alias->isInterposable() ? Alias->getAliasee() : Pointer);
+  const auto *Global =
+      dyn_cast<GlobalVariable>(Alias && !Alias->isInterposable() ? Alias->getAliasee() : Pointer);
   if (!Global || !Global->isConstant() || !Global->hasDefinitiveInitializer())
     return false;
   const Constant *Contents = Global->getInitializer();
@@ -63,10 +67,12 @@ static bool isLiteral(const Value *Pointer) {
 static bool isFormat(const Effect &E) { return E.Checker == "printf" || E.Checker == "scanf"; }
 
 bool CallChecker::isNeedless(const Effect &E) const {
-  if ((E.Time == When::BeforeAbort && !Found.Capacity) || (E.Time >= When::After && Call.isMustTailCall()))
+  if ((E.Time == When::BeforeAbort && !Found.Capacity) ||
+      (E.Time >= When::After && Call.isMustTailCall()))
     return true;
   const Operand &First = E.Operands.front();
-  if (E.Checker == "printf" && First.Source == Operand::None && Found.Entry->Prototype.contains('.'))
+  if (E.Checker == "printf" && First.Source == Operand::None &&
+      Found.Entry->Prototype.contains('.'))
     return all_of(drop_begin(Found.Arguments, E.Operands.back().Source),
                   [](const Value *V) { return !V->getType()->isPointerTy() || isLiteral(V); });
   if (First.What != Operand::Pointer)
@@ -93,7 +99,8 @@ Value *CallChecker::number(Builder &B, const Operand &O) {
   // A product that wraps is as far out of bounds as can be.
   auto Multiply = [&](Value *Left, Value *Right) {
     Value *Both = B.CreateBinaryIntrinsic(Intrinsic::umul_with_overflow, Left, Right);
-    return B.CreateSelect(B.CreateExtractValue(Both, 1), B.getInt64(INT64_MAX), B.CreateExtractValue(Both, 0));
+    return B.CreateSelect(B.CreateExtractValue(Both, 1), B.getInt64(INT64_MAX),
+                          B.CreateExtractValue(Both, 0));
   };
   Value *Number = Widen(source(O.Source));
   if (O.Factor != Operand::None)
@@ -132,7 +139,8 @@ Value *CallChecker::pairsOfBases() {
   return Slot;
 }
 
-void CallChecker::callFormatChecker(Builder &B, const Effect &E, SmallVectorImpl<Value *> &Arguments) {
+void CallChecker::callFormatChecker(Builder &B, const Effect &E,
+                                    SmallVectorImpl<Value *> &Arguments) {
   Arguments.insert(Arguments.begin() + 1, pairsOfBases());
   if (!Found.Entry->Prototype.contains('.')) {
     Value *List = Found.Arguments.back();
@@ -149,7 +157,8 @@ void CallChecker::callFormatChecker(Builder &B, const Effect &E, SmallVectorImpl
   const unsigned Fixed = Arguments.size();
   const unsigned FirstVararg = Call.arg_size() - (Found.Arguments.size() - Found.FixedCount);
   append_range(Arguments, drop_begin(Found.Arguments, Found.FixedCount));
-  CallInst *Check = callRuntime(B, ("__scc_libc_" + E.Checker).str(), B.getVoidTy(), Arguments, CallingConv::C, Fixed);
+  CallInst *Check = callRuntime(B, ("__scc_libc_" + E.Checker).str(), B.getVoidTy(), Arguments,
+                                CallingConv::C, Fixed);
   for (unsigned Index = FirstVararg; Index < Call.arg_size(); ++Index)
     for (const Attribute Each : Call.getAttributes().getParamAttrs(Index))
       Check->addParamAttr(Index - FirstVararg + Fixed, Each);

@@ -20,9 +20,12 @@ using namespace scc::libc::words;
 
 constexpr Operand Missing{.What = Operand::BarePointer};
 
-static Effect wideString(int8_t Pointer, Operand Limit = NoLimit) { return string(Pointer, Limit, SCC_WIDE); }
+static Effect wideString(int8_t Pointer, Operand Limit = NoLimit) {
+  return string(Pointer, Limit, SCC_WIDE);
+}
 
-static Effect pair(llvm::StringRef Checker, Operand Size, int64_t Style, int8_t First = 0, int8_t Second = 1) {
+static Effect pair(llvm::StringRef Checker, Operand Size, int64_t Style, int8_t First = 0,
+                   int8_t Second = 1) {
   return {When::Before, Checker, {pointer(First), pointer(Second), Size, constant(Style)}};
 }
 
@@ -42,7 +45,9 @@ static Effect produced(int8_t Limit, int64_t Style = 0) {
   return {When::AfterSuccess, "produced", {pointer(0), arg(Result), arg(Limit), constant(Style)}};
 }
 
-static Effect fortified(int8_t Pointer, Operand Size) { return writes(Pointer, Size, When::BeforeAbort); }
+static Effect fortified(int8_t Pointer, Operand Size) {
+  return writes(Pointer, Size, When::BeforeAbort);
+}
 
 static Effect number(Operand Radix, int64_t Style = 0) {
   return {When::Before, "number", {pointer(0), Radix, constant(Style)}};
@@ -53,7 +58,8 @@ static Effect allocated() { return {When::After, "allocated", {arg(Result)}}; }
 static Operand bare(int8_t Index) { return {.What = Operand::BarePointer, .Source = Index}; }
 
 /// The format is argument \p Format. A va_list follows it, or else the varargs do.
-static Effect prints(int8_t Format, int64_t Style = 0, Operand Out = Missing, Operand Limit = NoLimit) {
+static Effect prints(int8_t Format, int64_t Style = 0, Operand Out = Missing,
+                     Operand Limit = NoLimit) {
   return {When::Before, "printf", {Out, Limit, constant(Style), bare(Format)}};
 }
 
@@ -65,15 +71,21 @@ static Effect vectors(int64_t Use) {
   return {When::After, "vectors", {pointer(1), arg(2), arg(Result), constant(Use)}};
 }
 
-static Effect message(int64_t Use) { return {When::After, "message", {pointer(1), arg(Result), constant(Use)}}; }
+static Effect message(int64_t Use) {
+  return {When::After, "message", {pointer(1), arg(Result), constant(Use)}};
+}
 
 /// A buffer whose length goes in and comes out through the next argument.
 static Effect filled(int8_t Pointer) {
   const auto Length = static_cast<int8_t>(Pointer + 1);
-  return {When::AfterSuccess, "filled", {pointer(Pointer), arg(Length), {.What = Operand::Pointee, .Source = Length}}};
+  return {When::AfterSuccess,
+          "filled",
+          {pointer(Pointer), arg(Length), {.What = Operand::Pointee, .Source = Length}}};
 }
 
-static Effect stringList(int8_t Pointer) { return {When::Before, "string_list", {pointer(Pointer)}}; }
+static Effect stringList(int8_t Pointer) {
+  return {When::Before, "string_list", {pointer(Pointer)}};
+}
 
 static Effect gotLine() { return {When::After, "got_line", {pointer(0), arg(Result)}}; }
 
@@ -82,7 +94,9 @@ static std::vector<Row> memoryAndStrings() {
       {"memcpy mempcpy", "p(pplL)", {pair("move", arg(2), 0)}},
       {"memmove", "p(pplL)", {pair("move", arg(2), SCC_MAY_OVERLAP)}},
       {"bcopy", "x(ppl)", {pair("move", arg(2), SCC_MAY_OVERLAP, 1, 0)}},
-      {"memccpy", "p(ppil)", {{When::Before, "copy_until", {pointer(0), pointer(1), arg(2), arg(3)}}}},
+      {"memccpy",
+       "p(ppil)",
+       {{When::Before, "copy_until", {pointer(0), pointer(1), arg(2), arg(3)}}}},
       {"memset", "p(pilL)", {writes(0, arg(2))}},
       {"bzero explicit_bzero", "x(plL)", {writes(0, arg(1))}},
       {"memcmp bcmp __memcmpeq", "i(ppl)", {reads(0, arg(2)), reads(1, arg(2))}},
@@ -171,8 +185,12 @@ static std::vector<Row> formatsAndNumbers() {
       {"vwprintf", "i(Ipp)", {prints(0, SCC_WIDE)}},
       {"fwprintf", "i(pIp.)", {prints(1, SCC_WIDE)}},
       {"vfwprintf", "i(pIpp)", {prints(1, SCC_WIDE)}},
-      {"swprintf", "i(plILp.)", {prints(2, SCC_WIDE), fortified(0, arg(1, WideCharacter)), WideOutput}},
-      {"vswprintf", "i(plILpp)", {prints(2, SCC_WIDE), fortified(0, arg(1, WideCharacter)), WideOutput}},
+      {"swprintf",
+       "i(plILp.)",
+       {prints(2, SCC_WIDE), fortified(0, arg(1, WideCharacter)), WideOutput}},
+      {"vswprintf",
+       "i(plILpp)",
+       {prints(2, SCC_WIDE), fortified(0, arg(1, WideCharacter)), WideOutput}},
 
       {"scanf", "i(p.)", {string(0), scans(0)}},
       {"vscanf", "i(pp)", {string(0), scans(0)}},
@@ -189,9 +207,13 @@ static std::vector<Row> formatsAndNumbers() {
 
       {"atoi atol atoll", "x(p)", {number(constant(Decimal))}},
       {"atof", "x(p)", {number(NoLimit)}},
-      {"strtol strtoul strtoll strtoull strtoimax strtoumax strtoq strtouq", "l(ppi)", {number(arg(2)), writes(1, sizeof(char *))}},
+      {"strtol strtoul strtoll strtoull strtoimax strtoumax strtoq strtouq",
+       "l(ppi)",
+       {number(arg(2)), writes(1, sizeof(char *))}},
       {"strtod strtof strtold", "x(pp)", {number(NoLimit), writes(1, sizeof(char *))}},
-      {"wcstol wcstoul wcstoll wcstoull", "l(ppi)", {number(arg(2), SCC_WIDE), writes(1, sizeof(char *))}},
+      {"wcstol wcstoul wcstoll wcstoull",
+       "l(ppi)",
+       {number(arg(2), SCC_WIDE), writes(1, sizeof(char *))}},
       {"wcstod wcstof wcstold", "x(pp)", {number(NoLimit, SCC_WIDE), writes(1, sizeof(char *))}},
       {"frexp frexpf frexpl", "x(xp)", {writes(1, sizeof(int))}},
       {"modf", "x(xp)", {writes(1, sizeof(double))}},
@@ -220,7 +242,7 @@ static std::vector<Row> inputAndOutput() {
       {"freopen", "p(ppp)", {string(0), string(1)}},
       {"fdopen", "p(ip)", {string(1)}},
       {"fmemopen", "p(plp)", {string(2)}},
-      
+
       {"read", "l(iplL)", {fortified(1, arg(2)), Received}},
       {"pread", "l(ipllL)", {fortified(1, arg(2)), Received}},
       {"write", "l(ipl)", {Sent}},
@@ -266,7 +288,9 @@ static std::vector<Row> pathsAndProcesses() {
       {"openat", "i(ipi.)", {string(1)}},
       {"__open_2 __open64_2 creat access chmod mkdir mkfifo", "i(pi)", {string(0)}},
       {"unlink remove rmdir chdir chroot system unsetenv putenv mkstemp", "i(p)", {string(0)}},
-      {"opendir getenv secure_getenv mkdtemp dirname basename __xpg_basename getpwnam getgrnam", "p(p)", {string(0)}},
+      {"opendir getenv secure_getenv mkdtemp dirname basename __xpg_basename getpwnam getgrnam",
+       "p(p)",
+       {string(0)}},
       {"rename link symlink", "i(pp)", {string(0), string(1)}},
       {"unlinkat mkdirat", "i(ipi)", {string(1)}},
       {"truncate", "i(pl)", {string(0)}},
@@ -288,7 +312,9 @@ static std::vector<Row> pathsAndProcesses() {
       {"readlinkat", "l(ipplL)", {string(1), fortified(2, arg(3)), wrote(2, arg(Result))}},
       {"execv execvp", "i(pp)", {string(0), stringList(1)}},
       {"execve execvpe", "i(ppp)", {string(0), stringList(1), stringList(2)}},
-      {"posix_spawn posix_spawnp", "i(pppppp)", {writes(0, sizeof(pid_t)), string(1), stringList(4), stringList(5)}},
+      {"posix_spawn posix_spawnp",
+       "i(pppppp)",
+       {writes(0, sizeof(pid_t)), string(1), stringList(4), stringList(5)}},
       {"wait", "i(p)", {wrote(0, sizeof(int))}},
       {"waitpid", "i(ipi)", {wrote(1, sizeof(int))}},
       {"uname", "i(p)", {wrote(0, sizeof(utsname))}},
@@ -297,7 +323,9 @@ static std::vector<Row> pathsAndProcesses() {
       {"sigemptyset sigfillset", "i(p)", {writes(0, sizeof(sigset_t))}},
       {"pthread_create", "i(pppp)", {writes(0, sizeof(pthread_t))}},
       {"pthread_join", "i(lp)", {writes(1, sizeof(void *))}},
-      {"pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock", "i(p)", {writes(0, sizeof(pthread_mutex_t))}},
+      {"pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock",
+       "i(p)",
+       {writes(0, sizeof(pthread_mutex_t))}},
       {"posix_memalign", "i(pll)", {writes(0, sizeof(void *))}},
   };
 }
@@ -322,7 +350,8 @@ static std::vector<Row> timeFunctions() {
 
 std::vector<Row> scc::libc::cLibraryRows() {
   std::vector<Row> Rows;
-  for (auto *Group : {memoryAndStrings, wideStrings, formatsAndNumbers, inputAndOutput, pathsAndProcesses, timeFunctions})
+  for (auto *Group : {memoryAndStrings, wideStrings, formatsAndNumbers, inputAndOutput,
+                      pathsAndProcesses, timeFunctions})
     llvm::append_range(Rows, Group());
   return Rows;
 }

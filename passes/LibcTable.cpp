@@ -62,7 +62,8 @@ static std::string reportedName(StringRef Symbol, StringRef Plain) {
   const std::string Mangled = Symbol.str();
   if (!Symbol.starts_with("_Z") || Demangler.partialDemangle(Mangled.c_str()))
     return Plain.str();
-  const std::unique_ptr<char, decltype(&std::free)> Name(Demangler.getFunctionBaseName(nullptr, nullptr), &std::free);
+  const std::unique_ptr<char, decltype(&std::free)> Name(
+      Demangler.getFunctionBaseName(nullptr, nullptr), &std::free);
   return (Plain.starts_with("string::") ? "std::string::" : "std::") + std::string(Name.get());
 }
 
@@ -73,7 +74,8 @@ std::optional<Match> scc::libc::findRow(const CallBase &Call) {
   const StringRef Symbol = GlobalValue::dropLLVMManglingEscape(Callee->getName());
   const std::string Short = shortenCxxName(Symbol);
   StringRef Name = Short;
-  const bool Fortified = Name.starts_with("__") && Name.consume_back("_chk") && Name.consume_front("__");
+  const bool Fortified =
+      Name.starts_with("__") && Name.consume_back("_chk") && Name.consume_front("__");
   if (!Name.consume_front("__isoc99_"))
     Name.consume_front("__isoc23_");
   Name.consume_back("_unlocked");

@@ -90,7 +90,9 @@ Effect string(int8_t Pointer, Operand Limit = NoLimit, int64_t Style = 0);
 
 inline Effect reads(int8_t Pointer, int64_t Size) { return reads(Pointer, constant(Size)); }
 inline Effect writes(int8_t Pointer, int64_t Size) { return writes(Pointer, constant(Size)); }
-inline Effect wrote(int8_t Pointer, Operand Size) { return writes(Pointer, Size, When::AfterSuccess); }
+inline Effect wrote(int8_t Pointer, Operand Size) {
+  return writes(Pointer, Size, When::AfterSuccess);
+}
 inline Effect wrote(int8_t Pointer, int64_t Size) { return wrote(Pointer, constant(Size)); }
 
 } // namespace words

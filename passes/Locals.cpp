@@ -1,5 +1,7 @@
 #include "Locals.h"
 
+#include "Objects.h"
+
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InlineAsm.h"
@@ -58,7 +60,8 @@ LocalUses scc::findUses(Value &Local) {
       auto *I = cast<Instruction>(U.getUser());
       if (I->isLifetimeStartOrEnd()) {
         auto *Marker = cast<IntrinsicInst>(I);
-        (Marker->getIntrinsicID() == Intrinsic::lifetime_start ? Uses.Starts : Uses.Ends).push_back(Marker);
+        (Marker->getIntrinsicID() == Intrinsic::lifetime_start ? Uses.Starts : Uses.Ends)
+            .push_back(Marker);
       } else if (isa<GetElementPtrInst>(I) && I->getType()->isPointerTy()) {
         Pending.push_back(I);
       } else if (isPlainAccess(U)) {
@@ -74,12 +77,16 @@ LocalUses scc::findUses(Value &Local) {
   return Uses;
 }
 
-uint64_t scc::leadFor(Align Alignment) { return std::max<uint64_t>(Alignment.value(), SCC_GRANULE); }
+uint64_t scc::leadFor(Align Alignment) {
+  return std::max<uint64_t>(Alignment.value(), SCC_GRANULE);
+}
 
-Value *scc::createTag(Builder &B, StringRef Name) {
+Value *scc::createTag(Builder &B, StringRef Name, uint64_t Size) {
   auto *Type = FunctionType::get(B.getInt64Ty(), {B.getPtrTy()}, false);
-  auto *Code = InlineAsm::get(Type, "leaq 0(%rip), $0\n\tnopl ${1:p}(%rip)\n\tnotq $0", "=r,^Ws", true);
-  CallInst *Tag = B.CreateCall(Code, {createRuntimeString(*B.GetInsertBlock()->getModule(), Name)}, "tag");
+  auto *Code =
+      InlineAsm::get(Type, "leaq 0(%rip), $0\n\tnopl ${1:p}(%rip)\n\tnotq $0", "=r,^Ws", true);
+  CallInst *Tag =
+      B.CreateCall(Code, {createBound(*B.GetInsertBlock()->getModule(), Size, SCC_BOUND_LOCAL, Name)}, "tag");
   Tag->setDoesNotThrow();
   Tag->setOnlyAccessesInaccessibleMemory();
   return Tag;
@@ -91,7 +98,9 @@ static Instruction *beforeTailCall(Instruction *Return) {
   while (Last && Last->isLifetimeStartOrEnd())
     Last = Last->getPrevNode();
   auto *Call = dyn_cast_if_present<CallInst>(Last);
-  return Call && Call->isTailCall() && !Call->hasByValArgument() && !isa<IntrinsicInst>(Call) ? Call : Return;
+  return Call && Call->isTailCall() && !Call->hasByValArgument() && !isa<IntrinsicInst>(Call)
+             ? Call
+             : Return;
 }
 
 SmallVector<Instruction *> scc::findExits(Function &F) {
@@ -107,7 +116,9 @@ SmallVector<Instruction *> scc::findExits(Function &F) {
   return Exits;
 }
 
-void scc::markAsEnding(Instruction &I) { I.setMetadata(EndsObjectMetadata, MDNode::get(I.getContext(), {})); }
+void scc::markAsEnding(Instruction &I) {
+  I.setMetadata(EndsObjectMetadata, MDNode::get(I.getContext(), {}));
+}
 
 void scc::locateAtDeclaration(Builder &B, Value &Local) {
   DISubprogram *Function = B.GetInsertBlock()->getParent()->getSubprogram();

@@ -27,7 +27,7 @@ LocalUses findUses(llvm::Value &Local);
 uint64_t leadFor(llvm::Align Alignment);
 
 /// The tag of a local of the function that \p B is in. See runtime/include/scc/abi.h.
-llvm::Value *createTag(Builder &B, llvm::StringRef Name);
+llvm::Value *createTag(Builder &B, llvm::StringRef Name, uint64_t Size = UINT64_MAX);
 
 /// The instructions before which the function's locals end.
 llvm::SmallVector<llvm::Instruction *> findExits(llvm::Function &F);

@@ -6,6 +6,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
 
 #include <scc/abi.h>
 
@@ -67,7 +68,8 @@ std::optional<KnownObject> scc::knownObject(const Value *Base, const DataLayout 
     const std::optional<TypeSize> Size = Alloca->getAllocationSize(Layout);
     if (Size && Size->isFixed())
       return KnownObject{Size->getFixedValue(), false};
-  } else if (const auto *Parameter = dyn_cast<Argument>(Base); Parameter && Parameter->hasByValAttr()) {
+  } else if (const auto *Parameter = dyn_cast<Argument>(Base);
+             Parameter && Parameter->hasByValAttr()) {
     return KnownObject{Parameter->getPassPointeeByValueCopySize(Layout), false};
   } else if (const auto *Global = dyn_cast<GlobalValue>(Base)) {
     return knownGlobal(*Global, Layout);
@@ -78,6 +80,10 @@ std::optional<KnownObject> scc::knownObject(const Value *Base, const DataLayout 
       return KnownObject{Layout.getTypeAllocSize(Variable->getValueType()), false};
   }
   return std::nullopt;
+}
+
+Value *scc::createInnerBase(IRBuilderBase &B, Value *Start, uint64_t Size) {
+  return Size > 1 ? B.CreatePtrAdd(Start, B.getInt64(1)) : Start;
 }
 
 std::string scc::sourceName(const Value &Object) {
@@ -103,12 +109,13 @@ std::string scc::sourceName(const Value &Object) {
 }
 
 Constant *scc::createBound(Module &M, uint64_t Size, unsigned Kind, StringRef Name) {
-  const std::string Symbol = ("scc.bound." + Twine(Size) + "." + Twine(Kind) + "." + Name).str();
+  const std::string Symbol = ("scc.bound." + Twine(Size) + "." + Twine(Kind) + "." + utohexstr(xxh3_64bits(Name))).str();
   if (GlobalVariable *Known = M.getNamedGlobal(Symbol))
     return Known;
   Type *Word = Type::getInt64Ty(M.getContext());
-  Constant *Contents = ConstantStruct::getAnon({ConstantInt::get(Word, Size), ConstantInt::get(Word, Kind),
-                                                ConstantDataArray::getString(M.getContext(), Name)});
+  Constant *Contents =
+      ConstantStruct::getAnon({ConstantInt::get(Word, Size), ConstantInt::get(Word, Kind),
+                               ConstantDataArray::getString(M.getContext(), Name)});
   auto *Bound = new GlobalVariable(M, Contents->getType(), /*isConstant=*/true,
                                    GlobalValue::PrivateLinkage, Contents, Symbol);
   Bound->setAlignment(Align(alignof(scc_bound)));

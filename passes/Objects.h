@@ -10,6 +10,7 @@
 namespace llvm {
 class Constant;
 class DataLayout;
+class IRBuilderBase;
 class Instruction;
 class Module;
 class Value;
@@ -29,6 +30,10 @@ std::optional<KnownObject> knownObject(const llvm::Value *Base, const llvm::Data
 /// go by the shadow, which also knows its scope.
 void markAsLocal(llvm::Instruction &Start, std::optional<uint64_t> Size);
 bool isMarkedAsLocal(const llvm::Value *V);
+
+/// The base to give the runtime for a registered object that the compiler knows. One at its very
+/// start might belong to the memory before it, which this one cannot.
+llvm::Value *createInnerBase(llvm::IRBuilderBase &B, llvm::Value *Start, uint64_t Size);
 
 /// What reports call a local, a by-value argument or a global.
 std::string sourceName(const llvm::Value &Object);

@@ -96,8 +96,10 @@ uint64_t ValueBounds::ofInstruction(const Instruction &I) {
     return Right && Amount < 48 ? Scaled(Operand(0), uint64_t{1} << Amount) : Unbounded;
   case Instruction::LShr:
   case Instruction::AShr: {
-    const uint64_t Shifted = I.getOpcode() == Instruction::AShr ? NotNegative(Operand(0)) : Operand(0);
-    const bool Keeps = Shifted == Rising || Amount >= 64 || (Shifted == Unbounded && I.getOpcode() == Instruction::AShr);
+    const uint64_t Shifted =
+        I.getOpcode() == Instruction::AShr ? NotNegative(Operand(0)) : Operand(0);
+    const bool Keeps = Shifted == Rising || Amount >= 64 ||
+                       (Shifted == Unbounded && I.getOpcode() == Instruction::AShr);
     return Keeps || I.getType()->getScalarSizeInBits() > 64 ? Shifted : Shifted >> Amount;
   }
   case Instruction::URem:
@@ -124,7 +126,8 @@ static uint64_t largestStep(const GEPOperator &Step, const DataLayout &Layout) {
   for (auto Index = gep_type_begin(Step); Index != gep_type_end(Step); ++Index) {
     const Value *Operand = Index.getOperand();
     if (StructType *Struct = Index.getStructTypeOrNull()) {
-      Largest = add(Largest, Layout.getStructLayout(Struct)->getElementOffset(cast<ConstantInt>(Operand)->getZExtValue()));
+      Largest = add(Largest, Layout.getStructLayout(Struct)->getElementOffset(
+                                 cast<ConstantInt>(Operand)->getZExtValue()));
       continue;
     }
     // A narrow index is sign-extended.
@@ -132,7 +135,8 @@ static uint64_t largestStep(const GEPOperator &Step, const DataLayout &Layout) {
     const unsigned Bits = std::min(Operand->getType()->getScalarSizeInBits(), 64U);
     if (Count > static_cast<uint64_t>(maxIntN(Bits)))
       return Unbounded;
-    Largest = add(Largest, multiply(Count, Index.getSequentialElementStride(Layout).getKnownMinValue()));
+    Largest =
+        add(Largest, multiply(Count, Index.getSequentialElementStride(Layout).getKnownMinValue()));
   }
   return Largest;
 }

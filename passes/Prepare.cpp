@@ -89,15 +89,16 @@ static void checkConstantOverflow(const Access &A) {
   const DataLayout &Layout = A.At->getDataLayout();
   const auto *Size = dyn_cast<ConstantInt>(A.Size);
   APInt Offset(64, 0);
-  Value *Base = A.Address->stripAndAccumulateConstantOffsets(Layout, Offset, /*AllowNonInbounds=*/true);
+  Value *Base =
+      A.Address->stripAndAccumulateConstantOffsets(Layout, Offset, /*AllowNonInbounds=*/true);
   const std::optional<KnownObject> Object = knownObject(Base, Layout);
   if (!Size || !Object || !isa<AllocaInst, GlobalVariable>(Base) || Size->isZero() ||
       (Offset.ule(Object->Size) && Size->getValue().ule(Object->Size - Offset.getZExtValue())))
     return;
   Builder B(A.At);
-  callRuntime(B, "__scc_check_range",
-              B.getVoidTy(), {B.CreatePtrAdd(Base, B.getInt64(Object->Size > 1 ? 1 : 0)),
-                              B.CreatePtrAdd(Base, B.getInt(Offset)), A.Size, B.getInt64(A.Use)},
+  callRuntime(B, "__scc_check_range", B.getVoidTy(),
+              {createInnerBase(B, Base, Object->Size), B.CreatePtrAdd(Base, B.getInt(Offset)),
+               A.Size, B.getInt64(A.Use)},
               CallingConv::PreserveAll);
   ++NumConstantOverflows;
 }

@@ -37,7 +37,9 @@ static DenseSet<Value *> findOffsets(Function &F) {
     } else if (is_contained({Instruction::Add, Instruction::Sub}, I->getOpcode())) {
       for_each(I->operands(), Reach);
     } else if (isa<BinaryOperator>(I) && isa<ConstantInt>(I->getOperand(1)) &&
-               (is_contained({Instruction::Mul, Instruction::Shl, Instruction::AShr, Instruction::SDiv}, I->getOpcode()) ||
+               (is_contained(
+                    {Instruction::Mul, Instruction::Shl, Instruction::AShr, Instruction::SDiv},
+                    I->getOpcode()) ||
                 (isa<PossiblyExactOperator>(I) && I->isExact()))) {
       Reach(I->getOperand(0));
     }

@@ -32,13 +32,14 @@ static void registerArgument(Argument &Parameter) {
 
   Builder B(gatherStaticAllocas(F));
   locateAtDeclaration(B, Parameter);
-  AllocaInst *Room = B.createSlot(ArrayType::get(B.getInt8Ty(), Lead + scc_padded_size(Size)), Name + ".room");
+  AllocaInst *Room =
+      B.createSlot(ArrayType::get(B.getInt8Ty(), Lead + scc_padded_size(Size)), Name + ".room");
   Room->setAlignment(Align(Lead));
   auto *Copy = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead), Name + ".copy"));
   markAsLocal(*Copy, Size);
   Parameter.replaceAllUsesWith(Copy);
   B.CreateMemCpy(Copy, Align(Lead), &Parameter, Alignment, Size);
-  Value *Tag = B.CreateIntToPtr(createTag(B, Name), B.getPtrTy());
+  Value *Tag = B.CreateIntToPtr(createTag(B, Name, Size), B.getPtrTy());
   callRuntime(B, "pool_register_stack", {Tag, Copy, B.getInt64(Size)});
 
   // `tail` promises that the callee sees no alloca, and may have been given the argument.

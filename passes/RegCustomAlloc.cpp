@@ -38,11 +38,14 @@ static std::string findMismatch(const Allocator &Row, const CallBase &Call) {
     const bool IsResult = Position == Source::Result;
     if (!IsResult && static_cast<unsigned>(Position) > Count)
       return ("has no argument " + Twine(Position) + "; it takes " + Twine(Count)).str();
-    const Type *T = IsResult ? Call.getType() : Call.getArgOperand(firstArgument(Call) + Position - 1)->getType();
+    const Type *T = IsResult ? Call.getType()
+                             : Call.getArgOperand(firstArgument(Call) + Position - 1)->getType();
     if (WantsInteger ? T->isIntegerTy() : T->isPointerTy())
       return "";
     return IsResult ? "does not return a pointer"
-                    : ("has an argument " + Twine(Position) + " that is not " + (WantsInteger ? "an integer" : "a pointer")).str();
+                    : ("has an argument " + Twine(Position) + " that is not " +
+                       (WantsInteger ? "an integer" : "a pointer"))
+                          .str();
   };
   std::string Problem;
   for (const unsigned Position : Row.SizeArguments)
@@ -58,13 +61,16 @@ namespace {
 class CallSite {
 public:
   CallSite(const Allocator &Row, CallBase &Call, bool OnSystemHeap)
-      : Row(Row), Call(Call), OnSystemHeap(OnSystemHeap), Before(&Call), After(&*insertionPointAfter(Call)) {
+      : Row(Row), Call(Call), OnSystemHeap(OnSystemHeap), Before(&Call),
+        After(&*insertionPointAfter(Call)) {
     After.SetCurrentDebugLocation(Call.getDebugLoc());
   }
   void hook();
 
 private:
-  Value *argument(unsigned Position) const { return Call.getArgOperand(firstArgument(Call) + Position - 1); }
+  Value *argument(unsigned Position) const {
+    return Call.getArgOperand(firstArgument(Call) + Position - 1);
+  }
   Value *valueOf(Builder &B, Source From) const;
   Value *pool(Builder &B) const;
   Value *size();
@@ -93,7 +99,8 @@ Value *CallSite::pool(Builder &B) const {
   Module &M = *Call.getModule();
   const std::string Name = "__scc_pool." + Row.PoolName;
   return M.getOrInsertGlobal(Name, B.getInt8Ty(), [&] {
-    auto *Symbol = new GlobalVariable(M, B.getInt8Ty(), false, GlobalValue::WeakAnyLinkage, B.getInt8(0), Name);
+    auto *Symbol = new GlobalVariable(M, B.getInt8Ty(), false, GlobalValue::WeakAnyLinkage,
+                                      B.getInt8(0), Name);
     exemptGlobal(*Symbol);
     return Symbol;
   });
@@ -101,8 +108,10 @@ Value *CallSite::pool(Builder &B) const {
 
 Value *CallSite::size() {
   if (Row.Does == Role::Duplicate)
-    return After.CreateAdd(callRuntime(After, "nullstrlen", After.getInt64Ty(), {&Call}), After.getInt64(1));
-  Value *Size = Row.SizeFactor == 1 && !Row.SizeArguments.empty() ? nullptr : After.getInt64(Row.SizeFactor);
+    return After.CreateAdd(callRuntime(After, "nullstrlen", After.getInt64Ty(), {&Call}),
+                           After.getInt64(1));
+  Value *Size =
+      Row.SizeFactor == 1 && !Row.SizeArguments.empty() ? nullptr : After.getInt64(Row.SizeFactor);
   for (const unsigned Position : Row.SizeArguments) {
     Value *Factor = After.CreateZExtOrTrunc(argument(Position), After.getInt64Ty());
     Size = Size ? After.CreateMul(Size, Factor) : Factor;
@@ -125,7 +134,8 @@ void CallSite::hookAllocation() {
   const SmallVector<Use *> Uses(make_pointer_range(Call.uses()));
   Value *Pool = pool(After);
   if (!Row.PoolName.empty())
-    callRuntime(After, "pool_set_name", {Pool, createRuntimeString(*Call.getModule(), Row.PoolName)});
+    callRuntime(After, "pool_set_name",
+                {Pool, createRuntimeString(*Call.getModule(), Row.PoolName)});
   if (Row.Does == Role::Allocate && Row.Pointer) {
     callRuntime(After, "pool_register", {Pool, valueOf(After, Row.Pointer), size()});
     return;
@@ -136,7 +146,8 @@ void CallSite::hookAllocation() {
     callRuntime(After, "pool_reregister", {Pool, &Call, valueOf(Before, Row.Pointer), size()});
   } else {
     Value *Clock = callRuntime(Before, "__scc_pool_clock", Before.getInt64Ty(), {});
-    callRuntime(After, "__scc_pool_reregister", {Pool, &Call, valueOf(Before, Row.Pointer), size(), Clock});
+    callRuntime(After, "__scc_pool_reregister",
+                {Pool, &Call, valueOf(Before, Row.Pointer), size(), Clock});
   }
   if (Row.isStandard())
     return;
@@ -179,7 +190,9 @@ void CallSite::hook() {
 using RowsByFunction = DenseMap<const Value *, SmallVector<const Allocator *, 2>>;
 
 static bool isPartOfAllocator(const Function &F, const RowsByFunction &Rows) {
-  return any_of(Rows.lookup(&F), [](const Allocator *Row) { return !Row->isStandard() && Row->Does != Role::Opaque; });
+  return any_of(Rows.lookup(&F), [](const Allocator *Row) {
+    return !Row->isStandard() && Row->Does != Role::Opaque;
+  });
 }
 
 static void hookCall(CallBase &Call, const Allocator &Row, bool StandardAsPools) {
@@ -197,7 +210,8 @@ static void hookCall(CallBase &Call, const Allocator &Row, bool StandardAsPools)
 
 /// A program's own free and realloc see every block go, whoever calls them.
 static void hookDefinition(Function &F) {
-  if (is_contained({"free", "realloc"}, F.getName()) && !F.arg_empty() && F.getArg(0)->getType()->isPointerTy()) {
+  if (is_contained({"free", "realloc"}, F.getName()) && !F.arg_empty() &&
+      F.getArg(0)->getType()->isPointerTy()) {
     Builder B(gatherStaticAllocas(F));
     callRuntime(B, "__scc_unregister_heap", {F.getArg(0)});
   }
@@ -223,7 +237,8 @@ static PreservedAnalyses hookModule(Module &M, bool StandardAsPools) {
   for (Function &F : M) {
     if (F.isDeclaration() || F.hasFnAttribute(SealedAttribute))
       continue;
-    const bool IsStandard = any_of(Rows.lookup(&F), [](const Allocator *Row) { return Row->isStandard(); });
+    const bool IsStandard =
+        any_of(Rows.lookup(&F), [](const Allocator *Row) { return Row->isStandard(); });
     if (OnSystemHeap && IsStandard)
       hookDefinition(F);
     if (isPartOfAllocator(F, Rows) || IsStandard) {
@@ -233,7 +248,8 @@ static PreservedAnalyses hookModule(Module &M, bool StandardAsPools) {
     SmallVector<std::pair<CallBase *, const Allocator *>> Calls;
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I); Call && !Call->isMustTailCall() && !IsStandard)
-        for (const Allocator *Row : Rows.lookup(Call->getCalledOperand()->stripPointerCastsAndAliases()))
+        for (const Allocator *Row :
+             Rows.lookup(Call->getCalledOperand()->stripPointerCastsAndAliases()))
           if (Row->Does != Role::Helper && (Row->isStandard() || !isPartOfAllocator(F, Rows)))
             Calls.emplace_back(Call, Row);
     for (auto [Call, Row] : Calls)

@@ -55,9 +55,11 @@ static GlobalVariable *pad(GlobalVariable &Global) {
   Module &M = *Global.getParent();
   const uint64_t Size = sizeOf(Global);
   Type *Gap = ArrayType::get(Type::getInt8Ty(M.getContext()), scc_padded_size(Size) - Size);
-  Constant *Contents = ConstantStruct::getAnon({Global.getInitializer(), Constant::getNullValue(Gap)}, true);
-  auto *Storage = new GlobalVariable(M, Contents->getType(), Global.isConstant(), GlobalValue::PrivateLinkage,
-                                     Contents, Global.getName() + ".padded", &Global);
+  Constant *Contents =
+      ConstantStruct::getAnon({Global.getInitializer(), Constant::getNullValue(Gap)}, true);
+  auto *Storage =
+      new GlobalVariable(M, Contents->getType(), Global.isConstant(), GlobalValue::PrivateLinkage,
+                         Contents, Global.getName() + ".padded", &Global);
   Storage->setAlignment(std::max(M.getDataLayout().getPreferredAlign(&Global), Align(SCC_GRANULE)));
   Storage->setComdat(Global.getComdat());
   Storage->setExternallyInitialized(Global.isExternallyInitialized());
@@ -112,13 +114,17 @@ static GlobalVariable *createTable(Module &M, ArrayRef<Row> Rows) {
   llvm::Type *Half = Type->getElementType(2);
   SmallVector<Constant *> Contents;
   for (const Row &R : Rows) {
-    Constant *Here = ConstantExpr::getGetElementPtr(Type, Table, ConstantInt::get(Word, Contents.size()));
+    Constant *Here =
+        ConstantExpr::getGetElementPtr(Type, Table, ConstantInt::get(Word, Contents.size()));
     auto DistanceTo = [&](Constant *Target) {
-      return ConstantExpr::getSub(ConstantExpr::getPtrToInt(Target, Word), ConstantExpr::getPtrToInt(Here, Word));
+      return ConstantExpr::getSub(ConstantExpr::getPtrToInt(Target, Word),
+                                  ConstantExpr::getPtrToInt(Here, Word));
     };
-    Constant *Name = R.Name.empty() ? ConstantInt::get(Half, 0)
-                                    : ConstantExpr::getTrunc(DistanceTo(createRuntimeString(M, R.Name)), Half);
-    Contents.push_back(ConstantStruct::get(Type, DistanceTo(R.Target), ConstantInt::get(Word, R.Size), Name,
+    Constant *Name = R.Name.empty()
+                         ? ConstantInt::get(Half, 0)
+                         : ConstantExpr::getTrunc(DistanceTo(createRuntimeString(M, R.Name)), Half);
+    Contents.push_back(ConstantStruct::get(Type, DistanceTo(R.Target),
+                                           ConstantInt::get(Word, R.Size), Name,
                                            ConstantInt::get(Half, R.Flags)));
   }
   Table->setInitializer(ConstantArray::get(TableType, Contents));
@@ -132,7 +138,8 @@ static Row describeCommon(GlobalVariable &Global) {
   exemptGlobal(*Pointer);
   Row R{Pointer, sizeOf(Global), sourceName(Global), SCC_GLOBAL_INDIRECT};
   // Starting on a granule makes an overflow by a few bytes land in no neighbour.
-  Global.setAlignment(std::max(Global.getDataLayout().getPreferredAlign(&Global), Align(SCC_GRANULE)));
+  Global.setAlignment(
+      std::max(Global.getDataLayout().getPreferredAlign(&Global), Align(SCC_GRANULE)));
   exemptGlobal(Global);
   ++NumCommon;
   return R;
@@ -150,7 +157,8 @@ static Constant *sectionBound(Module &M, StringRef Prefix) {
 static Instruction *createFunction(Module &M, StringRef Name, bool OnePerModule) {
   auto *Type = FunctionType::get(llvm::Type::getVoidTy(M.getContext()), false);
   Function *F = Function::createWithDefaultAttr(
-      Type, OnePerModule ? GlobalValue::InternalLinkage : GlobalValue::LinkOnceODRLinkage, 0, Name, &M);
+      Type, OnePerModule ? GlobalValue::InternalLinkage : GlobalValue::LinkOnceODRLinkage, 0, Name,
+      &M);
   F->setDoesNotThrow();
   F->addFnAttr(Attribute::DisableSanitizerInstrumentation);
   if (!OnePerModule) {
@@ -191,7 +199,8 @@ static void createRegistration(Module &M) {
 }
 
 /// Finds constants like `table - 1`, which escape without any instruction to check.
-static void findStrayPointers(Constant *C, const DataLayout &Layout, SmallPtrSetImpl<Constant *> &Seen,
+static void findStrayPointers(Constant *C, const DataLayout &Layout,
+                              SmallPtrSetImpl<Constant *> &Seen,
                               SetVector<std::pair<Value *, Value *>> &Found) {
   if (!isa<ConstantAggregate, ConstantExpr>(C) || !Seen.insert(C).second)
     return;
@@ -222,13 +231,14 @@ static void markStrayPointers(Module &M, ArrayRef<GlobalVariable *> Holders) {
     return;
   Builder B(createFunction(M, "sc.mark_globals", true));
   for (auto [Base, Pointer] : Found)
-    callRuntime(B, "__scc_check_plain", {Base, Pointer, B.getInt64(SCC_ESCAPE)});
+    callRuntime(B, "__scc_check", {Base, Pointer, B.getInt64(SCC_ESCAPE)});
   appendToGlobalCtors(M, B.GetInsertBlock()->getParent(), 2);
   NumStrayInitializers += Found.size();
 }
 
 PreservedAnalyses RegGlobalsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
-  const SmallVector<GlobalVariable *> Globals(make_pointer_range(make_filter_range(M.globals(), isEligible)));
+  const SmallVector<GlobalVariable *> Globals(
+      make_pointer_range(make_filter_range(M.globals(), isEligible)));
   if (Globals.empty())
     return PreservedAnalyses::all();
 
@@ -251,7 +261,8 @@ PreservedAnalyses RegGlobalsPass::run(Module &M, ModuleAnalysisManager & /*Analy
     // A row of its own lets the linker drop it along with its global.
     GlobalVariable *Table = createTable(M, R);
     Table->setComdat(R.Target->getComdat());
-    Table->setMetadata(LLVMContext::MD_associated, MDNode::get(M.getContext(), ValueAsMetadata::get(R.Target)));
+    Table->setMetadata(LLVMContext::MD_associated,
+                       MDNode::get(M.getContext(), ValueAsMetadata::get(R.Target)));
     Tables.push_back(Table);
   }
   // Nothing refers to a row, so the linker must be told to keep those that follow no global.

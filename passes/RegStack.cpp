@@ -32,7 +32,8 @@ SCC_COUNTER(NumDynamic, "VLAs and allocas registered");
 SCC_COUNTER(NumUnregistered, "Locals that need no registering");
 
 static Value *entryAddress(Builder &B, Value *Granule) {
-  Value *Offset = B.CreateLShr(B.createAddress(Granule), SCC_GRANULE_SHIFT - 3, "", /*isExact=*/true);
+  Value *Offset =
+      B.CreateLShr(B.createAddress(Granule), SCC_GRANULE_SHIFT - 3, "", /*isExact=*/true);
   return B.CreateIntToPtr(B.CreateAdd(Offset, B.getInt64(SCC_SHADOW_OFFSET)), B.getPtrTy());
 }
 
@@ -47,7 +48,8 @@ static Instruction *fillShadow(Builder &B, Value *Start, uint64_t Size, Value *E
   Instruction *Last = nullptr;
   for (uint64_t Done = 0; Done < Count; Done += Step)
     Last = B.CreateAlignedStore(
-        Filler, B.CreateConstGEP1_64(B.getInt64Ty(), Entries, std::min(Done, Count - Step)), Align(8));
+        Filler, B.CreateConstGEP1_64(B.getInt64Ty(), Entries, std::min(Done, Count - Step)),
+        Align(8));
   return Last;
 }
 
@@ -57,7 +59,7 @@ static void storeCookie(Builder &B, Value *Start, Value *Cookie) {
 }
 
 static void beginScope(Builder &B, Value *Start, uint64_t Size, StringRef Name) {
-  Value *Tag = createTag(B, Name);
+  Value *Tag = createTag(B, Name, Size);
   storeCookie(B, Start, Tag);
   B.CreateStore(Tag, B.CreatePtrAdd(entryAddress(B, Start), B.getInt64(-8)));
   fillShadow(B, Start, Size, B.CreateAdd(B.createAddress(Start), B.getInt64(Size)));
@@ -67,7 +69,8 @@ static void endScope(Builder &B, Value *Start, uint64_t Size) {
   markAsEnding(*fillShadow(B, Start, Size, B.getInt64(SCC_DEAD_LOCAL)));
 }
 
-static void moveLocal(AllocaInst &Old, Value *Room, Instruction *Start, const LocalUses &Uses, uint64_t Lead) {
+static void moveLocal(AllocaInst &Old, Value *Room, Instruction *Start, const LocalUses &Uses,
+                      uint64_t Lead) {
   for (Instruction *Marker : concat<IntrinsicInst *const>(Uses.Starts, Uses.Ends))
     Marker->eraseFromParent();
   DIBuilder Debug(*Old.getModule(), /*AllowUnresolved=*/false);
@@ -77,7 +80,8 @@ static void moveLocal(AllocaInst &Old, Value *Room, Instruction *Start, const Lo
   Old.eraseFromParent();
 }
 
-static void registerFixed(AllocaInst &Local, const LocalUses &Uses, ArrayRef<Instruction *> Exits, Instruction *Prologue) {
+static void registerFixed(AllocaInst &Local, const LocalUses &Uses, ArrayRef<Instruction *> Exits,
+                          Instruction *Prologue) {
   const uint64_t Size = *Local.getAllocationSize(Local.getDataLayout());
   const uint64_t Lead = leadFor(Local.getAlign());
   const uint64_t RoomSize = Lead + scc_padded_size(Size);
@@ -130,29 +134,35 @@ static void registerDynamic(AllocaInst &Local, const LocalUses &Uses) {
   const uint64_t Lead = leadFor(Local.getAlign());
   Builder B(&Local);
   locateAtDeclaration(B, Local);
-  Value *Size = B.CreateMul(B.CreateZExtOrTrunc(Local.getArraySize(), B.getInt64Ty()),
-                            B.getInt64(Local.getDataLayout().getTypeAllocSize(Local.getAllocatedType())));
+  Value *Size =
+      B.CreateMul(B.CreateZExtOrTrunc(Local.getArraySize(), B.getInt64Ty()),
+                  B.getInt64(Local.getDataLayout().getTypeAllocSize(Local.getAllocatedType())));
   // Never less than scc_padded_size.
-  Value *Gap = B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateLShr(Size, 3), B.getInt64(SCC_MAX_GAP));
-  Value *RoomSize = B.CreateAdd(B.CreateAdd(Size, Gap), B.getInt64(Lead + SCC_MIN_GAP + SCC_GRANULE));
+  Value *Gap =
+      B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateLShr(Size, 3), B.getInt64(SCC_MAX_GAP));
+  Value *RoomSize =
+      B.CreateAdd(B.CreateAdd(Size, Gap), B.getInt64(Lead + SCC_MIN_GAP + SCC_GRANULE));
   AllocaInst *Room = B.CreateAlloca(B.getInt8Ty(), RoomSize, "room");
   Room->setAlignment(Align(Lead));
   auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
   markAsLocal(*Start, std::nullopt);
   const std::string Name = Local.hasName() ? sourceName(Local) : "(alloca)";
-  callRuntime(B, "pool_register_stack", {B.CreateIntToPtr(createTag(B, Name), B.getPtrTy()), Start, Size});
+  callRuntime(B, "pool_register_stack",
+              {B.CreateIntToPtr(createTag(B, Name), B.getPtrTy()), Start, Size});
   moveLocal(Local, Room, Start, Uses, Lead);
   ++NumDynamic;
 }
 
 /// Ends the VLAs and allocas wherever the stack pointer moves back over them.
-static void releaseDynamicLocals(Function &F, ArrayRef<Instruction *> Exits, Instruction *Prologue) {
+static void releaseDynamicLocals(Function &F, ArrayRef<Instruction *> Exits,
+                                 Instruction *Prologue) {
   auto ReleaseUpTo = [](Instruction *Place, Value *High) {
     Builder B(Place);
     markAsEnding(*callRuntime(B, "__scc_release_stack", {B.CreateStackSave(), High}));
   };
   for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<IntrinsicInst>(&I); Call && Call->getIntrinsicID() == Intrinsic::stackrestore)
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && Call->getIntrinsicID() == Intrinsic::stackrestore)
       ReleaseUpTo(Call, Call->getArgOperand(0));
   Value *OnEntry = Builder(Prologue).CreateStackSave();
   for (Instruction *Exit : Exits)

@@ -43,9 +43,11 @@ Type *rs::pointeeOf(const Value *Pointer) {
 std::optional<SmallVector<std::string>> rs::sourceParameters(const Function &F) {
   ItaniumPartialDemangler Demangler;
   const std::string Symbol = F.getName().str();
-  if (!Symbol.starts_with("_Z") || Demangler.partialDemangle(Symbol.c_str()) || !Demangler.isFunction())
+  if (!Symbol.starts_with("_Z") || Demangler.partialDemangle(Symbol.c_str()) ||
+      !Demangler.isFunction())
     return std::nullopt;
-  const std::unique_ptr<char, decltype(&std::free)> List(Demangler.getFunctionParameters(nullptr, nullptr), &std::free);
+  const std::unique_ptr<char, decltype(&std::free)> List(
+      Demangler.getFunctionParameters(nullptr, nullptr), &std::free);
 
   SmallVector<std::string> Parameters;
   std::string Current;

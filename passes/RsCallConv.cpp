@@ -51,8 +51,10 @@ static void passByValue(Function &F, unsigned Index, StringRef Object) {
 static void warnIfGivenObjects(Function &F) {
   for (const Argument &Parameter : F.args()) {
     const unsigned Index = Parameter.getArgNo();
-    if (Parameter.hasStructRetAttr() || Parameter.hasByValAttr() || none_of(callsOf(F), [&](const CallBase *Call) {
-          return Index < Call->arg_size() && !rs::objectName(rs::pointeeOf(Call->getArgOperand(Index))).empty();
+    if (Parameter.hasStructRetAttr() || Parameter.hasByValAttr() ||
+        none_of(callsOf(F), [&](const CallBase *Call) {
+          return Index < Call->arg_size() &&
+                 !rs::objectName(rs::pointeeOf(Call->getArgOperand(Index))).empty();
         }))
       continue;
     F.getContext().diagnose(DiagnosticInfoGeneric(
@@ -72,7 +74,8 @@ static void convert(Function &F) {
   }
   for (auto [Index, Spelling] : enumerate(*Parameters)) {
     const Argument *Parameter = F.getArg(First + Index);
-    if (rs::isObjectName(Spelling) && Parameter->getType()->isPointerTy() && !Parameter->hasByValAttr())
+    if (rs::isObjectName(Spelling) && Parameter->getType()->isPointerTy() &&
+        !Parameter->hasByValAttr())
       passByValue(F, First + Index, Spelling);
   }
 }

@@ -39,19 +39,26 @@ static StringRef objectAtStart(const Argument &Pointer) {
 static StringRef objectPassed(const CallBase &Call, unsigned Index) {
   const Value *Field = Call.getArgOperand(Index);
   const Argument *Packed = Call.getFunction()->getArg(0);
-  if (!Field->getType()->isPointerTy() || Field->stripInBoundsConstantOffsets()->stripPointerCasts() != Packed) {
+  if (!Field->getType()->isPointerTy() ||
+      Field->stripInBoundsConstantOffsets()->stripPointerCasts() != Packed) {
     const auto *Step = dyn_cast<GEPOperator>(Field);
     if (!Step || Step->getPointerOperand()->stripPointerCasts() != Packed)
       return "";
   }
   if (const StringRef Name = rs::objectName(rs::pointeeOf(Field)); !Name.empty())
     return Name;
-  if (const StringRef Name = Field->stripPointerCasts() == Packed ? objectAtStart(*Packed) : ""; !Name.empty())
+  if (const StringRef Name = Field->stripPointerCasts() == Packed ? objectAtStart(*Packed) : "";
+      !Name.empty())
     return Name;
   const Function *Callee = Call.getCalledFunction();
-  if (const auto Parameters = rs::sourceParameters(*Callee); Parameters && Index < Parameters->size())
-    return rs::isObjectName((*Parameters)[Index]) ? rs::objectName(rs::objectType(Call.getContext(), (*Parameters)[Index])) : "";
-  return Callee->isDeclaration() || Index >= Callee->arg_size() ? "" : objectAtStart(*Callee->getArg(Index));
+  if (const auto Parameters = rs::sourceParameters(*Callee);
+      Parameters && Index < Parameters->size())
+    return rs::isObjectName((*Parameters)[Index])
+               ? rs::objectName(rs::objectType(Call.getContext(), (*Parameters)[Index]))
+               : "";
+  return Callee->isDeclaration() || Index >= Callee->arg_size()
+             ? ""
+             : objectAtStart(*Callee->getArg(Index));
 }
 
 static bool callsExportedFunction(const CallBase &Call) {
@@ -69,7 +76,8 @@ static bool completeObjects(CallBase &Call) {
     if (Name.empty())
       continue;
     const FunctionCallee SetObject = Call.getModule()->getOrInsertFunction(
-        ("_Z11rsSetObjectP" + Twine(Name.size()) + Name + "S_").str(), B.getVoidTy(), B.getPtrTy(), B.getPtrTy());
+        ("_Z11rsSetObjectP" + Twine(Name.size()) + Name + "S_").str(), B.getVoidTy(), B.getPtrTy(),
+        B.getPtrTy());
     B.CreateCall(SetObject, {Field.get(), Field.get()});
     Changed = true;
     ++NumObjects;
@@ -83,7 +91,8 @@ PreservedAnalyses RsInvokeHelperPass::run(Module &M, ModuleAnalysisManager & /*A
     if (!Helper.getName().starts_with(HelperPrefix) || Helper.arg_size() != 1)
       continue;
     for (Instruction &I : instructions(Helper)) {
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && callsExportedFunction(*Call) && completeObjects(*Call)) {
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && callsExportedFunction(*Call) && completeObjects(*Call)) {
         // The helper now writes through its parameter, and calls the unknown.
         Helper.removeFnAttr(Attribute::Memory);
         for (auto Kind : {Attribute::ReadOnly, Attribute::ReadNone, Attribute::Captures})

@@ -25,7 +25,8 @@ static bool passesAlike(const Type *T) {
   constexpr unsigned RegisterBits = 128;
   if (const auto *Vector = dyn_cast<FixedVectorType>(T))
     return T->getPrimitiveSizeInBits() == RegisterBits ||
-           (T->getPrimitiveSizeInBits() == RegisterBits / 2 && Vector->getNumElements() > 1) || (Vector->getNumElements() == 3 && T->getScalarSizeInBits() == 32);
+           (T->getPrimitiveSizeInBits() == RegisterBits / 2 && Vector->getNumElements() > 1) ||
+           (Vector->getNumElements() == 3 && T->getScalarSizeInBits() == 32);
   return T->isVoidTy() || T->isPointerTy() || T->isFloatTy() || T->isDoubleTy() || T->isHalfTy() ||
          (T->isIntegerTy() && T->getIntegerBitWidth() <= 64);
 }
@@ -52,8 +53,9 @@ static std::string findMangledProblem(const Function &F) {
     if (StringRef(Spelling).contains("va_list"))
       return "it takes a va_list";
     if (IsCopy && !(rs::isObjectName(Spelling) && (!F.isDeclaration() || !F.hasAddressTaken())))
-      return rs::isObjectName(Spelling) ? "its address is taken, and it takes '" + Spelling + "' by value"
-                                        : "the two conventions pass its '" + Spelling + "' differently";
+      return rs::isObjectName(Spelling)
+                 ? "its address is taken, and it takes '" + Spelling + "' by value"
+                 : "the two conventions pass its '" + Spelling + "' differently";
   }
   return "";
 }
@@ -75,13 +77,15 @@ static std::string findBodyProblem(const Function &F) {
       return "it uses a va_list";
     if (Call && Call->isInlineAsm())
       return "it uses inline assembly";
-    if (Callee.starts_with("llvm.aarch64.") || Callee.starts_with("llvm.arm.") || Callee.contains("_register"))
+    if (Callee.starts_with("llvm.aarch64.") || Callee.starts_with("llvm.arm.") ||
+        Callee.contains("_register"))
       return "it uses the intrinsic '" + Callee.str() + "'";
     if (!Call || !Call->getFunctionType()->isVarArg())
       continue;
     for (const Value *Extra : drop_begin(Call->args(), Call->getFunctionType()->getNumParams()))
       if (!passesAlike(Extra->getType()))
-        return "the two conventions pass its variadic '" + spell(Extra->getType()) + "' differently";
+        return "the two conventions pass its variadic '" + spell(Extra->getType()) +
+               "' differently";
   }
   return "";
 }
@@ -95,13 +99,17 @@ static void extendNarrowArguments(Function &F) {
     const unsigned Index = Parameter.getArgNo();
     if (!Parameter.getType()->isIntegerTy() || Parameter.getType()->getIntegerBitWidth() >= 32)
       continue;
-    const StringRef Spelling = Parameters && Index - First < Parameters->size() ? StringRef((*Parameters)[Index - First]) : "";
+    const StringRef Spelling = Parameters && Index - First < Parameters->size()
+                                   ? StringRef((*Parameters)[Index - First])
+                                   : "";
     if (Spelling.empty() && !Parameter.getType()->isIntegerTy(1)) {
-      F.getContext().emitError("cannot retarget '" + F.getName() + "': its name does not say whether parameter " +
-                               Twine(Index + 1) + " is signed, which x86-64 needs to know");
+      F.getContext().emitError("cannot retarget '" + F.getName() +
+                               "': its name does not say whether parameter " + Twine(Index + 1) +
+                               " is signed, which x86-64 needs to know");
       continue;
     }
-    const auto Kind = is_contained({"short", "signed char", "char"}, Spelling) ? Attribute::SExt : Attribute::ZExt;
+    const auto Kind = is_contained({"short", "signed char", "char"}, Spelling) ? Attribute::SExt
+                                                                               : Attribute::ZExt;
     Parameter.addAttr(Kind);
     for (User *U : F.users())
       if (auto *Call = dyn_cast<CallBase>(U); Call && Call->getCalledFunction() == &F)
@@ -115,7 +123,8 @@ static void retarget(Function &F) {
     Problem = findBodyProblem(F);
   if (!Problem.empty() && !F.isIntrinsic())
     F.getContext().emitError("cannot retarget '" + F.getName() + "': " + Problem);
-  for (StringRef Name : {"target-cpu", "target-features", "tune-cpu", "sign-return-address", "branch-target-enforcement"})
+  for (StringRef Name : {"target-cpu", "target-features", "tune-cpu", "sign-return-address",
+                         "branch-target-enforcement"})
     F.removeFnAttr(Name);
   if (F.isDeclaration() && !F.isIntrinsic() && !F.use_empty())
     extendNarrowArguments(F);
@@ -144,14 +153,16 @@ PreservedAnalyses RsRetargetPass::run(Module &M, ModuleAnalysisManager &Analyses
   if (Original.empty() || Original.getArch() == Triple::x86_64)
     return PreservedAnalyses::all();
   auto Reject = [&](const Twine &Advice) {
-    M.getContext().emitError("'" + M.getModuleIdentifier() + "' is for " + Original.str() + "; " + Advice);
+    M.getContext().emitError("'" + M.getModuleIdentifier() + "' is for " + Original.str() + "; " +
+                             Advice);
     return PreservedAnalyses::all();
   };
   if (!options::RenderScript)
     return Reject("only x86-64 can be checked, or RenderScript with -fscc-renderscript");
   if (!Original.isAArch64(64) && !Original.str().starts_with("renderscript64"))
-    return Reject(Original.isArch64Bit() ? "RenderScript's bitcode is for AArch64"
-                                         : "32-bit bitcode is not supported, so use the script's 64-bit build");
+    return Reject(Original.isArch64Bit()
+                      ? "RenderScript's bitcode is for AArch64"
+                      : "32-bit bitcode is not supported, so use the script's 64-bit build");
   if (!M.getModuleInlineAsm().empty())
     return Reject("its inline assembly cannot be retargeted");
 

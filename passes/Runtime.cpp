@@ -10,7 +10,8 @@
 using namespace llvm;
 
 bool scc::isChecked(const Function &F) {
-  return !F.isDeclarationForLinker() && F.hasFnAttribute(Attribute::SanitizeAddress);
+  return !F.isDeclarationForLinker() && F.hasFnAttribute(Attribute::SanitizeAddress) &&
+         !F.hasFnAttribute(SealedAttribute);
 }
 
 CallInst *scc::callRuntime(IRBuilderBase &B, StringRef Name, Type *Result, ArrayRef<Value *> Args,
@@ -19,7 +20,8 @@ CallInst *scc::callRuntime(IRBuilderBase &B, StringRef Name, Type *Result, Array
   SmallVector<Type *, 6> Parameters;
   for (Value *Arg : Args.take_front(VarargsFrom.value_or(Args.size())))
     Parameters.push_back(Arg->getType());
-  FunctionCallee Callee = M.getOrInsertFunction(Name, FunctionType::get(Result, Parameters, VarargsFrom.has_value()));
+  FunctionCallee Callee =
+      M.getOrInsertFunction(Name, FunctionType::get(Result, Parameters, VarargsFrom.has_value()));
   if (auto *F = dyn_cast<Function>(Callee.getCallee()); F && F->isDeclaration()) {
     F->setVisibility(GlobalValue::HiddenVisibility);
     F->setCallingConv(Convention);

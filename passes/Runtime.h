@@ -9,7 +9,7 @@ namespace scc {
 /// Whether \p F is a definition that `prepare` chose and that has not been instrumented yet.
 bool isChecked(const llvm::Function &F);
 
-/// What `seal` leaves on a function in place of sanitize_address.
+/// What `seal` leaves on a function that has been instrumented.
 inline constexpr llvm::StringLiteral SealedAttribute = "scc-checked";
 /// On a function whose source makes aligned vector reads, which may overhang their object.
 inline constexpr llvm::StringLiteral VectorReadsAttribute = "scc-vector-reads";

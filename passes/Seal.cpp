@@ -1,7 +1,10 @@
 // seal: finishes a checked module, so that it can be optimised or compiled again but never
 // instrumented twice.
 //
-//   define void @f() sanitize_address memory(read)   becomes   define void @f() "scc-checked"
+//   define void @f() sanitize_address memory(read)   becomes   sanitize_address "scc-checked"
+//
+// sanitize_address stays, so that link-time optimisation inlines no check into a function that has
+// a red zone.
 #include "Counter.h"
 #include "Options.h"
 #include "Pipeline.h"
@@ -44,7 +47,6 @@ static void defineOnce(Module &M, StringRef Name, Constant *Value) {
 PreservedAnalyses SealPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   bool Any = false;
   for (Function &F : make_filter_range(M, isChecked)) {
-    F.removeFnAttr(Attribute::SanitizeAddress);
     F.removeFnAttr(VectorReadsAttribute);
     F.addFnAttr(SealedAttribute);
     dropFalsePromises(F);
@@ -56,12 +58,14 @@ PreservedAnalyses SealPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/)
 
   // A module may use the shadow without calling the runtime, and must still have it linked.
   LLVMContext &Context = M.getContext();
-  auto *Start = cast<GlobalValue>(M.getOrInsertFunction("__scc_init", Type::getVoidTy(Context)).getCallee());
+  auto *Start =
+      cast<GlobalValue>(M.getOrInsertFunction("__scc_init", Type::getVoidTy(Context)).getCallee());
   Start->setVisibility(GlobalValue::HiddenVisibility);
   defineOnce(M, "__scc_runtime", Start);
   if (!options::Explain.empty())
     defineOnce(M, "__scc_explain_path", ConstantDataArray::getString(Context, options::Explain));
   if (!options::BuiltInOptions.empty())
-    defineOnce(M, "__scc_built_in_options", ConstantDataArray::getString(Context, options::BuiltInOptions));
+    defineOnce(M, "__scc_built_in_options",
+               ConstantDataArray::getString(Context, options::BuiltInOptions));
   return PreservedAnalyses::none();
 }

@@ -10,8 +10,9 @@ namespace scc {
 
 /// Calls \p ParseLine with each line that is not blank, without the space around it. The first
 /// error stops the reading and comes back with `PATH:LINE: ` before it.
-llvm::Error forEachLine(llvm::StringRef Path,
-                        llvm::function_ref<llvm::Error(llvm::StringRef Line, unsigned Number)> ParseLine);
+llvm::Error
+forEachLine(llvm::StringRef Path,
+            llvm::function_ref<llvm::Error(llvm::StringRef Line, unsigned Number)> ParseLine);
 
 } // namespace scc
 

@@ -15,6 +15,9 @@ endfunction()
 function(scc_runtime_archive name)
   add_library(${name} STATIC ${ARGN})
   target_link_libraries(${name} PRIVATE scc-runtime-flags)
+  add_custom_command(TARGET ${name} POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -DARCHIVE=$<TARGET_FILE:${name}> -DNM=${CMAKE_NM}
+      -DOBJCOPY=${CMAKE_OBJCOPY} -P ${PROJECT_SOURCE_DIR}/cmake/HideNames.cmake VERBATIM)
   scc_place(${name} ${SCC_LIB_DIR})
 endfunction()
 
@@ -49,13 +52,12 @@ foreach(target scc-slow-path scc-slot-lookup scc-threads)
 endforeach()
 
 # Linked, hidden, into every checked executable and shared library.
-scc_runtime_archive(scc-core $<TARGET_OBJECTS:scc-slow-path>
+scc_runtime_objects(scc-rest-of-core
   core/detached.c
   core/frame_table.c
   core/globals.c
   core/options.c
   core/system_heap.c
-  core/unlimited_quarantine.c
   core/unwind.c
   libc/cxx.c
   libc/formats.c
@@ -72,6 +74,8 @@ scc_runtime_archive(scc-core $<TARGET_OBJECTS:scc-slow-path>
   report/suppressions.c
   report/wording.c
 )
+set(core_objects $<TARGET_OBJECTS:scc-slow-path> $<TARGET_OBJECTS:scc-rest-of-core>)
+scc_runtime_archive(scc-core ${core_objects} core/unlimited_quarantine.c)
 
 # The rest is for executables.
 set(process_sources $<TARGET_OBJECTS:scc-threads>
@@ -99,9 +103,9 @@ scc_runtime_archive(scc-system-heap system-heap/blocks.c system-heap/wrappers.c)
 scc_runtime_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c)
 scc_runtime_archive(scc-sanitizer-hooks asan/hooks.c)
 
-add_library(scc-preload SHARED ${process_sources} ${heap_sources})
+add_library(scc-preload SHARED ${core_objects} ${process_sources} ${heap_sources})
 target_compile_definitions(scc-preload PRIVATE SCC_PRELOADED)
-target_link_libraries(scc-preload PRIVATE scc-runtime-flags scc-core)
+target_link_libraries(scc-preload PRIVATE scc-runtime-flags)
 target_link_options(scc-preload PRIVATE LINKER:-z,defs,-z,now,-z,nodelete)
 scc_place(scc-preload ${SCC_LIB_DIR})
 

@@ -35,7 +35,10 @@ config.substitutions += [
     ("%clang-cc", config.clang),
     ("%build", shlex.quote(config.build_dir)),
     ("%root", shlex.quote(config.source_dir)),
-    ("%every-bug", shlex.join([sys.executable, os.path.join(config.test_source_root, "every_bug.py")])),
+    (
+        "%every-bug",
+        shlex.join([sys.executable, os.path.join(config.test_source_root, "every_bug.py")]),
+    ),
     # Runs a command that must stop with a report, which goes to stdout for FileCheck.
     ("%reports", """sh -c '"$@" 2>&1; test $? = 86' reports"""),
 ]

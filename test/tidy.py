@@ -23,14 +23,25 @@ def command_for(file: Path, commands: dict[Path, str]) -> list[str]:
 def main() -> None:
     database = json.loads((Path(sys.argv[1]) / "compile_commands.json").read_text())
     commands = {Path(entry["file"]): entry["command"].replace('\\"', '"') for entry in database}
-    names = sys.argv[2:] or subprocess.run(
-        ["git", "ls-files", "--cached", "--others", "--exclude-standard", "*.c", "*.cpp"],
-        cwd=ROOT, check=True, text=True, capture_output=True).stdout.splitlines()
+    names = (
+        sys.argv[2:]
+        or subprocess.run(
+            ["git", "ls-files", "--cached", "--others", "--exclude-standard", "*.c", "*.cpp"],
+            cwd=ROOT,
+            check=True,
+            text=True,
+            capture_output=True,
+        ).stdout.splitlines()
+    )
     files = [ROOT / name for name in names if "// BUG" not in (ROOT / name).read_text()]
 
     def is_clean(file: Path) -> bool:
-        done = subprocess.run(["clang-tidy-22", "--quiet", file, "--", *command_for(file, commands)],
-                              text=True, capture_output=True, check=False)
+        done = subprocess.run(
+            ["clang-tidy-22", "--quiet", file, "--", *command_for(file, commands)],
+            text=True,
+            capture_output=True,
+            check=False,
+        )
         if done.returncode:
             print(done.stdout or done.stderr, end="", flush=True)
         return done.returncode == 0

@@ -99,7 +99,8 @@ SCC_INTERFACE void __sanitizer_symbolize_pc(void *pc, const char *format, char *
   scc_close_draft();
 }
 
-SCC_INTERFACE void __sanitizer_symbolize_global(void *p, const char *format, char *out, size_t size) {
+SCC_INTERFACE void __sanitizer_symbolize_global(void *p, const char *format, char *out,
+                                                size_t size) {
   memset(out, 0, size);
   if (size > 1)
     __asan_locate_address(p, out, size - 1, 0, 0);
@@ -121,9 +122,13 @@ SCC_INTERFACE void __sanitizer_finish_switch_fiber(void *saved, const void **old
     *old_size = stack.high - stack.low;
 }
 
-SCC_INTERFACE void __asan_get_shadow_mapping(size_t *scale, size_t *offset) { *scale = *offset = 0; }
+SCC_INTERFACE void __asan_get_shadow_mapping(size_t *scale, size_t *offset) {
+  *scale = *offset = 0;
+}
 SCC_INTERFACE void *__asan_get_current_fake_stack(void) { return 0; }
-SCC_INTERFACE void *__asan_addr_is_in_fake_stack(void *stack, void *p, void **low, void **high) { return 0; }
+SCC_INTERFACE void *__asan_addr_is_in_fake_stack(void *stack, void *p, void **low, void **high) {
+  return 0;
+}
 SCC_INTERFACE void __asan_suppress_fake_stack(void) {}
 SCC_INTERFACE void __asan_unsuppress_fake_stack(void) {}
 SCC_INTERFACE void __asan_handle_no_return(void) {}

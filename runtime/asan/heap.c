@@ -68,20 +68,27 @@ SCC_INTERFACE const void *__sanitizer_get_allocated_begin(const void *p) {
   return (const void *)live_block(p).start;
 }
 
-SCC_INTERFACE size_t __sanitizer_get_allocated_size(const volatile void *p) { return live_block(p).size; }
-SCC_INTERFACE size_t __sanitizer_get_allocated_size_fast(const volatile void *p) { return live_block(p).size; }
+SCC_INTERFACE size_t __sanitizer_get_allocated_size(const volatile void *p) {
+  return live_block(p).size;
+}
+SCC_INTERFACE size_t __sanitizer_get_allocated_size_fast(const volatile void *p) {
+  return live_block(p).size;
+}
 SCC_INTERFACE size_t __sanitizer_get_estimated_allocated_size(size_t size) { return size; }
 
 SCC_INTERFACE size_t __sanitizer_get_current_allocated_bytes(void) {
   return scc_bytes_in_use ? scc_bytes_in_use() : 0;
 }
 
-SCC_INTERFACE size_t __sanitizer_get_heap_size(void) { return __sanitizer_get_current_allocated_bytes(); }
+SCC_INTERFACE size_t __sanitizer_get_heap_size(void) {
+  return __sanitizer_get_current_allocated_bytes();
+}
 SCC_INTERFACE size_t __sanitizer_get_free_bytes(void) { return 0; }
 SCC_INTERFACE size_t __sanitizer_get_unmapped_bytes(void) { return 0; }
 SCC_INTERFACE void __sanitizer_purge_allocator(void) {}
 
-SCC_INTERFACE int __sanitizer_install_malloc_and_free_hooks(
-    void (*on_malloc)(const volatile void *, size_t), void (*on_free)(const volatile void *)) {
+SCC_INTERFACE int
+__sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void *, size_t),
+                                          void (*on_free)(const volatile void *)) {
   return scc_set_hooks && scc_set_hooks(on_malloc, on_free);
 }

@@ -58,9 +58,10 @@ SCC_INTERFACE void __sanitizer_annotate_contiguous_container(const void *start, 
   move_bounds(range_of(start, old_middle), range_of(start, new_middle));
 }
 
-SCC_INTERFACE void __sanitizer_annotate_double_ended_contiguous_container(
-    const void *start, const void *end, const void *old_low, const void *old_high,
-    const void *new_low, const void *new_high) {
+SCC_INTERFACE void
+__sanitizer_annotate_double_ended_contiguous_container(const void *start, const void *end,
+                                                       const void *old_low, const void *old_high,
+                                                       const void *new_low, const void *new_high) {
   (void)start;
   (void)end;
   move_bounds(range_of(old_low, old_high), range_of(new_low, new_high));
@@ -81,8 +82,9 @@ static const void *first_clean(const char *p, const char *end) {
   return p < end ? p : 0;
 }
 
-SCC_INTERFACE const void *__sanitizer_double_ended_contiguous_container_find_bad_address(
-    const void *start, const void *low, const void *high, const void *end) {
+SCC_INTERFACE const void *
+__sanitizer_double_ended_contiguous_container_find_bad_address(const void *start, const void *low,
+                                                               const void *high, const void *end) {
   struct scc_object object;
   scc_describe((uintptr_t)start, &object);
   if (object.kind == SCC_NO_OBJECT) // Poison does not stick there.
@@ -118,8 +120,8 @@ __attribute__((noinline)) static struct scc_object describe(const void *p) {
   return object;
 }
 
-SCC_INTERFACE const char *__asan_locate_address(void *p, char *name, size_t name_size,
-                                                void **start, size_t *size) {
+SCC_INTERFACE const char *__asan_locate_address(void *p, char *name, size_t name_size, void **start,
+                                                size_t *size) {
   struct scc_object object = describe(p);
   if (name)
     snprintf(name, name_size, "%s", object.name ? object.name : "");

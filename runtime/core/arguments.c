@@ -10,20 +10,13 @@ static void add(const char *name, const void *start, size_t size) {
   scc_add_record(0, &object, (struct scc_range){object.start, scc_end_of(&object)});
 }
 
-size_t nullstrlen(const char *s) {
-  size_t length = 0;
-  while (s && s[length])
-    length++;
-  return length;
-}
-
 // Takes the strings that the kernel laid end to end. Code before main may have put in others.
 static void add_strings(const char *name, char **vector, size_t count, struct scc_range *block) {
   for (size_t i = 0; i < count; i++) {
     uintptr_t start = (uintptr_t)vector[i];
     if (start < block->high)
       continue;
-    size_t size = nullstrlen(vector[i]) + 1;
+    size_t size = scc_length(vector[i]) + 1;
     add(name, vector[i], size);
     *block = (struct scc_range){block->low ? block->low : start, start + size};
   }

@@ -25,7 +25,8 @@ static bool is_in_live_object(const struct scc_place *place, uintptr_t address) 
 }
 
 // A pointer just past memory without a gap is also the start of whatever follows.
-static bool may_belong_to_predecessor(const struct scc_access *access, const struct scc_place *origin,
+static bool may_belong_to_predecessor(const struct scc_access *access,
+                                      const struct scc_place *origin,
                                       const struct scc_place *target) {
   if (access->base != origin->object.start || access->address >= access->base)
     return false;
@@ -37,14 +38,14 @@ static bool may_belong_to_predecessor(const struct scc_access *access, const str
          before.start == target->object.start;
 }
 
-// Common symbols and the system's heap blocks have no gap, so the small steps that are never marked
-// can take a pointer from one into the next.
-static bool may_have_stepped_over(const struct scc_access *access,
-                                        const struct scc_place *origin,
-                                        const struct scc_place *target) {
-  const struct scc_object *to = &target->object;
-  return (origin->object.kind == SCC_GLOBAL || origin->object.kind == SCC_HEAP) && origin->object.gapless &&
-         access->base > origin->object.start + 1 && to->kind != SCC_NO_OBJECT &&
+// Common symbols, the system's heap blocks and argv's strings have no gaps, so a step too small to
+// be marked can take a pointer from one into the next. Pools are compiled to mark those too.
+static bool may_have_stepped_over(const struct scc_access *access, const struct scc_place *origin,
+                                  const struct scc_place *target) {
+  const struct scc_object *from = &origin->object, *to = &target->object;
+  // Compiled code passes a global that it names as a base one byte in.
+  bool is_at_start = access->base <= from->start + (from->kind == SCC_GLOBAL);
+  return from->gapless && from->kind != SCC_POOLED && !is_at_start && to->kind != SCC_NO_OBJECT &&
          access->base + SCC_MIN_GAP - to->start <= to->size + 2 * (size_t)SCC_MIN_GAP;
 }
 
@@ -87,7 +88,8 @@ static bool find_error(const struct scc_access *access, const struct scc_place *
   if (!lands_well && access->use == SCC_VECTOR_READ && overlaps_live_object(access, target))
     return false;
 
-  bool same = origin->object.start == target->object.start && origin->object.kind == target->object.kind;
+  bool same =
+      origin->object.start == target->object.start && origin->object.kind == target->object.kind;
   // A marked target may well be where the pointer came from.
   bool blames_origin = from_live && !same && !target->object.marked;
   bool touches_origin = access->address <= scc_end_of(&origin->object) &&

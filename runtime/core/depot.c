@@ -31,7 +31,8 @@ const struct scc_stack *scc_stack_by_id(scc_stack_id id) {
 
 __attribute__((noinline)) static scc_stack_id add_stack(const struct scc_frame *site,
                                                         const struct scc_thread *thread,
-                                                        uint64_t hash, _Atomic scc_stack_id *bucket) {
+                                                        uint64_t hash,
+                                                        _Atomic scc_stack_id *bucket) {
   size_t most = scc_control.options.malloc_context_size, depth = 0;
 #define COUNT(pc) depth++
   WALK(site, thread, most, COUNT);

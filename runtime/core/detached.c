@@ -21,7 +21,8 @@ static size_t slots_in_ring(unsigned size_class) {
 // A longjmp or an exception may have skipped the release.
 static bool is_in_use(const struct slot *slot, struct slot **anchor) {
   const struct slot *held = 0;
-  return anchor && scc_read_safely((void *)&held, (uintptr_t)anchor, sizeof(void *)) && held == slot;
+  return anchor && scc_read_safely((void *)&held, (uintptr_t)anchor, sizeof(void *)) &&
+         held == slot;
 }
 
 void *__scc_detach_local(void *fallback, size_t size) {
@@ -32,8 +33,9 @@ void *__scc_detach_local(void *fallback, size_t size) {
   struct slot **anchor = (struct slot **)fallback;
   for (unsigned tries = 0; tries < TRIES; tries++) {
     size_t index = scc_control.detached_cursors[size_class]++ % slots_in_ring(size_class);
-    struct slot *slot = (struct slot *)(SCC_DETACHED_ADDRESS + size_class * (uintptr_t)SCC_DETACHED_SPACING +
-                                        (index << (SMALLEST_SLOT_SHIFT + size_class)));
+    struct slot *slot =
+        (struct slot *)(SCC_DETACHED_ADDRESS + size_class * (uintptr_t)SCC_DETACHED_SPACING +
+                        (index << (SMALLEST_SLOT_SHIFT + size_class)));
     struct slot **holder = slot->anchor;
     if (is_in_use(slot, holder))
       continue;

@@ -22,26 +22,6 @@ void scc_enter_range(const struct scc_stub_call *call) {
             (unsigned)argument[3]);
 }
 
-// Judges only the accesses that the last verdict does not cover.
-void scc_enter_strided(const struct scc_stub_call *call) {
-  const struct scc_site site = {call->caller, 0};
-  uintptr_t base = call->arguments[0], address = call->arguments[1], access = call->arguments[2];
-  int64_t stride = (int64_t)call->arguments[3];
-  for (uint64_t left = call->arguments[4]; left;) {
-    int64_t end = scc_judge(&site, base, address, SIZE_OF(access), USE_OF(access));
-    if (end == SCC_UNKNOWN || end == SCC_UNFILLED)
-      return;
-    uint64_t covered = 1;
-    if (stride > 0 && address + SIZE_OF(access) <= (uint64_t)end)
-      covered += ((uint64_t)end - address - SIZE_OF(access)) / (uint64_t)stride;
-    else if (scc_quick_room((void *)address, (void *)(address + (left - 1) * (uint64_t)stride)))
-      covered = stride > 0 || left >> 32 ? 1 : left;
-    covered = scc_min(covered, left);
-    left -= covered;
-    address += covered * (uint64_t)stride;
-  }
-}
-
 void scc_enter_bounded(const struct scc_stub_call *call) {
   const uintptr_t *argument = call->arguments;
   scc_judge_bounded(&(struct scc_site){call->caller, 0}, argument[0],

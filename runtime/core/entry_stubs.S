@@ -1,11 +1,13 @@
-// The slow path's entry points. They preserve every register but r11 and their result. The C behind
+// The slow path's entry points. They preserve every register but r11, some even that. The C behind
 // them is built without vector registers, so only the general ones need saving.
 //
-// Most calls come from pointers that are out of bounds on purpose, in hot loops. __scc_check
-// answers those from the shadow and the cache of marks before it saves anything.
+// Most calls come from pointers that are out of bounds on purpose, in hot loops. Those are
+// answered here, from the shadow and the cache of marks.
 #include "marks.h"
 
 #include <scc/abi.h>
+
+#define SHORT_JUMP 0xeb
 
 .macro begin name
   .globl \name
@@ -21,20 +23,33 @@
   .size \name, . - \name
 .endm
 
-// Calls `function` with a struct scc_stub_call (entry.c), and returns its result in r11.
-.macro call_c function
+// Calls `function` with a struct scc_stub_call (entry.c), and returns its result in r11. Since its
+// call the stub has pushed `saved` bytes, and its caller pushed `passed` bytes before that. A
+// call from `aside` has no line and no unwind table, so the place that it jumps back to stands in.
+.macro call_c function, saved=0, passed=0, aside=0
   push %rbp
-  .cfi_def_cfa_offset 16
-  .cfi_offset %rbp, -16
+  .cfi_adjust_cfa_offset 8
+  .cfi_rel_offset %rbp, 0
   mov %rsp, %rbp
   .cfi_def_cfa_register %rbp
   push %rax
   push %r9
   push %r10
   push (%rbp)
-  lea 16(%rbp), %rax
+  lea (16 + \saved + \passed)(%rbp), %rax
   push %rax
-  push 8(%rbp)
+  mov (8 + \saved)(%rbp), %rax
+  .if \aside
+  movsbq 1(%rax), %r11
+  cmpb $SHORT_JUMP, (%rax)
+  je 5f
+  movslq 1(%rax), %r11
+  add $3, %r11
+5:
+  lea 2(%rax, %r11), %rax
+  .endif
+  push %rax
+  .cfi_offset %rip, -(16 + \saved + \passed + 48)
   push %r8
   push %rcx
   push %rdx
@@ -54,8 +69,9 @@
   mov -16(%rbp), %r9
   mov -8(%rbp), %rax
   leave
-  .cfi_def_cfa %rsp, 8
+  .cfi_def_cfa %rsp, 8 + \saved + \passed
   .cfi_restore %rbp
+  .cfi_offset %rip, -(8 + \passed)
 .endm
 
 .macro load_entry address, to
@@ -100,62 +116,98 @@
 2:
 .endm
 
-  .text
-begin __scc_check_and_reload
-  try_access .Lreloaded
-  call_c scc_enter_check
-  mov %r11, %rax
-.Lreloaded:
-  ret
-end __scc_check_and_reload
-
-  .globl __scc_check_plain
-  .hidden __scc_check_plain
-  .set __scc_check_plain, __scc_check
-begin __scc_check
-  push %rax
-  .cfi_adjust_cfa_offset 8
-  mov %edx, %eax
-  and $((1 << SCC_USE_BITS) - 1), %eax
-  cmp $SCC_ESCAPE, %eax
-  jae .Lescape
-  try_access .Lallowed
-.Lask:
-  .cfi_remember_state
-  pop %rax
-  .cfi_adjust_cfa_offset -8
-  call_c scc_enter_check
-  ret
-  .cfi_restore_state
-.Lescape:
-  // Nothing is to be done if the pointer is still in its object,
+// Jumps to `allowed` if an escape needs no marking. Otherwise falls through.
+.macro try_escape allowed
+  // The pointer may still be in its object,
   load_entry %rsi, %r11
   load_entry %rdi, %rax
   cmp $SCC_LAST_CODE, %rax
-  jle .Lastray
+  jle 2f
   cmp %rax, %rdi
-  jg .Lastray
+  jg 2f
   cmp %rax, %r11
   jne 1f
   cmp %rax, %rsi
-  jbe .Lallowed
+  jbe \allowed
 1:
-  // or if that object is marked already,
+  // or that object may be marked already,
   cmp $SCC_ESCAPE, %edx
-  jne .Lask
-  compare_with_cached_mark
-  jz .Lallowed
-  jmp .Lask
-.Lastray:
-  // or if a base from outside comes home to a marked object.
+  jne 4f
+  jmp 3f
+2:
+  // or a base from outside may come home to a marked object.
   cmp $SCC_LAST_CODE, %r11
-  jle .Lask
+  jle 4f
   mov %r11, %rax
+3:
   compare_with_cached_mark
-  jnz .Lask
-.Lallowed:
-  pop %rax
+  jz \allowed
+4:
+.endm
+
+// Judges the base in rdi, the address in rsi and the access word in rdx. Leaves the end in rax.
+.macro judge saved, passed, aside=0
+  mov %edx, %eax
+  and $((1 << SCC_USE_BITS) - 1), %eax
+  cmp $SCC_ESCAPE, %eax
+  jae 7f
+  try_access 9f
+  jmp 8f
+7:
+  try_escape 9f
+8:
+  call_c scc_enter_check, \saved, \passed, \aside
+  mov %r11, %rax
+9:
+.endm
+
+.macro save registers:vararg
+  .irp register, \registers
+  push \register
+  .cfi_adjust_cfa_offset 8
+  .endr
+.endm
+
+.macro restore registers:vararg
+  .irp register, \registers
+  pop \register
   .cfi_adjust_cfa_offset -8
+  .endr
+.endm
+
+// The caller has pushed `passed` bytes: the base unless it is the anchor, the anchor, and the site
+// word. To an unwinder they belong to this frame, since the caller's tables do not know of them.
+.macro pushed_stub name, passed, aside=0, returns_end=0
+begin \name
+  .cfi_def_cfa_offset 8 + \passed
+  .cfi_offset %rip, -(8 + \passed)
+  save %rax, %rdi, %rsi, %rdx, %r11
+  mov 48(%rsp), %rdx
+  mov %rdx, %rsi
+  sar $SCC_SITE_ACCESS_BITS, %rsi
+  add 56(%rsp), %rsi
+  and $((1 << SCC_SITE_ACCESS_BITS) - 1), %edx
+  mov (40 + \passed)(%rsp), %rdi
+  judge 40, \passed, \aside
+  .if \returns_end
+  mov %rax, (40 + \passed)(%rsp)
+  .endif
+  restore %r11, %rdx, %rsi, %rdi, %rax
+  ret $(\passed - 8 * \returns_end)
+end \name
+.endm
+
+  .text
+pushed_stub __scc_check_at, 16
+pushed_stub __scc_check_from, 24
+pushed_stub __scc_check_at_aside, 16, aside=1
+pushed_stub __scc_check_from_aside, 24, aside=1
+pushed_stub __scc_check_from_and_reload, 24, returns_end=1
+
+begin __scc_check
+  save %rax
+  judge 8, 0
+  restore %rax
   ret
 end __scc_check
 
@@ -167,7 +219,6 @@ end \name
 .endm
 
 plain_stub __scc_check_range, scc_enter_range
-plain_stub __scc_check_strided, scc_enter_strided
 plain_stub __scc_check_bounded, scc_enter_bounded
 plain_stub __scc_rebase, scc_enter_rebase
 plain_stub __scc_overlap, scc_enter_overlap

@@ -46,11 +46,11 @@ static bool steps_back_into_predecessor(const struct scc_access *escape,
 
 static void note_reference(const struct scc_access *escape, const struct scc_report *report) {
   struct scc_thread thread = scc_current_thread();
-  scc_note_reference(&(struct scc_stray_reference){
-      .address = escape->address,
-      .origin = report->object,
-      .landing = report->neighbour,
-      .bound_at = scc_record_stack(&escape->site->frame, &thread)});
+  scc_note_reference(
+      &(struct scc_stray_reference){.address = escape->address,
+                                    .origin = report->object,
+                                    .landing = report->neighbour,
+                                    .bound_at = scc_record_stack(&escape->site->frame, &thread)});
 }
 
 // Returns false if it has to be judged again.

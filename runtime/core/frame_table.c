@@ -26,7 +26,13 @@ static uint64_t read_leb(struct reader *in, bool is_signed) {
   return is_signed && shift < 64 && (byte & 0x40) ? value | UINT64_MAX << shift : value;
 }
 
-enum { FORMAT = 0x0f, UNSIGNED_4 = 0x03, SIGNED_4 = 0x0b, PC_RELATIVE = 0x10, TABLE_RELATIVE = 0x30 };
+enum {
+  FORMAT = 0x0f,
+  UNSIGNED_4 = 0x03,
+  SIGNED_4 = 0x0b,
+  PC_RELATIVE = 0x10,
+  TABLE_RELATIVE = 0x30
+};
 
 // Compilers for x86-64 use only the 4-byte and 8-byte formats.
 static uintptr_t read_pointer(struct reader *in, unsigned encoding) {

@@ -70,28 +70,46 @@ bool scc_mirrors_live_local(const struct scc_object *mirror) {
   return scc_is_tag(tag) && !(tag & SCC_TAG_NESTS) && scc_entry(mirror->start) != SCC_DEAD_LOCAL;
 }
 
-// A tag leads to a `nopl name(%rip)`. Its module may have been closed since.
-static const char *name_in_tag(uintptr_t instruction) {
+// A tag leads to a `nopl bound(%rip)`. Its module may have been closed since.
+static const struct scc_bound *bound_in_tag(uintptr_t instruction) {
   struct __attribute__((packed)) {
     uint8_t opcode[3];
     int32_t displacement;
   } nop;
+  struct scc_bound copy;
   if (!scc_read_safely(&nop, instruction, sizeof nop) || nop.opcode[0] != 0x0f ||
       nop.opcode[1] != 0x1f || nop.opcode[2] != 0x05)
     return 0;
-  return (const char *)(instruction + sizeof nop + (uintptr_t)(intptr_t)nop.displacement);
+  uintptr_t bound = instruction + sizeof nop + (uintptr_t)(intptr_t)nop.displacement;
+  return scc_read_safely(&copy, bound, sizeof copy) ? (const struct scc_bound *)bound : 0;
+}
+
+// A run of dead entries may go on through what earlier frames left, far beyond the local at its
+// start. Then `local` becomes a nameless one at `address`.
+static void identify(struct scc_object *local, uintptr_t address) {
+  const struct scc_bound *bound = bound_in_tag(local->owner);
+  if (!bound)
+    return;
+  if (bound->size != SCC_SIZE_FORGOTTEN && address >= local->start + scc_padded_size(bound->size)) {
+    local->start = address;
+    local->owner = 0;
+    return;
+  }
+  local->name = (const char *)(bound + 1);
+  if (local->state != SCC_LIVE)
+    local->size = bound->size;
 }
 
 enum whereabouts { IN_ITS_FRAME, IN_ANOTHER_FRAME, OFF_THIS_STACK };
 
-static enum whereabouts find_frame(const struct scc_object *local, const struct scc_frame *site) {
+static enum whereabouts find_frame(const struct scc_object *local, uintptr_t address, const struct scc_frame *site) {
   const uintptr_t red_zone = 128;
   struct scc_cursor cursor = {.frame = *site};
   for (struct scc_cursor callee = cursor; scc_unwind_step(&cursor); callee = cursor) {
     if (cursor.interrupted) // A signal frame, which may lead to another stack.
       continue;
     uintptr_t low = callee.frame.sp - (callee.interrupted ? red_zone : 0);
-    if (!scc_in_range((struct scc_range){low, cursor.frame.sp}, local->start))
+    if (!scc_in_range((struct scc_range){low, cursor.frame.sp}, address))
       continue;
     // Code without unwind tables cannot be told apart, and then the cookie has to do.
     uintptr_t function = scc_function_start(callee.frame.pc - !callee.interrupted);
@@ -106,7 +124,7 @@ static bool runs_at_the_tip(const struct scc_frame *site, struct scc_range stack
   while (scc_unwind_step(&cursor))
     if (cursor.interrupted)
       return false;
-  return cursor.outermost && scc_in_range(stack, cursor.frame.sp - 1 - cursor.frame.sp % 16) &&
+  return cursor.outermost && scc_in_range(stack, cursor.frame.sp - 1) &&
          scc_in_range(stack, site->sp);
 }
 
@@ -119,13 +137,13 @@ static bool is_really_there(struct scc_object *local, uintptr_t address,
   }
   struct scc_range stack = scc_current_thread().stack;
   bool on_own_stack = scc_in_range(stack, address);
-  if (on_own_stack && local->start < site->sp && local->state != SCC_LIVE && address < site->sp) {
+  if (on_own_stack && local->state != SCC_LIVE && address < site->sp) {
     local->state = SCC_RETURNED;
     return runs_at_the_tip(site, stack);
   }
-  if (!has_cookie(local->start))
+  if (!local->owner || !has_cookie(local->start))
     return false;
-  enum whereabouts place = find_frame(local, site);
+  enum whereabouts place = find_frame(local, address, site);
   if (place != OFF_THIS_STACK)
     return place == IN_ITS_FRAME;
   // Another thread's frames cannot be walked. Its cookie will do, unless the memory may have been
@@ -134,16 +152,12 @@ static bool is_really_there(struct scc_object *local, uintptr_t address,
 }
 
 bool scc_confirm_local(struct scc_object *local, uintptr_t address, const struct scc_frame *site) {
-  if (is_really_there(local, address, site)) {
-    local->name = name_in_tag(local->owner);
+  identify(local, address);
+  if (is_really_there(local, address, site))
     return true;
-  }
-  if (local->state != SCC_LIVE) {
-    // Only here: the same run of entries may cover a local that has really returned.
-    scc_set_entry(address, SCC_UNFILLED);
-    return false;
-  }
-  scc_clear_shadow(local->start - SCC_GRANULE, local->start + scc_padded_size(local->size));
+  // A run of dead entries is left alone, since it may also cover a local that has really returned.
+  if (local->state == SCC_LIVE)
+    scc_clear_shadow(local->start - SCC_GRANULE, local->start + scc_padded_size(local->size));
   scc_set_entry(address, SCC_UNFILLED);
   return false;
 }

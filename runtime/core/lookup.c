@@ -9,7 +9,7 @@
 enum { RECORD_CACHE_SIZE = 16384 };
 
 static struct scc_record *_Atomic *cached_record(uintptr_t address) {
-  return (struct scc_record *_Atomic *)SCC_RECORD_CACHE_ADDRESS + address / 8 % RECORD_CACHE_SIZE;
+  return (struct scc_record * _Atomic *)SCC_RECORD_CACHE_ADDRESS + address / 8 % RECORD_CACHE_SIZE;
 }
 
 // Records are recycled but never unmapped, so a stale one is harmless to read.
@@ -45,42 +45,59 @@ static int64_t entry_for(struct scc_record *parent, uintptr_t granule) {
   return entry_for(record, granule);
 }
 
-// A walk through a huge block would leave a quarter of its size behind in shadow.
-static void release_shadow_behind(const struct scc_record *record, uintptr_t span) {
-  const uintptr_t huge = (uintptr_t)64 << 20, stretch = (uintptr_t)4 << 20;
-  if (record->object.size >= huge && span % stretch == 0 &&
-      span >= record->object.start + 2 * stretch && scc_entry(span - 1) != SCC_UNFILLED)
-    scc_clear_shadow(span - 2 * stretch, span - stretch);
+// Unknown memory may be another thread's stack, so its entries are swapped and not stored.
+static void fill_entries(uintptr_t start, uintptr_t end, int64_t entry) {
+  for (int64_t *next = scc_entry_address(start); start < end; start += SCC_GRANULE, next++) {
+    if (*next != SCC_UNFILLED)
+      continue;
+    if (entry == SCC_UNKNOWN)
+      __sync_bool_compare_and_swap(next, SCC_UNFILLED, entry);
+    else
+      *next = entry;
+  }
 }
 
 // Fills the unfilled entries of one page of shadow, as far as they are the same for a whole object.
-// The entries may be another thread's stack, so they are swapped and not stored.
-static void fill_page(uintptr_t address) {
-  uintptr_t granule = scc_round_down(address, SCC_PAGE_SPAN), span_end = granule + SCC_PAGE_SPAN;
-  while (granule < span_end) {
-    struct scc_record *record = scc_record_from(granule);
+static void fill_page(uintptr_t span) {
+  for (uintptr_t granule = span; granule < span + SCC_PAGE_SPAN;) {
+    const struct scc_record *record = scc_record_from(granule);
+    uintptr_t end = record ? record->node.low : UINTPTR_MAX;
     int64_t entry = SCC_UNKNOWN;
-    uintptr_t end = record ? record->node.low : span_end;
     if (end < granule + SCC_GRANULE) {
-      bool uniform = record->object.start <= granule && record->object.state == SCC_LIVE &&
-                     !record->object.nests;
-      entry = uniform ? (int64_t)scc_end_of(&record->object) : SCC_UNFILLED;
-      end = record->object.start > granule ? record->object.start : record->node.high;
-      release_shadow_behind(record, granule);
+      const struct scc_object *object = &record->object;
+      bool uniform = object->start <= granule && object->state == SCC_LIVE && !object->nests;
+      entry = uniform ? (int64_t)scc_end_of(object) : SCC_UNFILLED;
+      end = object->start > granule ? object->start : record->node.high;
     }
-    end = scc_min(scc_round_down(end, SCC_GRANULE), span_end);
-    if (end <= granule)
-      granule += SCC_GRANULE;
-    for (; granule < end; granule += SCC_GRANULE)
-      if (scc_entry(granule) == SCC_UNFILLED)
-        __sync_bool_compare_and_swap(scc_entry_address(granule), SCC_UNFILLED, entry);
+    end = scc_min(scc_round_down(end, SCC_GRANULE), span + SCC_PAGE_SPAN);
+    if (entry != SCC_UNFILLED)
+      fill_entries(granule, end, entry);
+    granule = scc_max(end, granule + SCC_GRANULE);
   }
+}
+
+// A walk through a large object would fault twice for each page of shadow, and leave a quarter of
+// the object's size behind. So the shadow ahead is filled in one go, and that far behind released.
+static void follow_walk(const struct scc_object *object, uintptr_t span) {
+  const uintptr_t ahead = 32 * SCC_PAGE_SPAN, huge = (uintptr_t)64 << 20,
+                  behind = (uintptr_t)8 << 20;
+  if (object->state != SCC_LIVE || span < object->start + ahead ||
+      span + ahead > scc_end_of(object) || scc_entry(span - 1) == SCC_UNFILLED ||
+      scc_entry(span - ahead) == SCC_UNFILLED)
+    return;
+  scc_populate((uintptr_t)scc_entry_address(span), ahead / SCC_PAGE_SPAN * SCC_PAGE);
+  fill_entries(span, span + ahead, (int64_t)scc_end_of(object));
+  if (object->size >= huge && span - object->start >= behind + ahead)
+    scc_clear_shadow(span - behind - ahead, span - behind);
 }
 
 static void mend_entry(uintptr_t address, int64_t seen, struct scc_record *outer) {
   uintptr_t granule = scc_round_down(address, SCC_GRANULE);
-  if (seen == SCC_UNFILLED && !(outer && outer->object.nests))
-    fill_page(address);
+  if (seen == SCC_UNFILLED && !(outer && outer->object.nests)) {
+    if (outer)
+      follow_walk(&outer->object, scc_round_down(address, SCC_PAGE_SPAN));
+    fill_page(scc_round_down(address, SCC_PAGE_SPAN));
+  }
   int64_t entry = entry_for(0, granule);
   if (outer && outer->poison)
     entry = scc_clip_to_poison(outer, granule, entry);
@@ -194,6 +211,6 @@ struct scc_record *scc_record_to_nest_in(uintptr_t address) {
     scc_flag_local(&object);
   else
     scc_control.services.flag_slot(&object);
-  return scc_add_record(0, &object,
-                        (struct scc_range){object.start, object.start + scc_padded_size(object.size)});
+  return scc_add_record(
+      0, &object, (struct scc_range){object.start, object.start + scc_padded_size(object.size)});
 }

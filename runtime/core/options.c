@@ -14,7 +14,7 @@
 WEAK SCC_EXPORT const char *__scc_default_options(void);
 WEAK SCC_EXPORT const char *__asan_default_options(void);
 WEAK SCC_EXPORT const char *__lsan_default_options(void);
-WEAK_HERE extern const char __scc_built_in_options[];  // from flags such as -fmemsafety-logfile
+WEAK_HERE extern const char __scc_built_in_options[];   // from flags such as -fmemsafety-logfile
 WEAK_HERE extern const bool __scc_unlimited_quarantine; // linked by -fscc-paranoid
 WEAK_HERE extern const bool __scc_poses_as_asan;        // linked by -fsanitize=address
 
@@ -32,13 +32,16 @@ struct option {
 #define OPTION(name, type, most, help) {#name, type, offsetof(struct scc_options, name), most, help}
 static const struct option table[] = {
     OPTION(abort_on_error, SWITCH, 0, "End by abort(), and so a core dump, after a report"),
-    OPTION(alloc_dealloc_mismatch, SWITCH, 0, "Report malloc with delete, new[] with delete and so on"),
+    OPTION(alloc_dealloc_mismatch, SWITCH, 0,
+           "Report malloc with delete, new[] with delete and so on"),
     OPTION(color, TEXT, 0, "always, never, or auto: on a terminal, unless NO_COLOR is set"),
-    OPTION(detect_jumps, SWITCH, 0, "Report an access that leaves its object for other valid memory"),
+    OPTION(detect_jumps, SWITCH, 0,
+           "Report an access that leaves its object for other valid memory"),
     OPTION(detect_leaks, SWITCH, 0, "Report unreachable heap blocks at exit"),
     OPTION(exitcode, NUMBER, 255, "The exit status after a report"),
     OPTION(explain_path, TEXT, 0, "The scc-explain to run"),
-    OPTION(halt_on_error, SWITCH, 0, "Stop at the first report; 0 reports each site once and goes on"),
+    OPTION(halt_on_error, SWITCH, 0,
+           "Stop at the first report; 0 reports each site once and goes on"),
     OPTION(handle_abort, SWITCH, 0, "Report SIGABRT"),
     OPTION(handle_segv, SWITCH, 0, "Report SIGSEGV, SIGBUS and SIGFPE"),
     OPTION(help, SWITCH, 0, "Print this list"),
@@ -75,7 +78,8 @@ static bool set(const struct option *option, const char *text) {
     return set_number(option, text);
   if (option->type == TEXT) {
     *(const char **)value_of(option) = *text ? text : 0;
-    return !is(option->name, "color") || is(text, "auto") || is(text, "always") || is(text, "never");
+    return !is(option->name, "color") || is(text, "auto") || is(text, "always") ||
+           is(text, "never");
   }
   // ASan's handle_segv also takes 2.
   bool on = is(text, "1") || is(text, "2") || is(text, "true") || is(text, "yes");
@@ -199,7 +203,8 @@ void scc_load_options(char **environment) {
   parse("SCC_OPTIONS", false, variable(environment, "SCC_OPTIONS"));
   const char *folder = variable(environment, "SCC_REPORT_FOLDER");
   if (folder && *folder) // Copied, since a process title may overwrite the environment.
-    options->report_folder = memcpy(scc_allocate_metadata(strlen(folder) + 1), folder, strlen(folder));
+    options->report_folder =
+        memcpy(scc_allocate_metadata(strlen(folder) + 1), folder, strlen(folder));
   if (options->help)
     print_help();
 }

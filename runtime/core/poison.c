@@ -79,7 +79,8 @@ void scc_poison(uintptr_t start, size_t size) {
     return;
   struct scc_record *outer = scc_record_to_nest_in(start);
   if (outer && scc_is_live(&outer->object) && scc_contains(&outer->object, start))
-    poison_in(outer, (struct scc_range){start, start + scc_min(size, scc_end_of(&outer->object) - start)});
+    poison_in(outer,
+              (struct scc_range){start, start + scc_min(size, scc_end_of(&outer->object) - start)});
   scc_unlock_registry();
 }
 

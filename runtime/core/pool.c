@@ -8,6 +8,18 @@
 
 #include <scc/pool.h>
 
+// A program may have functions of its own by these names.
+#pragma weak pool_register
+#pragma weak pool_reregister
+#pragma weak pool_set_name
+#pragma weak pool_set_parent
+#pragma weak pool_unregister
+#pragma weak pool_unregister_all
+#pragma weak pool_unregister_from
+#pragma weak nullstrlen
+
+size_t nullstrlen(const char *s) { return s ? scc_length(s) : 0; }
+
 // A ring of a pool's live objects, in the order of their registration.
 struct scc_pool_link {
   struct scc_pool_link *older, *newer;
@@ -81,7 +93,8 @@ static void add_object(void *pool, struct scc_object *object) {
        parent && !can_hold(parent, object);)
     parent = parent->parent;
   // An empty object takes up a byte, unless a neighbour has it: it may be a mark to release from.
-  const struct scc_record *there = scc_as_record(scc_tree_find(*scc_records_in(parent), object->start));
+  const struct scc_record *there =
+      scc_as_record(scc_tree_find(*scc_records_in(parent), object->start));
   if (!object->size && there && scc_is_live(&there->object))
     return;
   struct pool *owner = get_pool(pool);
@@ -130,7 +143,8 @@ static struct scc_record *find_object(const void *pool, const void *p) {
   struct scc_record *record = scc_outermost_record((uintptr_t)p), *innermost = 0;
   for (record = record ? scc_innermost_record(record, (uintptr_t)p) : 0; record;
        record = record->parent) {
-    if (!record->pool_link || record->object.state != SCC_LIVE || record->object.start != (uintptr_t)p)
+    if (!record->pool_link || record->object.state != SCC_LIVE ||
+        record->object.start != (uintptr_t)p)
       continue;
     if (record->object.owner == (uintptr_t)pool)
       return record;
@@ -151,7 +165,8 @@ static void end_object(struct scc_record *record, scc_stack_id freed_at) {
 }
 
 void __scc_pool_forget_released(void) {
-  if (!__atomic_load_n(&scc_control.registry.has_released, __ATOMIC_RELAXED) || !scc_lock_registry())
+  if (!__atomic_load_n(&scc_control.registry.has_released, __ATOMIC_RELAXED) ||
+      !scc_lock_registry())
     return;
   for (struct scc_pool_link *ring = &get_pool(GRAVEYARD)->objects; ring->older != ring;)
     scc_remove_record(ring->older->record);
@@ -266,7 +281,7 @@ void pool_set_name(void *pool, const char *name) {
     return;
   struct pool *named = get_pool(pool);
   if (!named->name || !is_same_text(named->name, name)) {
-    size_t length = nullstrlen(name);
+    size_t length = scc_length(name);
     char *copy = scc_allocate_metadata(length + 1);
     for (size_t i = 0; i < length; i++)
       copy[i] = name[i];

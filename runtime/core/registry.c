@@ -58,7 +58,8 @@ void scc_remove_record(struct scc_record *record) {
 }
 
 static void vacate(struct scc_record *parent, struct scc_range range) {
-  for (struct scc_node *old; (old = scc_tree_overlap(*scc_records_in(parent), range.low, range.high));)
+  for (struct scc_node *old;
+       (old = scc_tree_overlap(*scc_records_in(parent), range.low, range.high));)
     scc_remove_record(scc_as_record(old));
   scc_clear_shadow(range.low, range.high);
 }

@@ -77,6 +77,7 @@ __attribute__((used)) static constructor *resolve_constructor(void) {
   return construct;
 }
 
-__attribute__((visibility("hidden"), ifunc("resolve_constructor"))) constructor scc_first_constructor;
+__attribute__((visibility("hidden"),
+               ifunc("resolve_constructor"))) constructor scc_first_constructor;
 __attribute__((used, section(".init_array.00000"))) static constructor *const constructor_slot =
     scc_first_constructor;

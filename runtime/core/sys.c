@@ -7,12 +7,9 @@
 #include <sys/uio.h>
 
 void scc_die(const char *message) {
-  size_t length = 0;
-  while (message[length])
-    length++;
   struct iovec parts[3];
   parts[0] = (struct iovec){(void *)"scc-clang: ", 11};
-  parts[1] = (struct iovec){(void *)message, length};
+  parts[1] = (struct iovec){(void *)message, scc_length(message)};
   parts[2] = (struct iovec){(void *)"\n", 1};
   scc_syscall(SYS_writev, 2, parts, 3);
   for (;;)

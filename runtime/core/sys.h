@@ -44,12 +44,25 @@ static inline bool scc_discard(uintptr_t start, size_t size) {
   return scc_syscall(SYS_madvise, start, size, MADV_DONTNEED) == 0;
 }
 
+// Takes the page faults of a range in one call, where the kernel can.
+static inline void scc_populate(uintptr_t start, size_t size) {
+  scc_syscall(SYS_madvise, start, size, MADV_POPULATE_WRITE);
+}
+
 static inline uintptr_t scc_round_down(uintptr_t value, uintptr_t unit) { return value & -unit; }
 static inline uintptr_t scc_round_up(uintptr_t value, uintptr_t unit) {
   return (value + unit - 1) & -unit;
 }
 static inline uintptr_t scc_min(uintptr_t a, uintptr_t b) { return a < b ? a : b; }
 static inline uintptr_t scc_max(uintptr_t a, uintptr_t b) { return a > b ? a : b; }
+
+// strlen without libc.
+static inline size_t scc_length(const char *text) {
+  size_t length = 0;
+  while (text[length])
+    length++;
+  return length;
+}
 
 struct scc_range {
   uintptr_t low, high;

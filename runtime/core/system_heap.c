@@ -10,7 +10,8 @@ void __scc_register_heap(void *p, size_t size) {
 }
 
 size_t __scc_suspend_heap(void *p) {
-  return p && scc_control.services.unregister_block ? scc_control.services.unregister_block(p) : SIZE_MAX;
+  return p && scc_control.services.unregister_block ? scc_control.services.unregister_block(p)
+                                                    : SIZE_MAX;
 }
 
 void __scc_unregister_heap(void *p) { __scc_suspend_heap(p); }

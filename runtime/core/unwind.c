@@ -17,11 +17,11 @@ static bool leave_signal_frame(struct scc_cursor *cursor) {
   gregset_t r;
   if (!scc_read_safely(r, cursor->frame.sp + offsetof(ucontext_t, uc_mcontext.gregs), sizeof r))
     return false;
-  *cursor = (struct scc_cursor){
-      .frame = {r[REG_RIP], r[REG_RSP], r[REG_RBP]},
-      .preserved = {r[REG_RBX], r[REG_R12], r[REG_R13], r[REG_R14], r[REG_R15]},
-      .knows_preserved = true,
-      .interrupted = true};
+  *cursor =
+      (struct scc_cursor){.frame = {r[REG_RIP], r[REG_RSP], r[REG_RBP]},
+                          .preserved = {r[REG_RBX], r[REG_R12], r[REG_R13], r[REG_R14], r[REG_R15]},
+                          .knows_preserved = true,
+                          .interrupted = true};
   return true;
 }
 

@@ -18,7 +18,7 @@ static bool confirm_place(const struct confirmation *c, const struct scc_place *
     return false;
   struct scc_object *mentions[] = {&c->report->object, &c->report->neighbour};
   for (size_t i = 0; i < 2; i++)
-    if (mentions[i]->unconfirmed && mentions[i]->start == local.start)
+    if (mentions[i]->unconfirmed && mentions[i]->start == place->outer.start)
       *mentions[i] = local;
   return true;
 }

@@ -65,7 +65,7 @@ __attribute__((noinline)) static bool refill(struct sweep *sweep, unsigned size_
       return false;
     if (sweep->slab)
       scc_disown_slab(sweep->slab, true);
-    *sweep = (struct sweep){.slab = scc_adopt_slab(size_class),
+    *sweep = (struct sweep){.slab = scc_adopt_slab(size_class, sweep->slab),
                             .slot_size = (uint32_t)scc_slot_size(size_class)};
     scc_unlock(&scc_heap_lock);
     if (!sweep->slab)
@@ -81,7 +81,8 @@ void scc_flush_thread_cache(void) {
     if (!sweep->slab)
       continue;
     if (sweep->bits)
-      scc_slab_records((size_t)(sweep->slab - SCC_SLABS))->available[sweep->next_word - 1] = sweep->bits;
+      scc_slab_records((size_t)(sweep->slab - SCC_SLABS))->available[sweep->next_word - 1] =
+          sweep->bits;
     scc_disown_slab(sweep->slab, false);
     *sweep = (struct sweep){0};
   }
@@ -154,7 +155,8 @@ static struct scc_object new_large_block(size_t size, enum scc_allocator allocat
 COLD static void *allocate_large(size_t size, size_t alignment, enum scc_allocator allocator,
                                  scc_stack_id stack) {
   scc_attach_heap();
-  return finish_allocation(scc_allocate_large(new_large_block(size, allocator, stack), alignment), size);
+  return finish_allocation(scc_allocate_large(new_large_block(size, allocator, stack), alignment),
+                           size);
 }
 
 INLINE bool fits_slot(size_t size) { return size <= SCC_LARGEST_SLOT - SCC_MAX_GAP; }
@@ -206,7 +208,8 @@ __attribute__((noinline)) static bool exchange_batch(void) {
 }
 
 INLINE void quarantine_slot(size_t slab_number, size_t index, size_t slot_size) {
-  if (SCC_UNLIKELY(!freed || freed->count == SCC_BATCH_ENTRIES || freed->bytes >= SCC_BATCH_BYTES) &&
+  if (SCC_UNLIKELY(!freed || freed->count == SCC_BATCH_ENTRIES ||
+                   freed->bytes >= SCC_BATCH_BYTES) &&
       !exchange_batch())
     return;
   struct scc_batch *batch = freed;
@@ -221,7 +224,8 @@ INLINE void quarantine_slot(size_t slab_number, size_t index, size_t slot_size) 
 }
 
 // Does nothing, and says so, unless `start` is a live slot that matches the other arguments.
-INLINE bool free_slot(uintptr_t start, enum scc_allocator allocator, size_t size, scc_stack_id stack) {
+INLINE bool free_slot(uintptr_t start, enum scc_allocator allocator, size_t size,
+                      scc_stack_id stack) {
   if (!scc_in_slabs(start))
     return false;
   size_t number = scc_slab_number(start);
@@ -255,8 +259,9 @@ COLD static void free_with_care(void *p, enum scc_allocator allocator, size_t si
       return;
     if (free_hook)
       free_hook(p);
-  } while (!(scc_in_slabs(block.start) ? free_slot(block.start, block.allocator, SCC_UNSIZED, record(site))
-                                       : scc_free_large(block.start, record(site))));
+  } while (!(scc_in_slabs(block.start)
+                 ? free_slot(block.start, block.allocator, SCC_UNSIZED, record(site))
+                 : scc_free_large(block.start, record(site))));
 }
 
 void scc_free(void *p, enum scc_allocator allocator, size_t size, const struct scc_frame *site) {

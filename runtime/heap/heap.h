@@ -25,7 +25,8 @@ bool scc_find_block(uintptr_t address, struct scc_object *block);
 void scc_update_block(const struct scc_object *block);
 
 // Visits every live block, in address order. The caller holds the registry's lock.
-void scc_for_each_block(void (*visit)(const struct scc_object *block, void *context), void *context);
+void scc_for_each_block(void (*visit)(const struct scc_object *block, void *context),
+                        void *context);
 
 size_t scc_bytes_in_use(void);
 

@@ -37,7 +37,8 @@ static void hold(struct scc_range range) {
 static struct scc_range map_block(struct scc_object *block, size_t alignment) {
   if (block->size >= SCC_ADDRESS_LIMIT || alignment >= SCC_ADDRESS_LIMIT)
     return (struct scc_range){0, 0};
-  size_t length = scc_max(alignment, SCC_PAGE) + scc_round_up(scc_padded_size(block->size), SCC_PAGE);
+  size_t length =
+      scc_max(alignment, SCC_PAGE) + scc_round_up(scc_padded_size(block->size), SCC_PAGE);
   long low = scc_map(0, length, 0);
   if (scc_failed(low))
     return (struct scc_range){0, 0};

@@ -102,7 +102,8 @@ REPLACES void *valloc(size_t size) { return allocate_aligned(SCC_PAGE, size, &SC
 
 REPLACES void *pvalloc(size_t size) {
   size_t whole_pages = scc_round_up(size, SCC_PAGE);
-  return whole_pages < size ? or_no_memory(0) : allocate_aligned(SCC_PAGE, whole_pages, &SCC_CALLER());
+  return whole_pages < size ? or_no_memory(0)
+                            : allocate_aligned(SCC_PAGE, whole_pages, &SCC_CALLER());
 }
 
 // The size asked for and no more, so that what is usable is also what is checked.

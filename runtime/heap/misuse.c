@@ -23,7 +23,8 @@ bool scc_vet_free(void *p, enum scc_allocator allocator, size_t size, const stru
     error = SCC_DOUBLE_FREE;
   else if (block->allocator != allocator && scc_control.options.alloc_dealloc_mismatch)
     error = SCC_ALLOC_DEALLOC_MISMATCH;
-  else if (size != SCC_UNSIZED && size != block->size && scc_control.options.new_delete_type_mismatch)
+  else if (size != SCC_UNSIZED && size != block->size &&
+           scc_control.options.new_delete_type_mismatch)
     error = SCC_DELETE_SIZE_MISMATCH;
   else
     return true;

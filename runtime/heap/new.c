@@ -31,7 +31,8 @@ void *scc_call_or_null(void *function, size_t a, size_t b);
   X(delete_aligned, _ZdlPvSt11align_val_t, void, (void *p, size_t align))                          \
   X(delete_aligned_array, _ZdaPvSt11align_val_t, void, (void *p, size_t align))                    \
   X(delete_sized_aligned, _ZdlPvmSt11align_val_t, void, (void *p, size_t size, size_t align))      \
-  X(delete_sized_aligned_array, _ZdaPvmSt11align_val_t, void, (void *p, size_t size, size_t align))\
+  X(delete_sized_aligned_array, _ZdaPvmSt11align_val_t, void,                                      \
+    (void *p, size_t size, size_t align))                                                          \
   X(undo_object, _ZdlPvRKSt9nothrow_t, void, (void *p))                                            \
   X(undo_array, _ZdaPvRKSt9nothrow_t, void, (void *p))                                             \
   X(undo_aligned, _ZdlPvSt11align_val_tRKSt9nothrow_t, void, (void *p, size_t align))              \
@@ -41,7 +42,8 @@ void *scc_call_or_null(void *function, size_t a, size_t b);
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define DECLARE(function, name, result, parameters)                                                \
   static result own_##function parameters;                                                         \
-  SCC_EXPORT __attribute__((weak, alias("own_" #function))) result function parameters __asm__(#name);
+  SCC_EXPORT                                                                                       \
+      __attribute__((weak, alias("own_" #function))) result function parameters __asm__(#name);
 // NOLINTEND(bugprone-macro-parentheses)
 OPERATORS(DECLARE)
 
@@ -62,7 +64,8 @@ static inline bool serves(void) { return SCC_LIKELY(role == SCC_SERVING) || deci
 static inline void *try_once(size_t size, size_t align, enum scc_allocator allocator,
                              const struct scc_frame *site) {
   if (serves())
-    return align ? scc_allocate_aligned(size, align, allocator, site) : scc_allocate(size, allocator, site);
+    return align ? scc_allocate_aligned(size, align, allocator, site)
+                 : scc_allocate(size, allocator, site);
   size = scc_max(size, 1);
   return align ? aligned_alloc(align, scc_max(scc_round_up(size, align), size)) : malloc(size);
 }

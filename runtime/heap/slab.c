@@ -42,18 +42,55 @@ static void discard_slab(struct scc_slab *slab) {
   slab->recycled = false;
 }
 
-static struct scc_slab *map_slab(void) {
-  struct scc_slab *slab = &SCC_SLABS[slab_count];
-  if (slab_count == SCC_SLABS_SIZE / SCC_SLAB_SIZE ||
-      scc_failed(scc_map(start_of(slab), SCC_SLAB_SIZE, MAP_FIXED_NOREPLACE)))
-    return 0;
-  slab_count++;
+// Puts new slabs on the cold list, so that the lowest is first.
+static void map_slabs(size_t count) {
+  struct scc_slab *first = &SCC_SLABS[slab_count];
+  if (slab_count + count > SCC_SLABS_SIZE / SCC_SLAB_SIZE ||
+      scc_failed(scc_map(start_of(first), count * SCC_SLAB_SIZE, MAP_FIXED_NOREPLACE)))
+    return;
+  slab_count += count;
+  while (count--)
+    enlist(&cold_slabs, first + count);
+}
+
+// A class that has used up a slab will fill the next too, so it can have it on a huge page. That
+// saves most of the page faults and TLB misses that a heap with a quarantine would add.
+static struct scc_slab *take_dense_slab(void) {
+  enum { SLABS_PER_HUGE_PAGE = 2 };
+  static struct scc_slab *other_half;
+  struct scc_slab *slab = other_half;
+  other_half = 0;
+  if (!slab) {
+    size_t aligned = scc_round_up(slab_count, SLABS_PER_HUGE_PAGE);
+    map_slabs(aligned - slab_count + SLABS_PER_HUGE_PAGE);
+    if (slab_count <= aligned)
+      return 0;
+    slab = delist(&SCC_SLABS[aligned]);
+    other_half = delist(slab + 1);
+    scc_syscall(SYS_madvise, start_of(slab), SLABS_PER_HUGE_PAGE * SCC_SLAB_SIZE, MADV_HUGEPAGE);
+  }
+  scc_populate((uintptr_t)scc_entry_address(start_of(slab)),
+               SCC_SLAB_SIZE / SCC_PAGE_SPAN * SCC_PAGE);
   return slab;
 }
 
+static struct scc_slab *take_empty_slab(bool will_be_filled) {
+  if (warm_slabs)
+    return delist(warm_slabs);
+  // At most one cold slab is there only because it was skipped over.
+  if (will_be_filled && !(cold_slabs && cold_slabs->next))
+    return take_dense_slab();
+  if (!cold_slabs)
+    map_slabs(1);
+  return cold_slabs ? delist(cold_slabs) : 0;
+}
+
 // Returns the slab with all its slots released.
-static struct scc_slab *find_empty_slab(unsigned size_class) {
-  struct scc_slab *slab = warm_slabs ? delist(warm_slabs) : cold_slabs ? delist(cold_slabs) : map_slab();
+static struct scc_slab *find_empty_slab(unsigned size_class, bool used_one_up) {
+  // Large slots have pages that nothing touches.
+  struct scc_slab *slab =
+      take_empty_slab(used_one_up && scc_slot_size(size_class) <= 2 * SCC_PAGE &&
+                      scc_control.options.quarantine_size_mb != SCC_UNLIMITED);
   if (!slab)
     return 0;
   warm_count -= slab->recycled;
@@ -75,9 +112,9 @@ static struct scc_slab *find_empty_slab(unsigned size_class) {
   return slab;
 }
 
-struct scc_slab *scc_adopt_slab(unsigned size_class) {
-  struct scc_slab *slab =
-      partial_slabs[size_class] ? delist(partial_slabs[size_class]) : find_empty_slab(size_class);
+struct scc_slab *scc_adopt_slab(unsigned size_class, bool used_one_up) {
+  struct scc_slab *slab = partial_slabs[size_class] ? delist(partial_slabs[size_class])
+                                                    : find_empty_slab(size_class, used_one_up);
   if (!slab)
     return 0;
   struct scc_slab_records *records = scc_slab_records(number_of(slab));
@@ -183,9 +220,8 @@ void scc_describe_slot(uintptr_t address, struct scc_object *block) {
   if (number >= slab_count || !slab->slot_count)
     return;
   // The lead is the first slot's gap, and the tail is the last one's.
-  size_t index = address < slab->first_slot
-                     ? 0
-                     : scc_min(scc_slot_index(slab, address), slab->slot_count - 1);
+  size_t index =
+      address < slab->first_slot ? 0 : scc_min(scc_slot_index(slab, address), slab->slot_count - 1);
   struct scc_slot slot = scc_slab_records(number)->slots[index];
   block->kind = SCC_HEAP;
   block->start = slab->first_slot + index * slab->slot_size;

@@ -88,7 +88,8 @@ enum { SCC_RECIPROCAL_SHIFT = 40 };
 // At least slot_count if `address` is in no slot.
 static inline size_t scc_slot_index(const struct scc_slab *slab, uintptr_t address) {
   uint32_t offset = (uint32_t)(address - slab->first_slot);
-  return offset >= SCC_SLAB_SIZE ? SCC_MOST_SLOTS : offset * slab->reciprocal >> SCC_RECIPROCAL_SHIFT;
+  return offset >= SCC_SLAB_SIZE ? SCC_MOST_SLOTS
+                                 : offset * slab->reciprocal >> SCC_RECIPROCAL_SHIFT;
 }
 
 // Guards the lists of slabs, the quarantine and the list of freed large blocks.
@@ -97,7 +98,7 @@ extern struct scc_lock scc_heap_lock;
 // The rest want the heap's lock held.
 
 // A slab for the calling thread, with its `available` slots filled in. Null if memory has run out.
-struct scc_slab *scc_adopt_slab(unsigned size_class);
+struct scc_slab *scc_adopt_slab(unsigned size_class, bool used_one_up);
 // Takes back the slots that are still `available`, if the owner leaves any.
 void scc_disown_slab(struct scc_slab *slab, bool exhausted);
 // Lets the slots in one word of the bitmap be used again, or retires them for good.

@@ -7,7 +7,9 @@
 
 #define REPLACES SCC_EXPORT __attribute__((weak))
 
-static void add_size(const struct scc_object *block, void *total) { *(size_t *)total += block->size; }
+static void add_size(const struct scc_object *block, void *total) {
+  *(size_t *)total += block->size;
+}
 
 size_t scc_bytes_in_use(void) {
   size_t total = 0;
@@ -28,7 +30,9 @@ REPLACES struct mallinfo mallinfo(void) {
   return (struct mallinfo){.arena = used, .uordblks = used};
 }
 
-REPLACES void malloc_stats(void) { fprintf(stderr, "in use bytes     = %10zu\n", scc_bytes_in_use()); }
+REPLACES void malloc_stats(void) {
+  fprintf(stderr, "in use bytes     = %10zu\n", scc_bytes_in_use());
+}
 
 REPLACES int malloc_info(int options, FILE *stream) {
   if (options)

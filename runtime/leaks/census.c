@@ -2,6 +2,7 @@
 
 #include "core/depot.h"
 #include "core/registry.h"
+#include "core/unwind.h"
 #include "heap/heap.h"
 #include "heap/slab.h"
 #include "leaks.h"
@@ -104,7 +105,8 @@ static int scan_module(struct dl_phdr_info *module, size_t size, void *context) 
   (void)size;
   struct scan *scan = context;
   for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++) {
-    struct scc_range range = {module->dlpi_addr + p->p_vaddr, module->dlpi_addr + p->p_vaddr + p->p_memsz};
+    struct scc_range range = {module->dlpi_addr + p->p_vaddr,
+                              module->dlpi_addr + p->p_vaddr + p->p_memsz};
     if (p->p_type == PT_LOAD && (p->p_flags & PF_W))
       scan_range(scan, range.low, range.high);
     if (p->p_type == PT_LOAD && (p->p_flags & PF_X) && module->dlpi_addr &&
@@ -125,6 +127,14 @@ static void scan_thread(struct scan *scan, const struct scc_stopped_thread *thre
              thread->thread_pointer + SCC_THREAD_BLOCK_SIZE);
 }
 
+// Hidden, so that it is found only in a static program, where the loader is no module of its own.
+extern void _dl_allocate_tls(void) __attribute__((weak, visibility("hidden")));
+
+static bool is_in_loader(const struct scan *scan, uintptr_t pc) {
+  return scc_in_range(scan->loader, pc) ||
+         (_dl_allocate_tls && scc_function_start(pc) == (uintptr_t)_dl_allocate_tls);
+}
+
 static void scan_other_roots(struct scan *scan) {
   for (const struct scc_record *r = scc_record_from(0); r; r = scc_record_from(r->node.high))
     if (r->object.kind == SCC_MAPPING || r->object.kind == SCC_ARGV)
@@ -137,9 +147,10 @@ static void scan_other_roots(struct scan *scan) {
                  SCC_DETACHED_ADDRESS + (i + 1) * SCC_DETACHED_SPACING);
   // The loader keeps blocks where we cannot see, as for the cached stacks of ended threads. A marked
   // block may be held only by pointers that lie elsewhere.
-  for (struct scc_counted_block *b = scan->census->blocks; b < scan->census->blocks + scan->census->count; b++) {
+  for (struct scc_counted_block *b = scan->census->blocks;
+       b < scan->census->blocks + scan->census->count; b++) {
     const struct scc_stack *stack = scc_stack_by_id(b->allocated_at);
-    if (b->marked || !stack || scc_in_range(scan->loader, stack->pcs[0]))
+    if (b->marked || !stack || is_in_loader(scan, stack->pcs[0]))
       reach(scan, b);
   }
 }
@@ -219,7 +230,8 @@ __attribute__((noinline)) bool scc_take_census(struct scc_census *census) {
   const size_t saved_registers = 5 * sizeof(uintptr_t);
   *census = (struct scc_census){0};
   struct request request = {
-      {.census = census}, scc_describe_thread((uintptr_t)__builtin_frame_address(0) - saved_registers)};
+      {.census = census},
+      scc_describe_thread((uintptr_t)__builtin_frame_address(0) - saved_registers)};
   dl_iterate_phdr(scan_stopped_world, &request);
   return request.scan.complete;
 }

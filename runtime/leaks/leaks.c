@@ -25,7 +25,8 @@ static struct group *groups;
 
 static size_t gather(const struct scc_census *census) {
   size_t count = 0, i = 0;
-  for (const struct scc_counted_block *b = census->blocks; b < census->blocks + census->count; b++) {
+  for (const struct scc_counted_block *b = census->blocks; b < census->blocks + census->count;
+       b++) {
     if (b->reach == SCC_REACHABLE)
       continue;
     bool direct = b->reach == SCC_LEAKED;
@@ -71,7 +72,8 @@ static void draft_report(size_t count) {
     blocks += group->count;
   }
   scc_print("CWE-401: Missing Release of Memory after Effective Lifetime\n");
-  scc_print("SUMMARY: %s: %zu byte(s) leaked in %zu allocation(s).\n", scc_tool_name(), bytes, blocks);
+  scc_print("SUMMARY: %s: %zu byte(s) leaked in %zu allocation(s).\n", scc_tool_name(), bytes,
+            blocks);
   scc_explain_draft();
 }
 
@@ -83,7 +85,8 @@ static bool excuse_suppressed(const struct scc_census *census, size_t count) {
     if (!scc_suppresses("leak", 0, scc_line_end(text) + 1))
       continue;
     any = true;
-    for (const struct scc_counted_block *b = census->blocks; b < census->blocks + census->count; b++)
+    for (const struct scc_counted_block *b = census->blocks; b < census->blocks + census->count;
+         b++)
       if (b->allocated_at == groups[i].stack && b->reach != SCC_REACHABLE)
         scc_excuse_leak((const void *)b->start);
   }
@@ -102,7 +105,8 @@ static bool find_and_report(void) {
   for (;;) {
     struct scc_census census;
     if (!scc_take_census(&census)) {
-      scc_print("scc-clang: warning: no leak check was made, since a thread could not be stopped\n");
+      scc_print(
+          "scc-clang: warning: no leak check was made, since a thread could not be stopped\n");
       scc_publish_note();
       return false;
     }

@@ -5,7 +5,7 @@
 #include "core/sys.h"
 
 struct scc_stopped_thread {
-  struct scc_range stack; // the part in use, which holds the registers too
+  struct scc_range stack;      // the part in use, which holds the registers too
   struct scc_range left_stack; // its own, if it is on a fiber's or a signal stack
   uintptr_t thread_pointer;
 };

@@ -26,5 +26,6 @@ void __scc_libc_cxx_string(const char *f, SCC_POINTER(string)) {
 }
 
 void __scc_libc_cxx_extracted(const char *f, SCC_POINTER(p), size_t stream) {
-  scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), ((const struct input_stream *)stream)->extracted, SCC_WRITE);
+  scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), ((const struct input_stream *)stream)->extracted,
+                  SCC_WRITE);
 }

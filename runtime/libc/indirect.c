@@ -84,11 +84,13 @@ static void check(const struct scc_site *site, enum shape shape, bool is_limited
 }
 
 void __scc_libc_indirect(const void *callee, SCC_POINTER(a), SCC_POINTER(b), size_t c) {
-  // glibc's memcpy and memmove may be one function, and then overlap is no error.
-  size_t leniency = callee == (const void *)memmove ? SCC_MAY_OVERLAP : 0;
+  // glibc's memcpy and memmove may be one function, though the compiler assumes otherwise.
+  const void *volatile move = (const void *)memmove;
+  size_t leniency = callee == move ? SCC_MAY_OVERLAP : 0;
 #define TRY(function, shape, is_limited, style)                                                    \
   if (callee == (const void *)(function)) {                                                        \
-    check(SCC_SITE(#function), shape, is_limited, (style) | leniency, SCC_PAIR(a), SCC_PAIR(b), c); \
+    check(SCC_SITE(#function), shape, is_limited, (style) | leniency, SCC_PAIR(a), SCC_PAIR(b),    \
+          c);                                                                                      \
     return;                                                                                        \
   }
   FUNCTIONS(TRY)

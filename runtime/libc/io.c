@@ -28,7 +28,8 @@ static void check_vectors(const struct scc_site *site, struct scc_pointer vector
 }
 
 void __scc_libc_produced(const char *f, SCC_POINTER(p), size_t count, size_t limit, size_t style) {
-  scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_bytes_in(scc_min(count + 1, limit), style), SCC_WRITE);
+  scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_bytes_in(scc_min(count + 1, limit), style),
+                  SCC_WRITE);
 }
 
 void __scc_libc_received(const char *f, SCC_POINTER(p), int64_t done, size_t limit) {
@@ -36,7 +37,8 @@ void __scc_libc_received(const char *f, SCC_POINTER(p), int64_t done, size_t lim
     scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_min((size_t)done, limit), SCC_WRITE);
 }
 
-void __scc_libc_vectors(const char *f, SCC_POINTER(vectors), size_t count, int64_t done, size_t use) {
+void __scc_libc_vectors(const char *f, SCC_POINTER(vectors), size_t count, int64_t done,
+                        size_t use) {
   if (done >= 0)
     check_vectors(SCC_SITE(f), SCC_PAIR(vectors), count, (size_t)done, (unsigned)use);
 }
@@ -49,7 +51,8 @@ void __scc_libc_message(const char *f, SCC_POINTER(message), int64_t done, size_
   scc_check_bytes(site, SCC_PAIR(message), sizeof *header, (unsigned)use);
   // After a receive, the name's length is what it would have needed.
   scc_check_bytes(site, loaded(header->msg_name),
-                  use == SCC_READ ? header->msg_namelen : scc_min(header->msg_namelen, 1), (unsigned)use);
+                  use == SCC_READ ? header->msg_namelen : scc_min(header->msg_namelen, 1),
+                  (unsigned)use);
   scc_check_bytes(site, loaded(header->msg_control), header->msg_controllen, (unsigned)use);
   check_vectors(site, loaded(header->msg_iov), header->msg_iovlen, (size_t)done, (unsigned)use);
 }
@@ -66,7 +69,8 @@ void __scc_libc_got_line(const char *f, SCC_POINTER(line), int64_t length) {
 
 void __scc_libc_filled(const char *f, SCC_POINTER(p), size_t length_address, size_t capacity) {
   if (length_address)
-    scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_min(*(const socklen_t *)length_address, capacity), SCC_WRITE);
+    scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_min(*(const socklen_t *)length_address, capacity),
+                    SCC_WRITE);
 }
 
 void __scc_libc_allocated(const char *f, size_t block) { claim(SCC_SITE(f), block); }

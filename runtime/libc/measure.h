@@ -7,7 +7,9 @@
 #define SCC_SITE(function) (&(struct scc_site){SCC_CALLER(), function})
 #define SCC_NO_LIMIT SIZE_MAX
 
-static inline size_t scc_character_size(size_t style) { return style & SCC_WIDE ? sizeof(wchar_t) : 1; }
+static inline size_t scc_character_size(size_t style) {
+  return style & SCC_WIDE ? sizeof(wchar_t) : 1;
+}
 
 // Saturates, so that an absurd count is still out of bounds.
 static inline size_t scc_bytes_in(size_t count, size_t style) {
@@ -23,10 +25,12 @@ struct scc_pointer {
 };
 
 // Checks a read of the string up to its terminator or `limit`, and returns its length up to there.
-size_t scc_check_string(const struct scc_site *site, struct scc_pointer string, size_t limit, size_t style);
+size_t scc_check_string(const struct scc_site *site, struct scc_pointer string, size_t limit,
+                        size_t style);
 
 // The same, for when the length is of no interest.
-void scc_check_text(const struct scc_site *site, struct scc_pointer string, size_t limit, size_t style);
+void scc_check_text(const struct scc_site *site, struct scc_pointer string, size_t limit,
+                    size_t style);
 
 void scc_check_written_string(const struct scc_site *site, struct scc_pointer string, size_t style);
 
@@ -38,7 +42,8 @@ void scc_check_compare(const struct scc_site *site, struct scc_pointer a, struct
                        size_t limit, size_t style);
 
 // Checks a search for `byte`, and returns how many bytes it reads.
-size_t scc_check_search(const struct scc_site *site, struct scc_pointer bytes, int byte, size_t limit);
+size_t scc_check_search(const struct scc_site *site, struct scc_pointer bytes, int byte,
+                        size_t limit);
 
 static inline void scc_check_bytes(const struct scc_site *site, struct scc_pointer p, size_t size,
                                    unsigned use) {

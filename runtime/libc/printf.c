@@ -27,7 +27,8 @@ static bool is_one_of(uint32_t letter, const char *letters) {
 }
 
 // False for a letter that the program may have registered, after which nothing can be told.
-static bool read_conversion(struct scc_format *format, size_t *next_argument, struct conversion *c) {
+static bool read_conversion(struct scc_format *format, size_t *next_argument,
+                            struct conversion *c) {
   *c = (struct conversion){.argument = scc_read_position(format), .precision = SCC_NO_LIMIT};
   while (is_one_of(scc_peek(format), "-+ #0'I"))
     format->at++;
@@ -83,7 +84,8 @@ static void check_arguments(const struct scc_site *site, const void *const *base
   uintptr_t values[SCC_MOST_ARGUMENTS] = {0};
   size_t count = fetch_arguments(format, arguments, values);
   struct conversion c;
-  for (size_t next = 1; count && scc_next_conversion(&format) && read_conversion(&format, &next, &c);) {
+  for (size_t next = 1;
+       count && scc_next_conversion(&format) && read_conversion(&format, &next, &c);) {
     if (c.argument >= count || c.precision_argument >= count)
       continue;
     struct scc_pointer p = scc_with_base(bases, (const void *)values[c.argument]);

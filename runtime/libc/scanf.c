@@ -43,7 +43,8 @@ static void check_scanf(const struct scc_site *site, const void *const *bases, i
   for (size_t next = 1; assigned >= 0 && scc_next_conversion(&format);) {
     size_t position = scc_read_position(&format);
     bool discards = false;
-    for (; scc_peek(&format) == '*' || scc_peek(&format) == '\'' || scc_peek(&format) == 'I'; format.at++)
+    for (; scc_peek(&format) == '*' || scc_peek(&format) == '\'' || scc_peek(&format) == 'I';
+         format.at++)
       discards |= scc_peek(&format) == '*';
     size_t width = scc_read_number(&format);
     bool allocates = scc_accept(&format, 'm');

@@ -22,7 +22,8 @@ static size_t characters(const void *address, size_t style) {
   return scc_room(address) / scc_character_size(style);
 }
 
-size_t scc_check_string(const struct scc_site *site, struct scc_pointer string, size_t limit, size_t style) {
+size_t scc_check_string(const struct scc_site *site, struct scc_pointer string, size_t limit,
+                        size_t style) {
   if (!string.address)
     return 0;
   size_t room = quick_characters(string, style);
@@ -34,12 +35,14 @@ size_t scc_check_string(const struct scc_site *site, struct scc_pointer string, 
   return length;
 }
 
-void scc_check_text(const struct scc_site *site, struct scc_pointer string, size_t limit, size_t style) {
+void scc_check_text(const struct scc_site *site, struct scc_pointer string, size_t limit,
+                    size_t style) {
   if (quick_characters(string, style) < scc_min(limit, SCC_ADDRESS_LIMIT / sizeof(wchar_t)))
     scc_check_string(site, string, limit, style);
 }
 
-void scc_check_written_string(const struct scc_site *site, struct scc_pointer string, size_t style) {
+void scc_check_written_string(const struct scc_site *site, struct scc_pointer string,
+                              size_t style) {
   if (string.address) {
     size_t length = style & SCC_WIDE ? wcslen(string.address) : strlen(string.address);
     scc_check_bytes(site, string, scc_bytes_in(length + 1, style), SCC_WRITE);
@@ -94,12 +97,14 @@ void scc_check_compare(const struct scc_site *site, struct scc_pointer a, struct
   scc_check_bytes(site, b, scc_bytes_in(count, style), SCC_READ);
 }
 
-size_t scc_check_search(const struct scc_site *site, struct scc_pointer bytes, int byte, size_t limit) {
+size_t scc_check_search(const struct scc_site *site, struct scc_pointer bytes, int byte,
+                        size_t limit) {
   if (!bytes.address)
     return 0;
   size_t room = scc_room(bytes.address);
   const char *found = memchr(bytes.address, byte, scc_min(room, limit));
-  size_t size = found ? (size_t)(found - (const char *)bytes.address) + 1 : scc_min(room + 1, limit);
+  size_t size =
+      found ? (size_t)(found - (const char *)bytes.address) + 1 : scc_min(room + 1, limit);
   scc_check_bytes(site, bytes, size, SCC_READ);
   return size;
 }
@@ -120,13 +125,16 @@ void __scc_libc_move(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t s
   scc_check_move(SCC_SITE(f), SCC_PAIR(to), SCC_PAIR(from), size, style);
 }
 
-void __scc_libc_copy(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t limit, size_t style) {
+void __scc_libc_copy(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t limit,
+                     size_t style) {
   scc_check_copy(SCC_SITE(f), SCC_PAIR(to), SCC_PAIR(from), limit, style);
 }
 
-void __scc_libc_copy_until(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t last, size_t limit) {
+void __scc_libc_copy_until(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t last,
+                           size_t limit) {
   const struct scc_site *site = SCC_SITE(f);
-  scc_check_bytes(site, SCC_PAIR(to), scc_check_search(site, SCC_PAIR(from), (int)last, limit), SCC_WRITE);
+  scc_check_bytes(site, SCC_PAIR(to), scc_check_search(site, SCC_PAIR(from), (int)last, limit),
+                  SCC_WRITE);
 }
 
 void __scc_libc_compare(const char *f, SCC_POINTER(a), SCC_POINTER(b), size_t limit, size_t style) {
@@ -135,7 +143,8 @@ void __scc_libc_compare(const char *f, SCC_POINTER(a), SCC_POINTER(b), size_t li
 
 void __scc_libc_searched(const char *f, SCC_POINTER(p), size_t found, size_t limit, size_t style) {
   if (found)
-    scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), found - (uintptr_t)p + scc_character_size(style), SCC_READ);
+    scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), found - (uintptr_t)p + scc_character_size(style),
+                    SCC_READ);
   else if (limit != SCC_NO_LIMIT)
     scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_bytes_in(limit, style), SCC_READ);
   else
@@ -147,7 +156,8 @@ static bool may_be_in_number(uint32_t c) {
 }
 
 // Whether libc would take all these characters for a number, and so look at the next.
-static bool is_whole_number(const void *text, size_t first, size_t last, size_t radix, size_t style) {
+static bool is_whole_number(const void *text, size_t first, size_t last, size_t radix,
+                            size_t style) {
   char copy[128], *end = copy;
   size_t length = last - first;
   if (length >= sizeof copy)

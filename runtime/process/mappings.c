@@ -40,11 +40,12 @@ static struct scc_object take_mapping(struct scc_record *record) {
 
 // A pointer to one part of a split mapping may still be used to reach the other.
 static void unregister_pages(struct scc_range range) {
-  for (struct scc_record *record = scc_record_from(range.low); record && record->node.low < range.high;) {
+  for (struct scc_record *record = scc_record_from(range.low);
+       record && record->node.low < range.high;) {
     uintptr_t next = record->node.high;
     if (is_mapping(record)) {
       struct scc_object old = take_mapping(record);
-      bool keeps_below = old.start < range.low, keeps_above = scc_end_of(&old) > range.high;
+      bool keeps_below = old.start<range.low, keeps_above = scc_end_of(&old)> range.high;
       old.marked |= keeps_below && keeps_above;
       if (keeps_below)
         add_mapping(old, old.start, range.low);
@@ -57,8 +58,8 @@ static void unregister_pages(struct scc_range range) {
 
 static bool is_in_other_object(struct scc_range range) {
   const struct scc_record *record = scc_outermost_record(range.low);
-  return scc_in_slabs(range.low) || (record && !is_mapping(record) && scc_is_live(&record->object) &&
-                                     !record->object.unconfirmed);
+  return scc_in_slabs(range.low) || (record && !is_mapping(record) &&
+                                     scc_is_live(&record->object) && !record->object.unconfirmed);
 }
 
 static void erase(struct scc_range range) {
@@ -153,7 +154,8 @@ REPLACES int munmap(void *address, size_t size) {
   return (int)(intptr_t)finish(result);
 }
 
-static void follow_remap(uintptr_t old_start, size_t old_size, uintptr_t start, size_t size, int flags) {
+static void follow_remap(uintptr_t old_start, size_t old_size, uintptr_t start, size_t size,
+                         int flags) {
   const struct scc_record *record = scc_outermost_record(old_start);
   struct scc_object mapping = is_mapping(record) ? record->object : (struct scc_object){0};
   if (old_size && !(flags & MREMAP_DONTUNMAP))

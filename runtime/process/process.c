@@ -34,9 +34,10 @@ static void after_fork(void) {
 }
 
 // Registered before any other handler, so it runs after them all. glibc lets it call exit again.
-static void at_exit(int status, void *unused) {
-  (void)status;
+static void at_exit(void *unused) {
   (void)unused;
+  if (scc_lock(&scc_unforked.report)) // Another thread may be in the middle of one.
+    scc_unlock(&scc_unforked.report);
   bool leaked = scc_control.options.detect_leaks && scc_report_leaks && scc_report_leaks();
   if (leaked && scc_control.options.abort_on_error) {
     fflush(0);
@@ -58,7 +59,7 @@ static void start_process(int argc, char **argv, char **environment) {
   scc_start_threads();
   scc_install_signal_handlers();
   pthread_atfork(before_fork, after_fork, after_fork);
-  on_exit(at_exit, 0);
+  __cxa_atexit(at_exit, 0, 0);
 }
 
 // Before the constructors of all libraries, which only an executable can arrange.
@@ -67,5 +68,6 @@ static void start_process(int argc, char **argv, char **environment) {
 #else
 #define START_SECTION ".preinit_array"
 #endif
-__attribute__((used, section(START_SECTION))) static void (*const start_slot)(int, char **,
-                                                                              char **) = start_process;
+__attribute__((used,
+               section(START_SECTION))) static void (*const start_slot)(int, char **,
+                                                                        char **) = start_process;

@@ -40,9 +40,11 @@ static void handle(int number, siginfo_t *info, void *context) {
 }
 
 static void install(int number) {
-  struct sigaction ours = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+  struct sigaction ours = {.sa_sigaction = handle,
+                           .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
   struct sigaction old;
-  if (sigaction(number, &ours, &old) == 0 && old.sa_handler != SIG_DFL && !__ubsan_handle_add_overflow)
+  if (sigaction(number, &ours, &old) == 0 && old.sa_handler != SIG_DFL &&
+      !__ubsan_handle_add_overflow)
     sigaction(number, &old, 0);
 }
 

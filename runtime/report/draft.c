@@ -60,7 +60,8 @@ void scc_print_location(uintptr_t address) {
     return;
   }
   const struct link_map *map = module.dlfo_link_map;
-  scc_print("(%s+0x%lx)", *map->l_name ? map->l_name : scc_executable_path(), address - map->l_addr);
+  scc_print("(%s+0x%lx)", *map->l_name ? map->l_name : scc_executable_path(),
+            address - map->l_addr);
 }
 
 void scc_print_frame(unsigned number, uintptr_t address) {

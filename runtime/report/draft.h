@@ -59,6 +59,9 @@ void scc_publish_report(void);
 // Ends the process as the options say.
 _Noreturn void scc_halt(void);
 
+// atexit, for a handler that belongs to no module. A program may have an `on_exit` of its own.
+int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
+
 // Lets the program go on, but not end in success.
 void scc_survive_error(void);
 

@@ -15,6 +15,9 @@
 // Where the toolchain was when this module was compiled.
 extern const char __scc_explain_path[] __attribute__((weak, visibility("hidden")));
 
+// A program may have a `clone` of its own.
+extern __typeof__(clone) __clone;
+
 static bool can_run(const char *path) { return scc_syscall(SYS_access, path, X_OK) == 0; }
 
 static const char *search_path(void) {
@@ -49,9 +52,9 @@ static int start_helper(void *argument) {
   enum { SNAPSHOT = 3, OUT_OF_THE_WAY = 10 };
   const struct launch *launch = argument;
   long channel = scc_syscall(SYS_fcntl, launch->channel, F_DUPFD_CLOEXEC, OUT_OF_THE_WAY);
-  long snapshot = scc_workspace.has_snapshot
-                      ? scc_syscall(SYS_fcntl, scc_workspace.snapshot, F_DUPFD_CLOEXEC, OUT_OF_THE_WAY)
-                      : -1;
+  long snapshot = scc_workspace.has_snapshot ? scc_syscall(SYS_fcntl, scc_workspace.snapshot,
+                                                           F_DUPFD_CLOEXEC, OUT_OF_THE_WAY)
+                                             : -1;
   scc_syscall(SYS_dup2, channel, STDIN_FILENO);
   scc_syscall(SYS_dup2, channel, STDOUT_FILENO);
   bool has_snapshot = scc_syscall(SYS_dup2, snapshot, SNAPSHOT) == SNAPSHOT;
@@ -94,7 +97,7 @@ void scc_explain_draft(void) {
   uint64_t all = UINT64_MAX, blocked = 0;
   scc_syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &blocked, sizeof all);
   struct launch launch = {program, ends[1]};
-  int child = clone(start_helper, scc_workspace.spawn_stack + sizeof scc_workspace.spawn_stack,
+  int child = __clone(start_helper, scc_workspace.spawn_stack + sizeof scc_workspace.spawn_stack,
                     CLONE_VM | CLONE_VFORK, &launch);
   scc_syscall(SYS_close, ends[1]);
   struct scc_text *draft = &scc_workspace.draft, *answer = &scc_workspace.spare;

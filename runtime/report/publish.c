@@ -66,7 +66,8 @@ static bool append_to_log(const char *prefix, const char *suffix) {
   snprintf(path, sizeof scc_workspace.path, "%s%s.%ld", prefix, suffix, scc_syscall(SYS_getpid));
   long file = scc_syscall(SYS_open, path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (file < 0) {
-    scc_print("scc-clang: cannot write this report to '%s': %s\n", path, strerrordesc_np((int)-file));
+    scc_print("scc-clang: cannot write this report to '%s': %s\n", path,
+              strerrordesc_np((int)-file));
     return false;
   }
   write_all(file, fair_copy(false));
@@ -109,8 +110,7 @@ void scc_halt(void) {
 #pragma weak dlopen
 #pragma weak dladdr
 
-static void fail_at_exit(int status, void *unused) {
-  (void)status;
+static void fail_at_exit(void *unused) {
   (void)unused;
   if (scc_unforked.errors_survived)
     exit((int)scc_control.options.exitcode); // glibc goes on with the remaining handlers.
@@ -125,5 +125,5 @@ void scc_survive_error(void) {
   Dl_info library;
   if (dladdr && dlopen && dladdr((void *)fail_at_exit, &library))
     dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-  on_exit(fail_at_exit, 0);
+  __cxa_atexit(fail_at_exit, 0, 0);
 }

@@ -132,7 +132,9 @@ static void print_address(uintptr_t address, const struct scc_object *object) {
 }
 
 static const char *allocator_name(unsigned allocator) {
-  return allocator == SCC_NEW ? "operator new" : allocator == SCC_NEW_ARRAY ? "operator new[]" : "malloc";
+  return allocator == SCC_NEW         ? "operator new"
+         : allocator == SCC_NEW_ARRAY ? "operator new[]"
+                                      : "malloc";
 }
 
 static void print_signal(const struct scc_report *report) {

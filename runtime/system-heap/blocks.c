@@ -31,7 +31,8 @@ static size_t first_held, held_count, held_bytes;
 
 static struct scc_record *find_block(const void *p) {
   struct scc_record *record = scc_outermost_record((uintptr_t)p);
-  for (record = record ? scc_innermost_record(record, (uintptr_t)p) : 0; record; record = record->parent)
+  for (record = record ? scc_innermost_record(record, (uintptr_t)p) : 0; record;
+       record = record->parent)
     if (record->object.kind == SCC_HEAP && record->object.start == (uintptr_t)p)
       return record;
   return 0;
@@ -95,7 +96,8 @@ static bool hold_block(void *p, const struct scc_frame *site) {
   struct scc_object block = record ? record->object : (struct scc_object){0};
   if (scc_is_live(&block)) {
     scc_end_record(record, SCC_FREED, stack);
-    held[(first_held + held_count++) % MOST_HELD] = (struct scc_range){block.start, scc_end_of(&block)};
+    held[(first_held + held_count++) % MOST_HELD] =
+        (struct scc_range){block.start, scc_end_of(&block)};
     held_bytes += block.size;
   }
   scc_unlock_registry();

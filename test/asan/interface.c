@@ -18,7 +18,9 @@
 
 const char *__asan_default_options(void) { return "exitcode=3"; }
 
-static void on_report(const char *text) { fprintf(stderr, "callback saw %s\n", __asan_get_report_description()); }
+static void on_report(const char *text) {
+  fprintf(stderr, "callback saw %s\n", __asan_get_report_description());
+}
 static void on_death(void) { fputs("dying\n", stderr); }
 
 int main(int argc, char **argv) {

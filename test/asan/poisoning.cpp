@@ -15,7 +15,8 @@ static volatile char Sink;
 static void poisonMiddle(char *Bytes) {
   ASAN_POISON_MEMORY_REGION(Bytes + 41, 20);
   ASAN_UNPOISON_MEMORY_REGION(Bytes + 50, 11);
-  assert(__asan_region_is_poisoned(Bytes, 100) == Bytes + 41 && !__asan_address_is_poisoned(Bytes + 50));
+  assert(__asan_region_is_poisoned(Bytes, 100) == Bytes + 41 &&
+         !__asan_address_is_poisoned(Bytes + 50));
 }
 
 int main(int, char **Arguments) {

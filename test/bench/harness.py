@@ -7,6 +7,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import Sequence
 
@@ -48,14 +49,21 @@ class Harness:
         self.built: set[Path] = set()
         self.launcher = work / "measure"
         work.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["clang-22", "-O2", "-static", PROGRAMS / "measure.c", "-o", self.launcher],
-                       check=True)
+        subprocess.run(
+            ["clang-22", "-O2", "-static", PROGRAMS / "measure.c", "-o", self.launcher], check=True
+        )
 
     def measure(self, command: Sequence[str | Path], tool: Tool) -> Cost:
         with tempfile.NamedTemporaryFile("r") as figures:
-            done = subprocess.run([self.launcher, figures.name, *command], cwd=self.work,
-                                  env={**os.environ, **tool.environment}, text=True,
-                                  errors="replace", capture_output=True, check=False)
+            done = subprocess.run(
+                [self.launcher, figures.name, *command],
+                cwd=self.work,
+                env={**os.environ, **tool.environment},
+                text=True,
+                errors="replace",
+                capture_output=True,
+                check=False,
+            )
             if done.returncode or "Sanitizer" in done.stderr:
                 sys.exit(f"bench: {command[0]} failed under {tool.name}:\n{done.stderr[-4000:]}")
             cpu, wall, kilobytes = figures.read().split()
@@ -66,20 +74,38 @@ class Harness:
 
     def compiler(self, program: Program, tool: Tool) -> list[str]:
         # All get line tables, which we add anyway and which ASan's reports need too.
-        return [tool.cxx if program.sources[0].suffix == ".cpp" else tool.cc, program.level,
-                "-fno-omit-frame-pointer", "-gline-tables-only", "-w", *tool.flags, *program.flags]
+        return [
+            tool.cxx if program.sources[0].suffix == ".cpp" else tool.cc,
+            program.level,
+            "-fno-omit-frame-pointer",
+            "-gline-tables-only",
+            "-w",
+            *tool.flags,
+            *program.flags,
+        ]
 
     def build(self, program: Program, tools: Sequence[Tool]) -> list[Build]:
         """Compiles file by file, taking turns between the tools."""
         stale = {self.path(program, tool): tool for tool in tools}
-        stale = {path: tool for path, tool in stale.items()
-                 if path not in self.built and not (self.reuse and path.exists())}
+        stale = {
+            path: tool
+            for path, tool in stale.items()
+            if path not in self.built and not (self.reuse and path.exists())
+        }
 
         def compile_file(job: tuple[Path, Path]) -> float:
             source, path = job
             path.parent.mkdir(parents=True, exist_ok=True)
-            return self.measure([*self.compiler(program, stale[path]), "-c", source, "-o",
-                                 path.with_name(source.stem + ".o")], stale[path]).cpu
+            return self.measure(
+                [
+                    *self.compiler(program, stale[path]),
+                    "-c",
+                    source,
+                    "-o",
+                    path.with_name(source.stem + ".o"),
+                ],
+                stale[path],
+            ).cpu
 
         jobs = [(source, path) for source in program.sources for path in stale]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -96,18 +122,27 @@ class Harness:
     def run(self, workload: Workload, tools: Sequence[Tool]) -> list[Cost]:
         """The fastest run under each tool. All must give the same output."""
         builds = self.build(workload.program, tools)
-        rounds = [[self.measure([build.path, *workload.arguments], tool)
-                   for tool, build in zip(tools, builds)] for _ in range(self.rounds)]
-        outputs = {tuple(line for line in cost.output.splitlines() if workload.compared in line)
-                   for costs in rounds for cost in costs}
+        rounds = [
+            [
+                self.measure([build.path, *workload.arguments], tool)
+                for tool, build in zip(tools, builds)
+            ]
+            for _ in range(self.rounds)
+        ]
+        outputs = {
+            tuple(line for line in cost.output.splitlines() if workload.compared in line)
+            for costs in rounds
+            for cost in costs
+        }
         if len(outputs) != 1 or not outputs.pop():
             sys.exit(f"bench: the outputs of '{workload.name}' differ, or are empty")
-        return [min(costs, key=lambda cost: cost.cpu) for costs in zip(*rounds)]
+        return [min(costs, key=attrgetter("cpu")) for costs in zip(*rounds)]
 
 
 def loaded_size(objects: Sequence[Path]) -> int:
     """Code and initialised data, without the runtime, which would swamp a small program."""
-    table = subprocess.run(["size", "--totals", *objects], check=True, text=True,
-                           capture_output=True).stdout
+    table = subprocess.run(
+        ["size", "--totals", *objects], check=True, text=True, capture_output=True
+    ).stdout
     text, data = table.splitlines()[-1].split()[:2]
     return int(text) + int(data)

@@ -32,17 +32,25 @@ class Benchmark:
         build: Path = options.build.resolve()
         self.options = options
         self.harness = Harness(build / "bench", options.rounds, options.reuse)
-        self.workloads = [workload for workload in all_workloads(self.harness.work)
-                          if options.only in workload.name]
+        self.workloads = [
+            workload
+            for workload in all_workloads(self.harness.work)
+            if options.only in workload.name
+        ]
         self.plain = Tool("clang", "clang-22", "clang++-22")
-        self.asan = replace(self.plain, name="ASan", flags=["-fsanitize=address"],
-                            environment={"ASAN_OPTIONS": "detect_leaks=0"})
+        self.asan = replace(
+            self.plain,
+            name="ASan",
+            flags=["-fsanitize=address"],
+            environment={"ASAN_OPTIONS": "detect_leaks=0"},
+        )
         self.ours = Tool("scc-clang", str(build / "bin/scc-clang"), str(build / "bin/scc-clang++"))
         self.tools = [self.plain, self.asan, self.ours]
 
     def run_time(self) -> None:
-        lean_asan = replace(self.asan,
-                            environment={"ASAN_OPTIONS": "detect_leaks=0:quarantine_size_mb=16"})
+        lean_asan = replace(
+            self.asan, environment={"ASAN_OPTIONS": "detect_leaks=0:quarantine_size_mb=16"}
+        )
 
         def compare(workload: Workload) -> list[float]:
             costs = self.harness.run(workload, [self.plain, self.asan, lean_asan, self.ours])
@@ -55,13 +63,27 @@ class Benchmark:
         rows = {**results, "**Geometric mean**": overall}
         if not self.options.only:
             rows["Geometric mean, real programs"] = means(
-                results[workload.name] for workload in self.workloads if workload.is_real)
+                results[workload.name] for workload in self.workloads if workload.is_real
+            )
             rows["Lua, mixed, at -O0"] = compare(
-                replace(self.workloads[0], program=lua(self.harness.work, "-O0")))
-        print_table(["", "Time: ASan", "ASan, 16 MB", "scc-clang", "Memory: ASan", "ASan, 16 MB",
-                     "scc-clang"], ([name, *row] for name, row in rows.items()))
-        print(f"\nOur overhead is {(overall[2] - 1) / (overall[0] - 1):.2f} of ASan's in time, and "
-              f"{(overall[5] - 1) / (overall[3] - 1):.2f} of it in memory.")
+                replace(self.workloads[0], program=lua(self.harness.work, "-O0"))
+            )
+        print_table(
+            [
+                "",
+                "Time: ASan",
+                "ASan, 16 MB",
+                "scc-clang",
+                "Memory: ASan",
+                "ASan, 16 MB",
+                "scc-clang",
+            ],
+            ([name, *row] for name, row in rows.items()),
+        )
+        print(
+            f"\nOur overhead is {(overall[2] - 1) / (overall[0] - 1):.2f} of ASan's in time, and "
+            f"{(overall[5] - 1) / (overall[3] - 1):.2f} of it in memory."
+        )
         if self.options.chart:
             bars = {**results, "Geometric mean": overall}
             chart.draw(self.options.chart, [(name, row[0], row[2]) for name, row in bars.items()])
@@ -70,24 +92,39 @@ class Benchmark:
         results = {}
         for program in (workload.program for workload in self.workloads if workload.is_real):
             builds = self.harness.build(program, self.tools)
-            results[program.name.removesuffix(program.level)] = (
-                ratios([b.size for b in builds]) + ratios([b.cpu for b in builds]))
+            results[program.name.removesuffix(program.level)] = ratios(
+                [b.size for b in builds]
+            ) + ratios([b.cpu for b in builds])
         results["**Geometric mean**"] = means(results.values())
-        print_table(["", "Code size: ASan", "scc-clang", "Compile time: ASan", "scc-clang"],
-                    ([name, *row] for name, row in results.items()))
+        print_table(
+            ["", "Code size: ASan", "scc-clang", "Compile time: ASan", "scc-clang"],
+            ([name, *row] for name, row in results.items()),
+        )
 
     def long_function(self) -> None:
         rows: list[list[str | float]] = []
         for count in (10_000, 100_000):
             source = self.harness.work / f"long{count}.c"
-            statements = (f"  f(p[{i % 89}] + {i});\n" if i % 4 == 3 else
-                          f"  p[q[{i % 97}]] += {i};\n" for i in range(count))
-            source.write_text("void f(int);\nvoid g(int *p, int *q) {\n"
-                              + "".join(statements) + "}\n")
+            statements = (
+                f"  f(p[{i % 89}] + {i});\n" if i % 4 == 3 else f"  p[q[{i % 97}]] += {i};\n"
+                for i in range(count)
+            )
+            source.write_text(
+                "void f(int);\nvoid g(int *p, int *q) {\n" + "".join(statements) + "}\n"
+            )
             for level in ("-O0", "-O2"):
-                rows.append([f"{count:,} statements, {level}", *(self.harness.measure(
-                    [tool.cc, level, *tool.flags, "-gline-tables-only", "-c", source],
-                    tool).cpu for tool in self.tools)])
+                rows.append(
+                    [
+                        f"{count:,} statements, {level}",
+                        *(
+                            self.harness.measure(
+                                [tool.cc, level, *tool.flags, "-gline-tables-only", "-c", source],
+                                tool,
+                            ).cpu
+                            for tool in self.tools
+                        ),
+                    ]
+                )
         print_table(["Seconds to compile one function", *(t.name for t in self.tools)], rows)
 
     def fixed_costs(self) -> None:
@@ -97,69 +134,137 @@ class Benchmark:
         paths = [build.path for build in self.harness.build(empty, self.tools)]
 
         def milliseconds(command: Callable[[int], list[str | Path]], count: int) -> list[float]:
-            rounds = [[self.harness.measure(command(index), tool).wall
-                       for index, tool in enumerate(self.tools)] for _ in range(count)]
+            rounds = [
+                [
+                    self.harness.measure(command(index), tool).wall
+                    for index, tool in enumerate(self.tools)
+                ]
+                for _ in range(count)
+            ]
             return [1000 * median(column) for column in zip(*rounds)]
 
         start = milliseconds(lambda index: [paths[index]], 400)
         compiling = milliseconds(
-            lambda index: [*self.harness.compiler(empty, self.tools[index]), "-c", source], 100)
-        print_table(["Milliseconds", *(tool.name for tool in self.tools)],
-                    [["Starting an empty program", *start], ["Compiling one", *compiling]])
-        print(f"\nStart-up takes {start[2] / start[0]:.2f} times a plain program's. The driver and "
-              f"its plugins add {compiling[2] - compiling[0]:.1f} ms to a compile.")
+            lambda index: [*self.harness.compiler(empty, self.tools[index]), "-c", source], 100
+        )
+        print_table(
+            ["Milliseconds", *(tool.name for tool in self.tools)],
+            [["Starting an empty program", *start], ["Compiling one", *compiling]],
+        )
+        print(
+            f"\nStart-up takes {start[2] / start[0]:.2f} times a plain program's. The driver and "
+            f"its plugins add {compiling[2] - compiling[0]:.1f} ms to a compile."
+        )
 
     def scaling(self) -> None:
         builds = self.harness.build(small("scaling.c"), self.tools)
         rows: list[list[str | float]] = []
         for live, threads in ((200_000, 1), (2_000_000, 1), (200_000, 2), (200_000, 8)):
-            rounds = [[self.harness.measure([build.path, str(live), str(threads)], tool).output
-                       for tool, build in zip(self.tools, builds)] for _ in range(3)]
-            rows.append([f"{live:,} blocks, {threads} thread{'s' * (threads > 1)}",
-                         *(min(float(output.split()[figure]) for output in outputs)
-                           for figure in (0, 1) for outputs in zip(*rounds))])
-        print_table(["Nanoseconds", "free and malloc: clang", "ASan", "scc-clang",
-                     "A read: clang", "ASan", "scc-clang"], rows)
+            rounds = [
+                [
+                    self.harness.measure([build.path, str(live), str(threads)], tool).output
+                    for tool, build in zip(self.tools, builds)
+                ]
+                for _ in range(3)
+            ]
+            rows.append(
+                [
+                    f"{live:,} blocks, {threads} thread{'s' * (threads > 1)}",
+                    *(
+                        min(float(output.split()[figure]) for output in outputs)
+                        for figure in (0, 1)
+                        for outputs in zip(*rounds)
+                    ),
+                ]
+            )
+        print_table(
+            [
+                "Nanoseconds",
+                "free and malloc: clang",
+                "ASan",
+                "scc-clang",
+                "A read: clang",
+                "ASan",
+                "scc-clang",
+            ],
+            rows,
+        )
 
     def fuzzing(self) -> None:
         library = zlib(self.harness.work)
-        target = Program("fuzz", [*library.sources[:-1], PROGRAMS / "fuzz_inflate.c"],
-                         [*library.flags, "-fsanitize=fuzzer"])
+        target = Program(
+            "fuzz",
+            [*library.sources[:-1], PROGRAMS / "fuzz_inflate.c"],
+            [*library.flags, "-fsanitize=fuzzer"],
+        )
         runs, tools = 20_000, [self.asan, self.ours]
         builds = self.harness.build(target, tools)
-        rounds = [[self.harness.measure([build.path, "-seed=1", f"-runs={runs}"], tool).cpu
-                   for tool, build in zip(tools, builds)] for _ in range(3)]
-        print_table(["libFuzzer on zlib", "ASan", "scc-clang"],
-                    [["Executions per second", *(f"{runs / min(c):,.0f}" for c in zip(*rounds))]])
+        rounds = [
+            [
+                self.harness.measure([build.path, "-seed=1", f"-runs={runs}"], tool).cpu
+                for tool, build in zip(tools, builds)
+            ]
+            for _ in range(3)
+        ]
+        print_table(
+            ["libFuzzer on zlib", "ASan", "scc-clang"],
+            [["Executions per second", *(f"{runs / min(c):,.0f}" for c in zip(*rounds))]],
+        )
 
     def opt_in(self) -> None:
         description = Path(self.ours.cc).parents[1] / "share/scc-clang/allocators/sqlite.txt"
-        flags = ["-fscc-fields", "-fscc-strict-pointers", "-fscc-use-after-return",
-                 "-fscc-heap=system", "-fscc-paranoid"]
+        flags = [
+            "-fscc-fields",
+            "-fscc-strict-pointers",
+            "-fscc-use-after-return",
+            "-fscc-heap=system",
+            "-fscc-paranoid",
+        ]
         options = [replace(self.ours, name=flag, flags=[flag]) for flag in flags]
-        options += [replace(self.ours, name=text, environment={"SCC_OPTIONS": text})
-                    for text in ("quarantine_size_mb=unlimited", "detect_leaks=1")]
+        options += [
+            replace(self.ours, name=text, environment={"SCC_OPTIONS": text})
+            for text in ("quarantine_size_mb=unlimited", "detect_leaks=1")
+        ]
         chosen = [w for w in self.workloads if w.name in ("Lua, mixed", "zlib", "C++ containers")]
-        columns = [ratios([cost.cpu for cost in self.harness.run(workload, [self.ours, *options])])
-                   for workload in chosen]
-        print_table(["Time against our default", *(workload.name for workload in chosen)],
-                    ([f"`{tool.name}`", *row] for tool, row in zip(options, zip(*columns))))
+        columns = [
+            ratios([cost.cpu for cost in self.harness.run(workload, [self.ours, *options])])
+            for workload in chosen
+        ]
+        print_table(
+            ["Time against our default", *(workload.name for workload in chosen)],
+            ([f"`{tool.name}`", *row] for tool, row in zip(options, zip(*columns))),
+        )
 
         for workload in (w for w in self.workloads if w.name == "SQLite"):
-            pooled = replace(workload.program, name="sqlite-memsys5", level="-O0",
-                             flags=[*workload.program.flags, "-DSQLITE_ENABLE_MEMSYS5"])
+            pooled = replace(
+                workload.program,
+                name="sqlite-memsys5",
+                level="-O0",
+                flags=[*workload.program.flags, "-DSQLITE_ENABLE_MEMSYS5"],
+            )
             costs = self.harness.run(
-                replace(workload, program=pooled,
-                        arguments=["--memdb", "--size", "5", "--verify", "--heap", "99000000", "32"]),
-                [self.ours, replace(self.ours, flags=[f"-fscc-allocators={description}"])])
-            print(f"\n`-fscc-allocators` on SQLite's memsys5 at -O0: "
-                  f"{costs[1].cpu / costs[0].cpu:.2f} times our default.")
+                replace(
+                    workload,
+                    program=pooled,
+                    arguments=["--memdb", "--size", "5", "--verify", "--heap", "99000000", "32"],
+                ),
+                [self.ours, replace(self.ours, flags=[f"-fscc-allocators={description}"])],
+            )
+            print(
+                f"\n`-fscc-allocators` on SQLite's memsys5 at -O0: "
+                f"{costs[1].cpu / costs[0].cpu:.2f} times our default."
+            )
 
 
-SECTIONS = {"time": Benchmark.run_time, "build": Benchmark.build_cost,
-            "fixed": Benchmark.fixed_costs, "scaling": Benchmark.scaling,
-            "long-function": Benchmark.long_function, "fuzzing": Benchmark.fuzzing,
-            "opt-in": Benchmark.opt_in}
+SECTIONS = {
+    "time": Benchmark.run_time,
+    "build": Benchmark.build_cost,
+    "fixed": Benchmark.fixed_costs,
+    "scaling": Benchmark.scaling,
+    "long-function": Benchmark.long_function,
+    "fuzzing": Benchmark.fuzzing,
+    "opt-in": Benchmark.opt_in,
+}
 
 
 def main() -> None:

@@ -29,8 +29,9 @@ class Workload:
 def unpack(work: Path, package: str) -> Path:
     tree = work / "sources" / package
     if not (tree / ".unpacked").exists():
-        subprocess.run([HERE.parent / "sources.sh", work.parent / "sources", package, tree],
-                       check=True)
+        subprocess.run(
+            [HERE.parent / "sources.sh", work.parent / "sources", package, tree], check=True
+        )
         (tree / ".unpacked").touch()
     return tree
 
@@ -47,14 +48,18 @@ def sqlite(work: Path) -> Program:
     if not (tree / "sqlite3.c").exists():
         for command in (["./configure", "--disable-tcl"], ["make", "sqlite3.c"]):
             subprocess.run(command, cwd=tree, check=True, capture_output=True)
-    return Program("sqlite", [tree / "sqlite3.c", tree / "test/speedtest1.c"],
-                   [f"-I{tree}", "-DSQLITE_THREADSAFE=0", "-DSQLITE_OMIT_LOAD_EXTENSION"])
+    return Program(
+        "sqlite",
+        [tree / "sqlite3.c", tree / "test/speedtest1.c"],
+        [f"-I{tree}", "-DSQLITE_THREADSAFE=0", "-DSQLITE_OMIT_LOAD_EXTENSION"],
+    )
 
 
 def compressor(name: str, folder: Path, patterns: list[str], *flags: str) -> Program:
     files = [file for pattern in patterns for file in sorted(folder.glob(pattern))]
-    return Program(name, [*files, PROGRAMS / "round_trip.c"],
-                   [f"-D{name.upper()}", f"-I{folder}", *flags])
+    return Program(
+        name, [*files, PROGRAMS / "round_trip.c"], [f"-D{name.upper()}", f"-I{folder}", *flags]
+    )
 
 
 def zlib(work: Path) -> Program:
@@ -68,12 +73,19 @@ def small(file: str) -> Program:
 def all_workloads(work: Path) -> list[Workload]:
     database = sqlite(work)
     text = str(database.sources[0])
-    bzip2 = compressor("bzip2", unpack(work, "bzip2"),
-                       ["bzlib.c", "blocksort.c", "*compress.c", "huffman.c", "*table.c"])
+    bzip2 = compressor(
+        "bzip2",
+        unpack(work, "bzip2"),
+        ["bzlib.c", "blocksort.c", "*compress.c", "huffman.c", "*table.c"],
+    )
     lz4 = compressor("lz4", unpack(work, "lz4") / "lib", ["lz4.c", "lz4hc.c"])
     # Its assembly would be checked by neither tool.
-    zstd = compressor("zstd", unpack(work, "libzstd") / "lib",
-                      ["common/*.c", "compress/*.c", "decompress/*.c"], "-DZSTD_DISABLE_ASM")
+    zstd = compressor(
+        "zstd",
+        unpack(work, "libzstd") / "lib",
+        ["common/*.c", "compress/*.c", "decompress/*.c"],
+        "-DZSTD_DISABLE_ASM",
+    )
     return [
         Workload("Lua, mixed", lua(work), [str(PROGRAMS / "mixed.lua")]),
         Workload("Lua, trees", lua(work), [str(PROGRAMS / "trees.lua")]),

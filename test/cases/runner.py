@@ -2,8 +2,8 @@
 
 A .c or .cpp case is built and run at -O0 and at -O2, with its `// flags:` and `// env:` lines.
 Without an `// expect: KIND` line it must exit 0 with no report. With one it must stop with a report
-of that kind that names the line marked `// BUG`, and its twin must run clean: the same program after
-the replacements in its `// twin: OLD -> NEW` lines. `// asan: caught` or `missed` is checked too.
+of that kind that names the line marked `// BUG`, and its twin must run clean: the program after the
+replacements in its `// twin: OLD -> NEW` lines. `// asan: caught` or `missed` is checked too.
 
 A .sh case runs in an empty folder and must exit 0. Each program and library that it leaves there
 must be checked, but for those in its `# unchecked:` line.
@@ -25,9 +25,17 @@ INSTRUMENTED = b"/bin/scc-explain\0"
 
 
 def run(command: Sequence[str | Path], folder: Path, env: Sequence[str] = ()) -> tuple[int, str]:
-    done = subprocess.run(["env", *env, *command], cwd=folder, stdin=subprocess.DEVNULL, timeout=300,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
-                          errors="replace", check=False)
+    done = subprocess.run(
+        ["env", *env, *command],
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        timeout=300,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        check=False,
+    )
     return done.returncode, done.stdout
 
 
@@ -41,8 +49,11 @@ def words(source: str, key: str) -> list[str]:
 
 def build_and_run(compiler: Sequence[str], file: Path, folder: Path) -> tuple[int, str]:
     source = file.read_text()
-    flags = [flag for flag in words(source, "flags")
-             if "scc-clang" in compiler[0] or not flag.startswith("-fscc-")]
+    flags = [
+        flag
+        for flag in words(source, "flags")
+        if "scc-clang" in compiler[0] or not flag.startswith("-fscc-")
+    ]
     status, output = run([*compiler, "-g", "-w", file, *flags, "-o", "case"], folder)
     if status:
         sys.exit(f"{file.name} does not build with {compiler}:\n{output}")
@@ -66,16 +77,23 @@ def check_program(case: Path, folder: Path) -> None:
     expected = words(source, "expect")
     for level in ("-O0", "-O2"):
         compiler = [os.environ["CC" if case.suffix == ".c" else "CXX"], level]
-        status, output = build_and_run(compiler, write_twin(case, folder) if expected else case, folder)
+        status, output = build_and_run(
+            compiler, write_twin(case, folder) if expected else case, folder
+        )
         if status or REPORT.search(output):
             sys.exit(f"{level}: the correct program ended with status {status}:\n{output}")
         if not expected:
             continue
         status, output = build_and_run(compiler, case, folder)
         line = next(n for n, text in enumerate(source.splitlines(), 1) if text.endswith("// BUG"))
-        if (status != 86 or REPORT.findall(output) != expected
-                or not re.search(rf"{re.escape(case.name)}:{line}\b", output)):
-            sys.exit(f"{level}: expected {expected[0]} at line {line}, got status {status}:\n{output}")
+        if (
+            status != 86
+            or REPORT.findall(output) != expected
+            or not re.search(rf"{re.escape(case.name)}:{line}\b", output)
+        ):
+            sys.exit(
+                f"{level}: expected {expected[0]} at line {line}, got status {status}:\n{output}"
+            )
     for verdict in words(source, "asan"):
         compiler = ["clang-22" if case.suffix == ".c" else "clang++-22", "-fsanitize=address"]
         os.environ["ASAN_OPTIONS"] = "detect_leaks=0:symbolize=0"
@@ -92,8 +110,11 @@ def check_script(case: Path, folder: Path) -> None:
     for file in (path for path in folder.rglob("*") if path.is_file()):
         contents = file.read_bytes()
         is_linked = contents[:4] == b"\x7fELF" and contents[16] != 1
-        if (is_linked and INSTRUMENTED not in contents
-                and not any(fnmatch(file.name, pattern) for pattern in exempt)):
+        if (
+            is_linked
+            and INSTRUMENTED not in contents
+            and not any(fnmatch(file.name, pattern) for pattern in exempt)
+        ):
             sys.exit(f"{file.relative_to(folder)} is not checked")
 
 

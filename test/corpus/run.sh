@@ -156,7 +156,7 @@ check_libzstd() {
     nm programs/zstd-nolegacy | grep __asan_poison_memory_region
     cat lib/*/*.[ch] >text
     for level in -1 -3 -9 -19 --long; do
-        programs/zstd-nolegacy $level <text | programs/zstd-nolegacy -d | cmp - text
+        programs/zstd-nolegacy $level --stdout text | programs/zstd-nolegacy -d | cmp - text
     done
 }
 

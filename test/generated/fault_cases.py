@@ -38,22 +38,38 @@ class Storage:
 
 IN_PLACE = ("direct", "loop", "libc", "group", "branch")
 STORAGES = {
-    "heap": Storage("heap", "char *p = kept = malloc(hide(SIZE)); kept = malloc(SIZE);", ending="free(p);"),
+    "heap": Storage(
+        "heap", "char *p = kept = malloc(hide(SIZE)); kept = malloc(SIZE);", ending="free(p);"
+    ),
     "stack": Storage("stack", "char p[SIZE]; kept = p;"),
-    "private stack": Storage("stack", "char p[SIZE];", routes=("direct", "loop", "group", "branch")),
+    "private stack": Storage(
+        "stack", "char p[SIZE];", routes=("direct", "loop", "group", "branch")
+    ),
     "vla": Storage("stack", "char p[hide(SIZE)]; kept = p;"),
     "alloca": Storage("stack", "char *p = alloca(hide(SIZE)); kept = p;"),
     "by value": Storage("stack", "char *p = argument.bytes; kept = p;"),
     "global": Storage("global", "char *p = NAME_data;", "char NAME_data[SIZE] = {1};"),
-    "weak": Storage("global", "char *p = NAME_data;", "__attribute__((weak)) char NAME_data[SIZE];"),
-    "thread-local": Storage("global", "", "_Thread_local char NAME_data[SIZE];\n#define p NAME_data",
-                            routes=IN_PLACE),
-    "mapping": Storage("mmap", "char *p = mmap(0, SIZE, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);",
-                       directions=(1,)),
-    "pool": Storage("pool", "char *p = arena + 9001; pool_register(arena, p + SIZE, 77);"
-                    " pool_register(arena, p, SIZE);", ending="pool_unregister(arena, p);"),
-    "field": Storage("intra-object", "", "struct { char a[9000], b[SIZE], c[9000]; } NAME_data;\n"
-                     "#define p NAME_data.b", routes=IN_PLACE),
+    "weak": Storage(
+        "global", "char *p = NAME_data;", "__attribute__((weak)) char NAME_data[SIZE];"
+    ),
+    "thread-local": Storage(
+        "global", "", "_Thread_local char NAME_data[SIZE];\n#define p NAME_data", routes=IN_PLACE
+    ),
+    "mapping": Storage(
+        "mmap", "char *p = mmap(0, SIZE, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);", directions=(1,)
+    ),
+    "pool": Storage(
+        "pool",
+        "char *p = arena + 9001; pool_register(arena, p + SIZE, 77);"
+        " pool_register(arena, p, SIZE);",
+        ending="pool_unregister(arena, p);",
+    ),
+    "field": Storage(
+        "intra-object",
+        "",
+        "struct { char a[9000], b[SIZE], c[9000]; } NAME_data;\n" "#define p NAME_data.b",
+        routes=IN_PLACE,
+    ),
 }
 
 
@@ -64,22 +80,32 @@ class Pair:
     kind: str
 
 
-def route_code(route: str, width: int, writes: bool, at: str, start: int, step: int) -> tuple[str, str]:
+def route_code(
+    route: str, width: int, writes: bool, at: str, start: int, step: int
+) -> tuple[str, str]:
     """Helper functions, and statements that access `width` bytes at offset `at`."""
+
     def access(address: str) -> str:
         place = f"*(volatile w{width} *)({address})"
         return f"{place} = (w{width}){{0}};" if writes else f"(void){place};"
 
     fault = " MARK\n"
     if route == "callee":
-        return (f"__attribute__((noinline)) void NAME_at(char *q, long i) {{\n{access('q + i')}{fault}}}",
-                f"NAME_at(p, {at});")
+        return (
+            "__attribute__((noinline)) void NAME_at(char *q, long i) {\n"
+            f"{access('q + i')}{fault}}}",
+            f"NAME_at(p, {at});",
+        )
     if route == "loop":
-        return "", (f"for (long i = {start}, last = {at}; i * {step} <= last * {step}; i += {step})\n"
-                    f"{access('p + i')}{fault}")
+        return "", (
+            f"for (long i = {start}, last = {at}; i * {step} <= last * {step}; i += {step})\n"
+            f"{access('p + i')}{fault}"
+        )
     if route == "cursor":
-        return "", (f"char *q = p + {start};\nfor (long n = hide(2); n--; q += {at} - {start})\n"
-                    f"{access('q')}{fault}")
+        return "", (
+            f"char *q = p + {start};\nfor (long n = hide(2); n--; q += {at} - {start})\n"
+            f"{access('q')}{fault}"
+        )
     if route == "libc":
         ends = f"p + {at}, spare" if writes else f"spare, p + {at}"
         return "", f"memmove({ends}, hide({width})); hide(0);{fault}"
@@ -95,7 +121,9 @@ def generate(name: str, chance: random.Random) -> Pair:
     place = chance.choice(sorted(STORAGES))
     storage = STORAGES[place]
     width = chance.choice([1, 2, 4, 8, 16])
-    size = width + chance.choice([chance.randrange(40), chance.randrange(300), chance.randrange(4000)])
+    size = width + chance.choice(
+        [chance.randrange(40), chance.randrange(300), chance.randrange(4000)]
+    )
     if place == "heap" and chance.random() < 0.1:
         size += 300_000
     route, writes = chance.choice(storage.routes), chance.random() < 0.5
@@ -104,13 +132,21 @@ def generate(name: str, chance: random.Random) -> Pair:
     good = size - width if step > 0 else 0
     start = max(0, good - 50) if step > 0 else min(size - width, 50)
     spelling = chance.choice(["hide({})", "({})"])
-    when = chance.choice(["live"] * 4 + (["ended"] if storage.ending else [])
-                         + (["scope"] if place == "stack" and route != "callee" else []))
+    when = chance.choice(
+        ["live"] * 4
+        + (["ended"] if storage.ending else [])
+        + (["scope"] if place == "stack" and route != "callee" else [])
+    )
+
+    parameter, argument = "void", ""
+    if place == "by value":
+        parameter, argument = "struct NAME_value argument", "(struct NAME_value){0}"
 
     def function(suffix: str, is_bad: bool) -> str:
         offset = good + step * distance if is_bad and when == "live" else good
-        helper, use = route_code(route, width, writes, spelling.format(offset),
-                                 start if when == "live" else good, step)
+        helper, use = route_code(
+            route, width, writes, spelling.format(offset), start if when == "live" else good, step
+        )
         if when != "live" and route in ("group", "branch"):
             helper, use = route_code("direct", width, writes, spelling.format(offset), good, step)
         # The early access lets the optimiser think that the later one is known to be good.
@@ -119,17 +155,29 @@ def generate(name: str, chance: random.Random) -> Pair:
             inside = f"char *p; {{ char block[SIZE]; kept = p = block; {warm}"
             body = f"{inside}}}\n{use}" if is_bad else f"{inside}{use}}}"
         elif when == "ended":
-            body = storage.inside + warm + (storage.ending + "\n" + use if is_bad else use + storage.ending)
+            body = (
+                storage.inside
+                + warm
+                + (storage.ending + "\n" + use if is_bad else use + storage.ending)
+            )
         else:
             body = f"{storage.inside}\n{use}"
-        text = (f"{storage.outside}\n{helper}\nstruct NAME_value {{ char bytes[SIZE]; }};\n"
-                "__attribute__((noinline)) void NAME_run("
-                f"{'struct NAME_value argument' if place == 'by value' else 'int unused'}) {{\n{body}\n}}\n"
-                f"void NAME(void) {{ NAME_run({'(struct NAME_value){0}' if place == 'by value' else 0}); }}\n"
-                "#undef p\n")
-        return (text.replace("NAME", f"{name}_{suffix}").replace("SIZE", str(size))
-                .replace("MARK", f"// {name}" if is_bad else ""))
+        text = (
+            f"{storage.outside}\n{helper}\nstruct NAME_value {{ char bytes[SIZE]; }};\n"
+            "__attribute__((noinline)) void NAME_run("
+            f"{parameter}) {{\n{body}\n}}\n"
+            f"void NAME(void) {{ NAME_run({argument}); }}\n"
+            "#undef p\n"
+        )
+        return (
+            text.replace("NAME", f"{name}_{suffix}")
+            .replace("SIZE", str(size))
+            .replace("MARK", f"// {name}" if is_bad else "")
+        )
 
-    kind = {"live": storage.kind + ("-overflow" if place == "field" else "-buffer-overflow"),
-            "ended": storage.kind + "-use-after-free", "scope": "stack-use-after-scope"}[when]
+    kind = {
+        "live": storage.kind + ("-overflow" if place == "field" else "-buffer-overflow"),
+        "ended": storage.kind + "-use-after-free",
+        "scope": "stack-use-after-scope",
+    }[when]
     return Pair(f"// {place}, {route}\n" + function("bad", True) + function("good", False), kind)

@@ -21,32 +21,57 @@ def check_program(seed: int, keep: Path | None) -> int:
     chance = random.Random(seed)
     pairs = {f"case{index}": generate(f"case{index}", chance) for index in range(PAIRS_PER_PROGRAM)}
     table = ", ".join(f"{name}_bad, {name}_good" for name in pairs)
-    source = (PRELUDE + "".join(pair.text for pair in pairs.values())
-              + f"void (*cases[])(void) = {{{table}}};\n"
-              + "int main(int argc, char **argv) { cases[atoi(argv[1])](); }\n")
+    source = (
+        PRELUDE
+        + "".join(pair.text for pair in pairs.values())
+        + f"void (*cases[])(void) = {{{table}}};\n"
+        + "int main(int argc, char **argv) { cases[atoi(argv[1])](); }\n"
+    )
     lines = {line.rpartition("// ")[2]: number for number, line in enumerate(source.split("\n"), 1)}
     level = LEVELS[seed % len(LEVELS)]
 
     with tempfile.TemporaryDirectory() as name:
         folder = keep or Path(name)
         (folder / "faults.c").write_text(source)
-        subprocess.run([os.environ["CC"], *level, "-w", "-fscc-fields", "faults.c", "-o", "faults"],
-                       cwd=folder, check=True)
-        runs = [subprocess.run(["./faults", str(index)], cwd=folder, text=True, capture_output=True,
-                               env={"SCC_OPTIONS": "symbolize=0"}, check=False)
-                for index in range(2 * len(pairs))]
+        subprocess.run(
+            [os.environ["CC"], *level, "-w", "-fscc-fields", "faults.c", "-o", "faults"],
+            cwd=folder,
+            check=True,
+        )
+        runs = [
+            subprocess.run(
+                ["./faults", str(index)],
+                cwd=folder,
+                text=True,
+                capture_output=True,
+                env={"SCC_OPTIONS": "symbolize=0"},
+                check=False,
+            )
+            for index in range(2 * len(pairs))
+        ]
         # Symbolizing all reports at once is much quicker.
-        outputs = subprocess.run([Path(os.environ["CC"]).with_name("scc-explain")], check=True,
-                                 input="".join(run.stderr + "----\n" for run in runs), text=True,
-                                 capture_output=True).stdout.split("----\n")
+        outputs = subprocess.run(
+            [Path(os.environ["CC"]).with_name("scc-explain")],
+            check=True,
+            input="".join(run.stderr + "----\n" for run in runs),
+            text=True,
+            capture_output=True,
+        ).stdout.split("----\n")
 
     failures = 0
     for index, (name, pair) in enumerate(pairs.items()):
         bad, good = 2 * index, 2 * index + 1
         wanted = rf"SUMMARY: \w+: {pair.kind} \S*faults.c:{lines[name]}\b"
-        if runs[bad].returncode != 86 or not re.search(wanted, outputs[bad]) or runs[good].returncode:
-            print(f"seed {seed}, {' '.join(level)}: expected {pair.kind} at line {lines[name]}, and "
-                  f"a clean twin:\n{pair.text}\n{outputs[bad]}\n{outputs[good]}", flush=True)
+        if (
+            runs[bad].returncode != 86
+            or not re.search(wanted, outputs[bad])
+            or runs[good].returncode
+        ):
+            print(
+                f"seed {seed}, {' '.join(level)}: expected {pair.kind} at line {lines[name]}, and "
+                f"a clean twin:\n{pair.text}\n{outputs[bad]}\n{outputs[good]}",
+                flush=True,
+            )
             failures += 1
     return failures
 

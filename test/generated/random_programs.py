@@ -13,10 +13,14 @@ LEVELS = (["-O0"], ["-O2"], ["-O3", "-march=native"])
 
 
 def build_and_run(compiler: str, flags: list[str], folder: Path, seconds: float) -> str:
-    subprocess.run([compiler, *flags, "-w", "-I/usr/include/csmith", "random.c", "-o", "random"],
-                   cwd=folder, check=True)
-    done = subprocess.run(["./random"], cwd=folder, timeout=seconds, text=True,
-                          capture_output=True, check=False)
+    subprocess.run(
+        [compiler, *flags, "-w", "-I/usr/include/csmith", "random.c", "-o", "random"],
+        cwd=folder,
+        check=True,
+    )
+    done = subprocess.run(
+        ["./random"], cwd=folder, timeout=seconds, text=True, capture_output=True, check=False
+    )
     return f"status {done.returncode}\n{done.stdout}{done.stderr}"
 
 
@@ -24,15 +28,21 @@ def check(seed: int) -> bool | None:
     """None if the program does not end, as some of Csmith's never do."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        subprocess.run(["csmith", "--seed", str(seed), "--max-funcs", "3", "--output", "random.c"],
-                       cwd=folder, check=True)
+        subprocess.run(
+            ["csmith", "--seed", str(seed), "--max-funcs", "3", "--output", "random.c"],
+            cwd=folder,
+            check=True,
+        )
         try:
             expected = build_and_run("clang-22", ["-O0"], folder, 0.3)
         except subprocess.TimeoutExpired:
             return None
         for level in LEVELS:
             if (got := build_and_run(os.environ["CC"], level, folder, 120)) != expected:
-                print(f"seed {seed} at {' '.join(level)}: expected {expected}but got {got}", flush=True)
+                print(
+                    f"seed {seed} at {' '.join(level)}: expected {expected}but got {got}",
+                    flush=True,
+                )
                 return False
     return True
 

@@ -3,6 +3,8 @@
 // RUN: %scc-cc -O2 -fno-builtin -pthread -I%root/runtime %s -o %t && %t
 // RUN: env SCC_OPTIONS=quarantine_size_mb=0 %t
 // RUN: env SCC_OPTIONS=quarantine_size_mb=unlimited %t
+#include "names.h"
+
 #include "core/check.h"
 
 #include <malloc.h>

@@ -1,6 +1,8 @@
 // The registry and the shadow agree with a byte-by-byte model under random operations, in 8 threads.
 // usage: registry [OPERATIONS]
 // RUN: %scc-cc -O2 -pthread -I%root/runtime %s -o %t && %t
+#include "names.h"
+
 #include "core/check.h"
 #include "core/poison.h"
 

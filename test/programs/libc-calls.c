@@ -27,7 +27,8 @@ static void *room(size_t size) {
   return kept;
 }
 
-__attribute__((noinline, no_sanitize("address"))) static void *holding(const void *bytes, size_t size) {
+__attribute__((noinline, no_sanitize("address"))) static void *holding(const void *bytes,
+                                                                       size_t size) {
   volatile char *block = room(size);
   for (size_t i = 0; i < size; i++)
     block[i] = ((const char *)bytes)[i];
@@ -38,28 +39,28 @@ static char *text(void) { return holding(seven, 8); }
 static wchar_t *wide_text(void) { return holding(wide, 32); }
 
 static void memory_and_strings(void) {
-  memcpy(room(8), seven, 8);                 // BUG heap-buffer-overflow
-  memset(room(8), 1, 8);                     // BUG heap-buffer-overflow
-  sink = memcmp(text(), seven, 8);           // BUG heap-buffer-overflow
-  kept = memchr(text(), 'x', 8);             // BUG heap-buffer-overflow
-  sink = strlen(text());                     // BUG heap-buffer-overflow
-  sink = strnlen(text(), 100);               // BUG heap-buffer-overflow
-  strcpy(room(8), seven);                    // BUG heap-buffer-overflow
-  strncpy(room(12), seven, 12);              // BUG heap-buffer-overflow
-  strcat(room(8), seven);                    // BUG heap-buffer-overflow
-  strncat(room(4), seven, 3);                // BUG heap-buffer-overflow
-  sink = strcmp(text(), seven);              // BUG heap-buffer-overflow
-  sink = strncasecmp(seven, text(), 100);    // BUG heap-buffer-overflow
-  kept = strchr(text(), 'x');                // BUG heap-buffer-overflow
-  kept = strstr(text(), "xy");               // BUG heap-buffer-overflow
-  sink = strspn(text(), seven);              // BUG heap-buffer-overflow
-  kept = strdup(text());                     // BUG heap-buffer-overflow
-  sink = atoi(text());                       // BUG heap-buffer-overflow
-  sink = strtod(text(), NULL);               // BUG heap-buffer-overflow
-  sink = wcslen(wide_text());                // BUG heap-buffer-overflow
-  wcscpy(room(32), wide);                    // BUG heap-buffer-overflow
-  wmemset(room(32), 1, 8);                   // BUG heap-buffer-overflow
-  sink = mbstowcs(room(32), seven, 100);     // BUG heap-buffer-overflow
+  memcpy(room(8), seven, 8);              // BUG heap-buffer-overflow
+  memset(room(8), 1, 8);                  // BUG heap-buffer-overflow
+  sink = memcmp(text(), seven, 8);        // BUG heap-buffer-overflow
+  kept = memchr(text(), 'x', 8);          // BUG heap-buffer-overflow
+  sink = strlen(text());                  // BUG heap-buffer-overflow
+  sink = strnlen(text(), 100);            // BUG heap-buffer-overflow
+  strcpy(room(8), seven);                 // BUG heap-buffer-overflow
+  strncpy(room(12), seven, 12);           // BUG heap-buffer-overflow
+  strcat(room(8), seven);                 // BUG heap-buffer-overflow
+  strncat(room(4), seven, 3);             // BUG heap-buffer-overflow
+  sink = strcmp(text(), seven);           // BUG heap-buffer-overflow
+  sink = strncasecmp(seven, text(), 100); // BUG heap-buffer-overflow
+  kept = strchr(text(), 'x');             // BUG heap-buffer-overflow
+  kept = strstr(text(), "xy");            // BUG heap-buffer-overflow
+  sink = strspn(text(), seven);           // BUG heap-buffer-overflow
+  kept = strdup(text());                  // BUG heap-buffer-overflow
+  sink = atoi(text());                    // BUG heap-buffer-overflow
+  sink = strtod(text(), NULL);            // BUG heap-buffer-overflow
+  sink = wcslen(wide_text());             // BUG heap-buffer-overflow
+  wcscpy(room(32), wide);                 // BUG heap-buffer-overflow
+  wmemset(room(32), 1, 8);                // BUG heap-buffer-overflow
+  sink = mbstowcs(room(32), seven, 100);  // BUG heap-buffer-overflow
   char *both = strcpy(kept = malloc(32), seven);
   strcpy(both + 8 - over, both); // BUG strcpy-param-overlap
 }
@@ -104,26 +105,26 @@ static void files_and_time(void) {
   FILE *lines = fmemopen((void *)seven, 7, "r");
   time_t now = 0;
   socketpair(AF_UNIX, SOCK_DGRAM, 0, ends);
-  sink = read(zero, room(8), 8);                         // BUG heap-buffer-overflow
-  sink = write(zero, text(), 8);                         // BUG heap-buffer-overflow
-  sink = readv(zero, &(struct iovec){room(8), 8}, 1);    // BUG heap-buffer-overflow
-  sink = send(ends[0], text(), 8, 0);                    // BUG heap-buffer-overflow
-  sink = recv(ends[1], room(8), 100, 0);                 // BUG heap-buffer-overflow
-  kept = fgets(room(8), 100, lines);                     // BUG heap-buffer-overflow
-  sink = fwrite(text(), 2, 4, stdout);                   // BUG heap-buffer-overflow
-  sink = puts(text());                                   // BUG heap-buffer-overflow
-  sink = access(text(), F_OK);                           // BUG heap-buffer-overflow
-  sink = stat("/", room(sizeof(struct stat)));           // BUG heap-buffer-overflow
-  kept = realpath("/", room(2));                         // BUG heap-buffer-overflow
-  sink = strftime(room(5), 100, "%Y", gmtime(&now));     // BUG heap-buffer-overflow
-  kept = gmtime_r(&now, room(sizeof(struct tm)));        // BUG heap-buffer-overflow
+  sink = read(zero, room(8), 8);                      // BUG heap-buffer-overflow
+  sink = write(zero, text(), 8);                      // BUG heap-buffer-overflow
+  sink = readv(zero, &(struct iovec){room(8), 8}, 1); // BUG heap-buffer-overflow
+  sink = send(ends[0], text(), 8, 0);                 // BUG heap-buffer-overflow
+  sink = recv(ends[1], room(8), 100, 0);              // BUG heap-buffer-overflow
+  kept = fgets(room(8), 100, lines);                  // BUG heap-buffer-overflow
+  sink = fwrite(text(), 2, 4, stdout);                // BUG heap-buffer-overflow
+  sink = puts(text());                                // BUG heap-buffer-overflow
+  sink = access(text(), F_OK);                        // BUG heap-buffer-overflow
+  sink = stat("/", room(sizeof(struct stat)));        // BUG heap-buffer-overflow
+  kept = realpath("/", room(2));                      // BUG heap-buffer-overflow
+  sink = strftime(room(5), 100, "%Y", gmtime(&now));  // BUG heap-buffer-overflow
+  kept = gmtime_r(&now, room(sizeof(struct tm)));     // BUG heap-buffer-overflow
 }
 
 static void jump_into_neighbour(void) {
   char *own = kept = malloc(32), *other = kept = malloc(32);
   volatile long distance = ((long)other - (long)own) * over;
-  strcpy(own + distance, seven); // BUG heap-buffer-overflow
-  memcpy(own + distance, seven, 8 + over); // BUG heap-buffer-overflow
+  strcpy(own + distance, seven);                // BUG heap-buffer-overflow
+  memcpy(own + distance, seven, strlen(seven)); // BUG heap-buffer-overflow
 }
 
 int main(int argc, char **argv) {

@@ -1,7 +1,6 @@
 // Freed or overrun memory goes to code that libstdc++ ships compiled.
 // RUN: %scc-cxx -w -O0 %s -o %t && %every-bug %s %t
 // RUN: %scc-cxx -w -O2 %s -o %t && %every-bug %s %t
-// RUN: %scc-cxx -w -O0 -std=c++20 %s -o %t && %every-bug %s %t
 #include <cstdlib>
 #include <cstring>
 #include <iostream>

@@ -15,6 +15,7 @@ static const char *volatile first_literal = "first", *volatile literal = "abc";
 static void copy_list(int count, ...) {
   va_list *list = kept = malloc(sizeof *list - over);
   va_start(*list, count); // BUG heap-buffer-overflow
+  sink = va_arg(*list, int);
   va_end(*list);
 }
 
@@ -47,12 +48,12 @@ int main(int argc, char **argv) {
     *(volatile char *)kept = 1; // BUG stack-use-after-return
 
   _Atomic int *counters = kept = calloc(2, sizeof *counters);
-  atomic_fetch_add(&counters[1 + over], 1);                           // BUG heap-buffer-overflow
+  atomic_fetch_add(&counters[1 + over], 1);                          // BUG heap-buffer-overflow
   atomic_compare_exchange_strong(&counters[1 + over], &(int){0}, 1); // BUG heap-buffer-overflow
   volatile char *aligned = memalign(4096, 10);
   aligned[9 + over] = 1; // BUG heap-buffer-overflow
   volatile char *large = malloc(1 << 20);
   large[-over] = 1; // BUG heap-buffer-overflow
-  copy_list(0);
+  copy_list(1, 2);
   frees();
 }

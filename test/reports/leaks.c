@@ -51,5 +51,6 @@ int main(int argc, char **argv) {
   pthread_join(thread, NULL);
   per_thread = malloc(3);
   one_based = (double *)malloc(80) - 1;
-  *(void **)mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = malloc(4);
+  *(void **)mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) =
+      malloc(4);
 }

@@ -14,7 +14,8 @@ static void fill(volatile int *Cells, long At, double Weight, bool Force, Mode H
 
 int main(int Count, char ** /*Arguments*/) {
   int *Prices = new int[10], *Stock = new int[10];
-  Index = (reinterpret_cast<intptr_t>(Stock) - reinterpret_cast<intptr_t>(Prices)) / 4 * (Count - 1);
+  Index =
+      (reinterpret_cast<intptr_t>(Stock) - reinterpret_cast<intptr_t>(Prices)) / 4 * (Count - 1);
   std::thread([=] { shop::fill(Prices, Index, 1.5, true, Loud); }).join();
 }
 

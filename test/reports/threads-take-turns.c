@@ -13,9 +13,10 @@ static int over;
     pthread_barrier_wait(&start);                                                                  \
     return (void *)(long)((volatile char *)block)[over];                                           \
   }
-WORKER(a) WORKER(b) WORKER(c) WORKER(d) // BUG
+WORKER(a)
+WORKER(b) WORKER(c) WORKER(d) // BUG
 
-int main(int argc, char **argv) {
+    int main(int argc, char **argv) {
   void *(*workers[])(void *) = {a, b, c, d};
   pthread_t threads[4];
   over = argc - 1;

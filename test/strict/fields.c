@@ -37,10 +37,10 @@ int main(int argc, char **argv) {
   struct account local, *heap = kept = calloc(1, 100);
   kept = &local;
   legal(heap);
-  local.name[7 + over] = 1;                  // BUG intra-object-overflow
-  heap->name[-over] = 1;                     // BUG intra-object-overflow
-  memset(global.name, 0, 8 + over);          // BUG intra-object-overflow
-  sprintf(heap->name, "%*d", 7 + over, 1);   // BUG intra-object-overflow
+  local.name[7 + over] = 1;                // BUG intra-object-overflow
+  heap->name[-over] = 1;                   // BUG intra-object-overflow
+  memset(global.name, 0, 8 + over);        // BUG intra-object-overflow
+  sprintf(heap->name, "%*d", 7 + over, 1); // BUG intra-object-overflow
   for (char *p = global.name; p < global.name + 8 + over; p++)
     *p = 'x'; // BUG intra-object-overflow
 }

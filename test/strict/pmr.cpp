@@ -23,7 +23,9 @@ int main(int, char **Arguments) {
   for (int Round = 0; Round < 3; ++Round) {
     std::pmr::monotonic_buffer_resource Arena(Buffer, sizeof Buffer);
     std::pmr::unsynchronized_pool_resource Pool(&Arena);
-    workload(Round == 0 ? std::pmr::new_delete_resource() : Round == 1 ? static_cast<std::pmr::memory_resource *>(&Arena) : &Pool);
+    workload(Round == 0   ? std::pmr::new_delete_resource()
+             : Round == 1 ? static_cast<std::pmr::memory_resource *>(&Arena)
+                          : &Pool);
   }
 
   std::pmr::monotonic_buffer_resource Arena(Buffer, sizeof Buffer);

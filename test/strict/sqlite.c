@@ -18,8 +18,9 @@ int main(int argc, char **argv) {
   static _Alignas(8) char heap[8 << 20];
   volatile int over = atoi(argv[1]);
   sqlite3 *database;
-  if (sqlite3_config(SQLITE_CONFIG_HEAP, heap, (int)sizeof heap, 64) || sqlite3_open(":memory:", &database) ||
-      sqlite3_exec(database, workload, NULL, NULL, NULL) || sqlite3_close(database))
+  if (sqlite3_config(SQLITE_CONFIG_HEAP, heap, (int)sizeof heap, 64) ||
+      sqlite3_open(":memory:", &database) || sqlite3_exec(database, workload, NULL, NULL, NULL) ||
+      sqlite3_close(database))
     return 1;
 
   volatile char *first = sqlite3_malloc(64), *second = sqlite3_malloc(64);

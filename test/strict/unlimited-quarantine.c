@@ -21,6 +21,7 @@ int main(void) {
   }
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
-  fprintf(stderr, "%s 200 MB: %ld kB\n", usage.ru_maxrss < 200000 ? "under" : "over", usage.ru_maxrss);
+  fprintf(stderr, "%s 200 MB: %ld kB\n", usage.ru_maxrss < 200000 ? "under" : "over",
+          usage.ru_maxrss);
   return *stale; // BUG
 }

@@ -9,7 +9,8 @@
 using namespace scc::driver;
 
 /// Clang's arguments joined by spaces, or the error.
-static std::string plan(std::initializer_list<const char *> Arguments, const char *Name = "scc-clang") {
+static std::string plan(std::initializer_list<const char *> Arguments,
+                        const char *Name = "scc-clang") {
   llvm::Expected<Request> Parsed = parseRequest(Name, Arguments);
   if (!Parsed)
     return "error: " + toString(Parsed.takeError());
@@ -17,7 +18,9 @@ static std::string plan(std::initializer_list<const char *> Arguments, const cha
   return Made ? llvm::join(Made->Arguments, " ") : "error: " + toString(Made.takeError());
 }
 
-static bool has(const std::string &Line, const char *Part) { return Line.find(Part) != std::string::npos; }
+static bool has(const std::string &Line, const char *Part) {
+  return Line.find(Part) != std::string::npos;
+}
 static bool checks(const std::string &Line) { return has(Line, "-fpass-plugin=LIB/scc-passes.so"); }
 static bool linksCore(const std::string &Line) { return has(Line, "-Xlinker LIB/libscc-core.a"); }
 
@@ -27,7 +30,9 @@ TEST_CASE("a query passes through unchanged") {
   CHECK(plan({"-v"}, "scc-clang++") == "--driver-mode=g++ -v");
 }
 
-TEST_CASE("a line with a value missing is left for clang to reject") { CHECK(plan({"a.c", "-o"}) == "a.c -o"); }
+TEST_CASE("a line with a value missing is left for clang to reject") {
+  CHECK(plan({"a.c", "-o"}) == "a.c -o");
+}
 
 TEST_CASE("nothing that stops before the final link gets the runtime") {
   for (const char *Stop : {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "-r", "-Wl,-r"})
@@ -68,6 +73,7 @@ TEST_CASE("ASan's flag selects our checks, and others stay") {
 }
 
 TEST_CASE("what cannot be checked is an error") {
-  for (const char *Flag : {"-m32", "--target=aarch64-linux-gnu", "-fsanitize=memory", "-fscc-heap=mine", "-fscc-allocators"})
+  for (const char *Flag : {"-m32", "--target=aarch64-linux-gnu", "-fsanitize=memory",
+                           "-fscc-heap=mine", "-fscc-allocators"})
     CHECK(plan({Flag, "-c", "a.c"}).starts_with("error: "));
 }

@@ -14,7 +14,8 @@ using namespace scc::explain;
 std::optional<uint64_t> Registers::get(uint64_t DwarfNumber) const {
   constexpr std::array<uint64_t, 7> Order = {7, 6, 3, 12, 13, 14, 15};
   const size_t Index = 1 + (std::ranges::find(Order, DwarfNumber) - Order.begin());
-  return Index <= Order.size() && Index < Values.size() ? std::optional(Values[Index]) : std::nullopt;
+  return Index <= Order.size() && Index < Values.size() ? std::optional(Values[Index])
+                                                        : std::nullopt;
 }
 
 namespace {
@@ -41,7 +42,8 @@ struct FrameReader {
 
 std::optional<APInt> FrameReader::load(uint64_t Address, unsigned Size) const {
   std::array<uint64_t, 2> Words{};
-  if (Size > sizeof Words || pread(StackFile, Words.data(), Size, static_cast<off_t>(Address)) != Size)
+  if (Size > sizeof Words ||
+      pread(StackFile, Words.data(), Size, static_cast<off_t>(Address)) != Size)
     return std::nullopt;
   return APInt(Size * 8, Words);
 }
@@ -73,7 +75,8 @@ std::optional<Place> FrameReader::evaluate(ArrayRef<uint8_t> Code) const {
       Top->Number += Step.getRawOperand(0);
     else if (Top && Opcode == DW_OP_stack_value)
       Top->IsValue = true;
-    else if (const std::optional<APInt> Word = Top && Opcode == DW_OP_deref ? load(Top->Number, 8) : std::nullopt)
+    else if (const std::optional<APInt> Word =
+                 Top && Opcode == DW_OP_deref ? load(Top->Number, 8) : std::nullopt)
       Top = From(Word->getZExtValue(), 0, false);
     else
       return std::nullopt;
@@ -88,8 +91,9 @@ std::optional<Place> FrameReader::locate(DWARFDie Entry, dwarf::Attribute Which)
   if (!Locations) {
     consumeError(Locations.takeError());
     const std::optional<DWARFFormValue> Constant = Entry.find(DW_AT_const_value);
-    return Constant && Constant->isFormClass(DWARFFormValue::FC_Constant) ? std::optional(Place{Constant->getRawUValue(), true})
-                                                                          : std::nullopt;
+    return Constant && Constant->isFormClass(DWARFFormValue::FC_Constant)
+               ? std::optional(Place{Constant->getRawUValue(), true})
+               : std::nullopt;
   }
   for (const DWARFLocationExpression &Location : *Locations)
     if (!Location.Range || (Location.Range->LowPC <= Offset && Offset < Location.Range->HighPC))
@@ -101,7 +105,8 @@ static DWARFDie typeOf(DWARFDie Entry) {
   do {
     const std::optional<DWARFFormValue> Reference = Entry.findRecursively({DW_AT_type});
     Entry = Reference ? Entry.getAttributeValueAsReferencedDie(*Reference) : DWARFDie();
-  } while (Entry && is_contained({DW_TAG_typedef, DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_restrict_type, DW_TAG_atomic_type},
+  } while (Entry && is_contained({DW_TAG_typedef, DW_TAG_const_type, DW_TAG_volatile_type,
+                                  DW_TAG_restrict_type, DW_TAG_atomic_type},
                                  Entry.getTag()));
   return Entry;
 }
@@ -125,7 +130,8 @@ static std::string formatBase(const APInt &Bits, uint64_t Encoding) {
 static std::string formatEnumerator(const APInt &Bits, DWARFDie Type) {
   for (const DWARFDie Enumerator : Type.children())
     if (const auto Value = Enumerator.find(DW_AT_const_value);
-        Value && Enumerator.getShortName() && APInt(64, Value->getRawUValue()).sextOrTrunc(Bits.getBitWidth()) == Bits)
+        Value && Enumerator.getShortName() &&
+        APInt(64, Value->getRawUValue()).sextOrTrunc(Bits.getBitWidth()) == Bits)
       return Enumerator.getShortName();
   return toString(Bits, 10, true);
 }
@@ -136,16 +142,19 @@ std::string FrameReader::describe(DWARFDie Parameter) const {
   const std::optional<Place> Where = locate(Parameter, DW_AT_location);
   if (!Type || !Where || !Parameter.getShortName())
     return "";
-  const bool IsAddress = is_contained({DW_TAG_pointer_type, DW_TAG_reference_type, DW_TAG_rvalue_reference_type}, Type.getTag());
+  const bool IsAddress = is_contained(
+      {DW_TAG_pointer_type, DW_TAG_reference_type, DW_TAG_rvalue_reference_type}, Type.getTag());
   const unsigned Size = IsAddress ? 8 : toUnsigned(Type.find(DW_AT_byte_size), 0);
-  if (Size == 0 || (!IsAddress && Type.getTag() != DW_TAG_base_type && Type.getTag() != DW_TAG_enumeration_type))
+  if (Size == 0 ||
+      (!IsAddress && Type.getTag() != DW_TAG_base_type && Type.getTag() != DW_TAG_enumeration_type))
     return "";
-  const std::optional<APInt> Bits = Where->IsValue ? APInt(64, Where->Number).sextOrTrunc(Size * 8) : load(Where->Number, Size);
+  const std::optional<APInt> Bits =
+      Where->IsValue ? APInt(64, Where->Number).sextOrTrunc(Size * 8) : load(Where->Number, Size);
   const uint64_t Encoding = toUnsigned(Type.find(DW_AT_encoding), 0);
   if (!Bits || Encoding == DW_ATE_complex_float)
     return "";
   return std::string(Parameter.getShortName()) + "=" +
-         (IsAddress                           ? "0x" + utohexstr(Bits->getZExtValue(), /*LowerCase=*/true)
+         (IsAddress ? "0x" + utohexstr(Bits->getZExtValue(), /*LowerCase=*/true)
           : Type.getTag() == DW_TAG_base_type ? formatBase(*Bits, Encoding)
                                               : formatEnumerator(*Bits, Type));
 }
@@ -163,7 +172,8 @@ DWARFContext *ArgumentReader::contextFor(const std::string &Module) {
   return Entry->second.Context.get();
 }
 
-SmallVector<std::string> ArgumentReader::read(const std::string &Module, uint64_t Offset, const Registers &Frame) {
+SmallVector<std::string> ArgumentReader::read(const std::string &Module, uint64_t Offset,
+                                              const Registers &Frame) {
   DWARFContext *Context = contextFor(Module);
   DWARFCompileUnit *Unit = Context ? Context->getCompileUnitForCodeAddress(Offset) : nullptr;
   SmallVector<DWARFDie, 4> Functions;

@@ -28,7 +28,8 @@ public:
   explicit ArgumentReader(int StackFile) : StackFile(StackFile) {}
 
   /// A list of `name=value` for each function that is inlined at \p Offset, innermost first.
-  llvm::SmallVector<std::string> read(const std::string &Module, uint64_t Offset, const Registers &Frame);
+  llvm::SmallVector<std::string> read(const std::string &Module, uint64_t Offset,
+                                      const Registers &Frame);
 
 private:
   struct DebugInfo {

@@ -12,13 +12,15 @@ int main(int Argc, char **Argv) {
   cl::OptionCategory Ours("scc-explain options");
   cl::opt<std::string> Input(cl::Positional, cl::desc("[LOG]"), cl::init("-"), cl::cat(Ours));
   cl::opt<bool> Notes("notes", cl::desc("Add the notes that the runtime reads"), cl::Hidden);
-  cl::opt<int> Stack("stack-fd", cl::desc("File with the stack at its addresses"), cl::init(-1), cl::Hidden);
+  cl::opt<int> Stack("stack-fd", cl::desc("File with the stack at its addresses"), cl::init(-1),
+                     cl::Hidden);
   cl::HideUnrelatedOptions(Ours);
   cl::ParseCommandLineOptions(Argc, Argv, "Adds functions, lines and source to a plain report\n");
 
   const auto Report = MemoryBuffer::getFileOrSTDIN(Input);
   if (!Report) {
-    errs() << "scc-explain: error: cannot read '" << Input << "': " << Report.getError().message() << '\n';
+    errs() << "scc-explain: error: cannot read '" << Input << "': " << Report.getError().message()
+           << '\n';
     return 1;
   }
   scc::explain::Rewriter Rewriter(outs(), Notes, Stack);

@@ -24,7 +24,8 @@ static size_t columnIn(Extent Box, uint64_t Address, size_t Left) {
   return Left + 1 + static_cast<size_t>(Fraction * (BoxWidth - 2));
 }
 
-void scc::explain::drawPicture(raw_ostream &Out, Extent Access, Extent Object, std::optional<Extent> Neighbour) {
+void scc::explain::drawPicture(raw_ostream &Out, Extent Access, Extent Object,
+                               std::optional<Extent> Neighbour) {
   const auto Offset = static_cast<int64_t>(Access.Start - Object.Start);
   const std::string Gap(GapWidth, '.');
   const std::string Own = box("object", Object.Size, '=');

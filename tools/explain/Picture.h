@@ -12,7 +12,8 @@ struct Extent {
   uint64_t Start, Size;
 };
 
-void drawPicture(llvm::raw_ostream &Out, Extent Access, Extent Object, std::optional<Extent> Neighbour);
+void drawPicture(llvm::raw_ostream &Out, Extent Access, Extent Object,
+                 std::optional<Extent> Neighbour);
 
 } // namespace scc::explain
 

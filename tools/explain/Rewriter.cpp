@@ -32,8 +32,12 @@ static SmallVector<uint64_t> parseNumbers(StringRef Text) {
   return Numbers;
 }
 
-static bool hasFile(const DILineInfo &Info) { return Info.FileName != DILineInfo::BadString && Info.Line; }
-static bool hasFunction(const DILineInfo &Info) { return Info.FunctionName != DILineInfo::BadString; }
+static bool hasFile(const DILineInfo &Info) {
+  return Info.FileName != DILineInfo::BadString && Info.Line;
+}
+static bool hasFunction(const DILineInfo &Info) {
+  return Info.FunctionName != DILineInfo::BadString;
+}
 
 static std::string position(const DILineInfo &Info) {
   SmallString<256> Path(Info.FileName);
@@ -44,7 +48,8 @@ static std::string position(const DILineInfo &Info) {
 static bool isInSystemHeader(const DILineInfo &Info) {
   SmallString<256> Path(Info.FileName);
   sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  return Path.starts_with("/usr/include/") || Path.str().contains("/lib/clang/") || !sys::fs::exists(Path);
+  return Path.starts_with("/usr/include/") || Path.str().contains("/lib/clang/") ||
+         !sys::fs::exists(Path);
 }
 
 /// Quoted symbols are the names of globals.
@@ -74,7 +79,8 @@ void Rewriter::flushFrame(const std::optional<Registers> &Known) {
   if (!Pending)
     return;
   const Frame F = *std::exchange(Pending, std::nullopt);
-  const SmallVector<std::string> Values = Known ? Arguments.read(F.Module, F.Offset, *Known) : SmallVector<std::string>();
+  const SmallVector<std::string> Values =
+      Known ? Arguments.read(F.Module, F.Offset, *Known) : SmallVector<std::string>();
   for (auto [Level, Info] : enumerate(lookUp(F))) {
     Out << "    #" << NextNumber++ << ' ' << F.Address << ' ';
     if (hasFunction(Info))
@@ -139,7 +145,8 @@ void Rewriter::printSummary(StringRef Line) {
 void Rewriter::takeNote(StringRef Note) {
   const auto [Kind, Rest] = Note.split(' ');
   const SmallVector<uint64_t> Numbers = parseNumbers(Rest);
-  flushFrame(Kind == "registers" && Numbers.size() >= 3 ? std::optional(Registers(Numbers)) : std::nullopt);
+  flushFrame(Kind == "registers" && Numbers.size() >= 3 ? std::optional(Registers(Numbers))
+                                                        : std::nullopt);
   if (Kind == "source")
     printSource();
   if (Kind != "picture" || Numbers.size() < 4)

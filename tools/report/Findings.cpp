@@ -11,7 +11,8 @@ using namespace scc::report;
 static Location parsePosition(StringRef Text, StringRef Function) {
   Location Where{.File = "", .Function = Function.str()};
   SmallVector<unsigned, 2> Numbers;
-  for (unsigned Number = 0; Numbers.size() < 2 && !Text.rsplit(':').second.getAsInteger(10, Number);) {
+  for (unsigned Number = 0;
+       Numbers.size() < 2 && !Text.rsplit(':').second.getAsInteger(10, Number);) {
     Numbers.insert(Numbers.begin(), Number);
     Text = Text.rsplit(':').first;
   }
@@ -51,7 +52,8 @@ static void addFinding(Finding F, std::vector<Finding> &Findings) {
     F.At = F.Stack.front();
     F.Place = F.At.File + ":" + std::to_string(F.At.Line) + " in " + F.At.Function;
   }
-  const auto Same = std::ranges::find_if(Findings, [&](const Finding &Old) { return Old.Kind == F.Kind && Old.Place == F.Place; });
+  const auto Same = std::ranges::find_if(
+      Findings, [&](const Finding &Old) { return Old.Kind == F.Kind && Old.Place == F.Place; });
   if (Same == Findings.end())
     Findings.push_back(std::move(F));
   else
@@ -66,9 +68,11 @@ static void parseLog(const MemoryBuffer &Log, std::vector<Finding> &Findings) {
       addFinding(*std::exchange(Current, std::nullopt), Findings);
   };
   for (line_iterator Line(Log, /*SkipBlanks=*/false); !Line.is_at_end(); ++Line) {
-    if (const StringRef Title = Line->split("==ERROR: ").second.split("Sanitizer: ").second; !Title.empty()) {
+    if (const StringRef Title = Line->split("==ERROR: ").second.split("Sanitizer: ").second;
+        !Title.empty()) {
       Finish(); // A report may have been cut short.
-      Current.emplace().Kind = Title.starts_with("detected memory leaks") ? "memory-leak" : Title.split(' ').first;
+      Current.emplace().Kind =
+          Title.starts_with("detected memory leaks") ? "memory-leak" : Title.split(' ').first;
     }
     if (Current)
       takeLine(*Line, *Current, InFirstStack);
@@ -88,7 +92,8 @@ Error scc::report::readFindings(StringRef Path, std::vector<Finding> &Findings) 
   }
   std::error_code Failure;
   std::vector<std::string> Logs;
-  for (sys::fs::directory_iterator Entry(Path, Failure), End; !Failure && Entry != End; Entry.increment(Failure))
+  for (sys::fs::directory_iterator Entry(Path, Failure), End; !Failure && Entry != End;
+       Entry.increment(Failure))
     Logs.push_back(Entry->path());
   if (Failure)
     return createFileError(Path, Failure);

@@ -81,7 +81,8 @@ static Expected<int> runCommand(ArrayRef<StringRef> Command, const std::string &
   std::signal(SIGINT, [](int) {});
   std::string Problem;
   bool NeverRan = false;
-  const int Status = sys::ExecuteAndWait(*Program, Command, std::nullopt, {}, 0, 0, &Problem, &NeverRan);
+  const int Status =
+      sys::ExecuteAndWait(*Program, Command, std::nullopt, {}, 0, 0, &Problem, &NeverRan);
   if (NeverRan)
     return createStringError("cannot run '" + Command.front() + "': " + Problem);
   if (Status < 0)
@@ -95,8 +96,8 @@ static void printFindings(ArrayRef<Finding> Findings) {
     outs() << '\n' << F.Text;
     Total += F.Count;
   }
-  outs() << (Findings.empty() ? "" : "\n") << "scc-report: " << Total << (Total == 1 ? " report, " : " reports, ")
-         << Findings.size() << " distinct\n";
+  outs() << (Findings.empty() ? "" : "\n") << "scc-report: " << Total
+         << (Total == 1 ? " report, " : " reports, ") << Findings.size() << " distinct\n";
   for (const Finding &F : Findings)
     outs() << "  " << F.Count << " x " << F.Kind << ' ' << F.Place << '\n';
 }

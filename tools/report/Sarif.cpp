@@ -11,7 +11,9 @@
 using namespace llvm;
 using namespace scc::report;
 
-static std::string text(StringRef Bytes) { return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes); }
+static std::string text(StringRef Bytes) {
+  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
+}
 
 /// Services match a file to the repository by its path from the root, taken to be where we run.
 static std::string uriOf(StringRef File) {
@@ -23,21 +25,24 @@ static std::string uriOf(StringRef File) {
     Rest.consume_front((Root + "/").str());
   std::string Uri = Rest.starts_with("/") ? "file://" : "";
   for (const char C : Rest)
-    Uri += isAlnum(C) || StringRef("/-._~").contains(C) ? std::string(1, C) : "%" + toHex(StringRef(&C, 1));
+    Uri += isAlnum(C) || StringRef("/-._~").contains(C) ? std::string(1, C)
+                                                        : "%" + toHex(StringRef(&C, 1));
   return Uri;
 }
 
 static json::Object describe(const Location &Where) {
   json::Object Described;
   if (!Where.Function.empty())
-    Described["logicalLocations"] = json::Array{json::Object{{"fullyQualifiedName", text(Where.Function)}}};
+    Described["logicalLocations"] =
+        json::Array{json::Object{{"fullyQualifiedName", text(Where.Function)}}};
   if (Where.Line == 0)
     return Described;
   json::Object Region{{"startLine", Where.Line}};
   if (Where.Column)
     Region["startColumn"] = Where.Column;
   Described["physicalLocation"] =
-      json::Object{{"artifactLocation", json::Object{{"uri", uriOf(Where.File)}}}, {"region", std::move(Region)}};
+      json::Object{{"artifactLocation", json::Object{{"uri", uriOf(Where.File)}}},
+                   {"region", std::move(Region)}};
   return Described;
 }
 
@@ -65,10 +70,12 @@ void scc::report::writeSarif(raw_ostream &Out, ArrayRef<Finding> Findings) {
   }
   json::Array Rules;
   for (auto &[Kind, Tags] : TagsOfKind)
-    Rules.push_back(json::Object{{"id", text(Kind)}, {"properties", json::Object{{"tags", std::move(Tags)}}}});
+    Rules.push_back(
+        json::Object{{"id", text(Kind)}, {"properties", json::Object{{"tags", std::move(Tags)}}}});
 
   json::Object Tool{{"name", "scc-clang"}, {"version", SCC_VERSION}, {"rules", std::move(Rules)}};
-  json::Object Run{{"tool", json::Object{{"driver", std::move(Tool)}}}, {"results", std::move(Results)}};
+  json::Object Run{{"tool", json::Object{{"driver", std::move(Tool)}}},
+                   {"results", std::move(Results)}};
   const json::Value Log = json::Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                                        {"version", "2.1.0"},
                                        {"runs", json::Array{std::move(Run)}}};

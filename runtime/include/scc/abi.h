@@ -29,6 +29,9 @@
 #define SCC_REFERENCE 4     // escapes as a C++ reference
 #define SCC_STRICT_ESCAPE 5 // escapes under -fscc-strict-pointers
 
+// A site word is 32 bits: a signed offset from the anchor, above an access word of this many.
+#define SCC_SITE_ACCESS_BITS 13
+
 // How a library function treats its strings.
 #define SCC_WIDE 1
 #define SCC_APPENDS 2
@@ -55,7 +58,8 @@ static inline uint64_t scc_padded_size(uint64_t size) {
 
 // A local is preceded by one granule. That granule's entry holds the local's tag, and so do its
 // last 8 bytes, the cookie, until the function returns. The tag is the complement of the address
-// of a `nopl name(%rip)` in the function, which identifies both the function and the name.
+// of a `nopl bound(%rip)` in the function, which identifies both the function and the local's
+// struct scc_bound. That has a size of SIZE_MAX where the size varies.
 #define SCC_COOKIE_OFFSET (-8)
 
 // One row of a module's table of globals. Addresses are relative to the row.
@@ -89,14 +93,16 @@ struct scc_bounded_base {
 // Compiled code passes a local's tag, or the complement of a row's address, as the `pool` of
 // pool_register_stack and pool_register_global. No real pool is negative.
 
-// The slow path. These preserve every register except r11 and the result. The result is the end
-// that the check settled on, for a loop to carry on with.
-void __scc_check(const void *base, const void *address, uint64_t access);
-int64_t __scc_check_and_reload(const void *base, const void *address, uint64_t access);
+// The slow path for optimised code is called from inline assembly, with its arguments pushed, so it
+// costs the caller no register and leaves a leaf function a leaf. It pops them and preserves all.
+//   push anchor; push site word; call __scc_check_at                    the anchor is the base
+//   push base; push anchor; push site word; call __scc_check_from
+//   push base; push anchor; push site word; call __scc_check_from_and_reload; pop end
+// The last gives the end that the check settled on, for a loop to carry on with. The first two
+// also come with the suffix _aside, for a call outside its function that is followed by the jump back.
+
+// These preserve every register except r11.
 void __scc_check_range(const void *base, const void *address, size_t size, uint64_t use);
-// `count` accesses, `stride` bytes apart.
-void __scc_check_strided(const void *base, const void *first, uint64_t access, int64_t stride,
-                         uint64_t count);
 void __scc_check_bounded(const void *start, const void *address, size_t size, uint64_t use,
                          const struct scc_bound *bound);
 // `to - from` is about to be used as an offset, and the two may lie in different objects.
@@ -104,8 +110,8 @@ void __scc_rebase(const void *to, const void *from);
 
 // The rest follow the C convention.
 void __scc_init(void);
-// __scc_check for unoptimised code, whose instruction selector knows no other convention.
-void __scc_check_plain(const void *base, const void *address, uint64_t access);
+// The slow path for unoptimised code, whose instruction selector knows no other convention.
+void __scc_check(const void *base, const void *address, uint64_t access);
 void __scc_unregister_globals(const struct scc_global *first, const struct scc_global *last);
 void __scc_fill(int64_t *entries, size_t count, int64_t value);
 // Ends the VLAs and allocas between two values of the stack pointer.
@@ -156,7 +162,8 @@ void __scc_libc_produced(const char *f, SCC_POINTER(p), size_t count, size_t lim
 // After a read. With MSG_TRUNC, `done` may exceed the limit.
 void __scc_libc_received(const char *f, SCC_POINTER(p), int64_t done, size_t limit);
 // After `done` bytes went through the buffers, or the call failed.
-void __scc_libc_vectors(const char *f, SCC_POINTER(vectors), size_t count, int64_t done, size_t use);
+void __scc_libc_vectors(const char *f, SCC_POINTER(vectors), size_t count, int64_t done,
+                        size_t use);
 void __scc_libc_message(const char *f, SCC_POINTER(message), int64_t done, size_t use);
 void __scc_libc_got_line(const char *f, SCC_POINTER(line), int64_t length);
 // After `f` filled a buffer and may have raised its length. `capacity` is what that was before.

@@ -4,7 +4,9 @@
 
 enum { SIDE = 300 };
 
-__attribute__((noinline)) double *new_row(int length) { return (double *)calloc(length, sizeof(double)) - 1; }
+__attribute__((noinline)) double *new_row(int length) {
+  return (double *)calloc(length, sizeof(double)) - 1;
+}
 
 __attribute__((noinline)) double sum_by_columns(double **matrix, int side) {
   double sum = 0;

@@ -56,7 +56,8 @@ int main(int argc, char **argv) {
   FILE *file = argc > 3 ? fopen(argv[1], "rb") : NULL;
   if (!file)
     return 2;
-  struct buffer text = {malloc(MOST), 0}, packed = {malloc(MOST), MOST}, back = {malloc(MOST), MOST};
+  struct buffer text = {malloc(MOST), 0}, packed = {malloc(MOST), MOST},
+                back = {malloc(MOST), MOST};
   text.size = fread(text.bytes, 1, MOST, file);
   fclose(file);
   int wrong = 0;

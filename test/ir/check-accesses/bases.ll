@@ -3,7 +3,7 @@ target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK-LABEL: @indexed(
 ; CHECK: add i64 %{{.*}}, 2147450880
-; CHECK: call preserve_allcc void @__scc_check(ptr %base, ptr %cell, i64 33)
+; CHECK: push $$33\0A\09call __scc_check_from", {{.*}}(ptr %base, ptr %cell)
 define void @indexed(ptr %base, i64 %index) sanitize_address {
   %cell = getelementptr inbounds nuw i32, ptr %base, i64 %index
   store i32 0, ptr %cell
@@ -12,7 +12,7 @@ define void @indexed(ptr %base, i64 %index) sanitize_address {
 
 ; CHECK-LABEL: @selected(
 ; CHECK: %p.base = select i1 %which, ptr %a, ptr %b
-; CHECK: @__scc_check(ptr %p.base, ptr %p, i64 8)
+; CHECK: __scc_check_from", {{.*}}(ptr %p.base, ptr %p)
 define i8 @selected(i1 %which, ptr %a, ptr %b, i64 %index) sanitize_address {
   %in.a = getelementptr i8, ptr %a, i64 %index
   %p = select i1 %which, ptr %in.a, ptr %b
@@ -23,7 +23,7 @@ define i8 @selected(i1 %which, ptr %a, ptr %b, i64 %index) sanitize_address {
 ; CHECK-LABEL: @through_variable(
 ; CHECK: store ptr %a, ptr %variable.base
 ; CHECK: %base = load ptr, ptr %variable.base
-; CHECK: @__scc_check_plain(ptr %base, ptr %p, i64 8)
+; CHECK: @__scc_check(ptr %base, ptr %p, i64 8)
 define i8 @through_variable(ptr %a, i64 %index) sanitize_address noinline optnone {
   %variable = alloca ptr
   %in.a = getelementptr i8, ptr %a, i64 %index
@@ -34,14 +34,14 @@ define i8 @through_variable(ptr %a, i64 %index) sanitize_address noinline optnon
 }
 
 ; CHECK-LABEL: @escapes(
-; CHECK: @__scc_check(ptr %base, ptr %biased, i64 3)
+; CHECK: push $$3\0A\09call __scc_check_from", {{.*}}(ptr %base, ptr %biased)
 define ptr @escapes(ptr %base, i64 %index) sanitize_address {
   %biased = getelementptr i8, ptr %base, i64 %index
   ret ptr %biased
 }
 
 ; CHECK-LABEL: @small_step(
-; CHECK-NOT: @__scc
+; CHECK-NOT: __scc
 define ptr @small_step(ptr %base) sanitize_address {
   %next = getelementptr i8, ptr %base, i64 8
   ret ptr %next

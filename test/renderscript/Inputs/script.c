@@ -1,7 +1,7 @@
 // A script as RenderScript's front end would leave it.
 #include "objects.h"
 
-static int cells[4];
+int cells[4];
 
 void show(int count, rs_allocation allocation, rs_type type) {
   cells[count] = 1; // BUG
