@@ -275,7 +275,8 @@ void Planner::plan(const Access &A) {
   C.IsLikelyBelowBase = Anchor == Base || subtractsIndex(Anchor);
   if (!C.Object)
     chooseEnd(C);
-  C.MayHaveBiasedRows = C.End && C.End->Before == A.At && isExact(C) && Anchor != Base && walksRows(Base, Here);
+  C.MayHaveBiasedRows =
+      C.End && C.End->Before == A.At && isExact(C) && Anchor != Base && walksRows(Base, Here);
   Check &Added = Plan.Checks.emplace_back(std::move(C));
   if (isExact(Added))
     Open[Anchor] = &Added;

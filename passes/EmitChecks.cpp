@@ -4,7 +4,6 @@
 #include "Offsets.h"
 #include "SlowPathCalls.h"
 
-
 #include "llvm/IR/Dominators.h"
 
 #include "llvm/IR/Module.h"
@@ -92,13 +91,16 @@ static void compareWithEnd(ColdPath &Path, const Check &C) {
   if (!C.MayBeBelowBase)
     return;
 
-  auto IsInOtherObject = [&](Builder &At) { return At.CreateICmpNE(plus(At, EndAtAddress(At), -Bias), End); };
+  auto IsInOtherObject = [&](Builder &At) {
+    return At.CreateICmpNE(plus(At, EndAtAddress(At), -Bias), End);
+  };
   if (C.IsLikelyBelowBase) {
     Path.enterIf(IsInOtherObject(B));
     return;
   }
   // The slow path would settle this too, but a loop that walks backwards is here every time round.
-  Value *Below = B.CreateICmpSLT(plus(B, Anchor, std::min<int64_t>(C.Low, 0)), B.createAddress(C.Base));
+  Value *Below =
+      B.CreateICmpSLT(plus(B, Anchor, std::min<int64_t>(C.Low, 0)), B.createAddress(C.Base));
   if (C.InLoop && !B.GetInsertBlock()->getParent()->hasOptNone())
     Path.enterIfBoth(Below, IsInOtherObject);
   else
@@ -108,8 +110,10 @@ static void compareWithEnd(ColdPath &Path, const Check &C) {
 static void emitCheck(const Check &C) {
   if (canFuse(C)) {
     Builder B(C.place());
-    fuseWithSlowPath(B, C, C.End ? isBeyond(B, C, B.createAddress(C.Anchor), currentEnd(B, *C.End), C.End->Bias)
-                                 : isOutOfReach(B, C));
+    fuseWithSlowPath(
+        B, C,
+        C.End ? isBeyond(B, C, B.createAddress(C.Anchor), currentEnd(B, *C.End), C.End->Bias)
+              : isOutOfReach(B, C));
     return;
   }
   ColdPath Path(C.place());
@@ -129,10 +133,10 @@ void scc::emitChecks(Function &F, CheckPlan &Plan) {
   // Splitting backwards moves each instruction once, where splitting forwards would be quadratic.
   for (const Check &C : reverse(Plan.Checks))
     if (!canFuse(C))
- splitBefore(C.place());
+      splitBefore(C.place());
   for_each(Plan.Checks, emitCheck);
 
-SmallVector<AllocaInst *> Carried;
+  SmallVector<AllocaInst *> Carried;
   for (const EndLoad &End : Plan.Ends)
     if (End.Carried)
       Carried.push_back(cast<AllocaInst>(End.Emitted));

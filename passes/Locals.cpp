@@ -85,8 +85,8 @@ Value *scc::createTag(Builder &B, StringRef Name, uint64_t Size) {
   auto *Type = FunctionType::get(B.getInt64Ty(), {B.getPtrTy()}, false);
   auto *Code =
       InlineAsm::get(Type, "leaq 0(%rip), $0\n\tnopl ${1:p}(%rip)\n\tnotq $0", "=r,^Ws", true);
-  CallInst *Tag =
-      B.CreateCall(Code, {createBound(*B.GetInsertBlock()->getModule(), Size, SCC_BOUND_LOCAL, Name)}, "tag");
+  CallInst *Tag = B.CreateCall(
+      Code, {createBound(*B.GetInsertBlock()->getModule(), Size, SCC_BOUND_LOCAL, Name)}, "tag");
   Tag->setDoesNotThrow();
   Tag->setOnlyAccessesInaccessibleMemory();
   return Tag;

@@ -109,7 +109,8 @@ std::string scc::sourceName(const Value &Object) {
 }
 
 Constant *scc::createBound(Module &M, uint64_t Size, unsigned Kind, StringRef Name) {
-  const std::string Symbol = ("scc.bound." + Twine(Size) + "." + Twine(Kind) + "." + utohexstr(xxh3_64bits(Name))).str();
+  const std::string Symbol =
+      ("scc.bound." + Twine(Size) + "." + Twine(Kind) + "." + utohexstr(xxh3_64bits(Name))).str();
   if (GlobalVariable *Known = M.getNamedGlobal(Symbol))
     return Known;
   Type *Word = Type::getInt64Ty(M.getContext());

@@ -20,7 +20,8 @@ public:
 
   /// Returns how the code refers to \p V.
   std::string operand(Value *V) {
-    if (const auto *Number = dyn_cast<ConstantInt>(V); Number && Number->getValue().isSignedIntN(32))
+    if (const auto *Number = dyn_cast<ConstantInt>(V);
+        Number && Number->getValue().isSignedIntN(32))
       return "$$" + itostr(Number->getSExtValue());
     if (const auto *Cast = dyn_cast<PtrToIntInst>(V))
       V = Cast->getOperand(0);
@@ -49,7 +50,8 @@ Value *Assembly::emit(Builder &B) const {
     Types.push_back(Operand->getType());
   }
   auto *Type = FunctionType::get(HasResult ? B.getInt64Ty() : B.getVoidTy(), Types, false);
-  CallInst *Call = B.CreateCall(InlineAsm::get(Type, Code, Constraints + "~{flags}", /*hasSideEffects=*/true), Operands);
+  CallInst *Call = B.CreateCall(
+      InlineAsm::get(Type, Code, Constraints + "~{flags}", /*hasSideEffects=*/true), Operands);
   Call->setDoesNotThrow();
   // A report names the line of the call, so two calls must never be folded into one.
   Call->setCannotMerge();
@@ -58,29 +60,34 @@ Value *Assembly::emit(Builder &B) const {
 
 static uint64_t accessWord(const Check::Member &M) {
   const auto *Size = dyn_cast<ConstantInt>(M.Of.Size);
-  return Size && Size->getValue().isIntN(32) ? Size->getZExtValue() << SCC_USE_BITS | M.Of.Use : UINT64_MAX;
+  return Size && Size->getValue().isIntN(32) ? Size->getZExtValue() << SCC_USE_BITS | M.Of.Use
+                                             : UINT64_MAX;
 }
 
 /// Unoptimised code has a quick instruction selector that knows no assembly.
 static bool canPush(const Check &C, const Check::Member &M) {
-  return isUInt<SCC_SITE_ACCESS_BITS>(accessWord(M)) && isInt<32 - SCC_SITE_ACCESS_BITS>(M.Offset) &&
-         (!C.Object || C.Object->Registered) && !M.Of.At->getFunction()->hasOptNone();
+  return isUInt<SCC_SITE_ACCESS_BITS>(accessWord(M)) &&
+         isInt<32 - SCC_SITE_ACCESS_BITS>(M.Offset) && (!C.Object || C.Object->Registered) &&
+         !M.Of.At->getFunction()->hasOptNone();
 }
 
 static bool carriesOn(const Check &C) {
-  return C.End && C.End->Carried && C.InLoop && C.Anchor != C.Base && C.Members.back().Of.Use < SCC_ESCAPE;
+  return C.End && C.End->Carried && C.InLoop && C.Anchor != C.Base &&
+         C.Members.back().Of.Use < SCC_ESCAPE;
 }
 
 static Value *baseFor(Builder &B, const Check &C) {
   return C.Object ? createInnerBase(B, C.Base, C.Object->Size) : C.Base;
 }
 
-static void pushAndCall(Builder &B, Assembly &Code, const Check &C, const Check::Member &M, StringRef Suffix) {
+static void pushAndCall(Builder &B, Assembly &Code, const Check &C, const Check::Member &M,
+                        StringRef Suffix) {
   Value *Base = baseFor(B, C);
   if (Base != C.Anchor)
     Code.add("push " + Code.operand(Base));
   Code.add("push " + Code.operand(C.Anchor));
-  Code.add("push $$" + itostr((M.Offset * (1 << SCC_SITE_ACCESS_BITS)) + static_cast<int64_t>(accessWord(M))));
+  Code.add("push $$" +
+           itostr((M.Offset * (1 << SCC_SITE_ACCESS_BITS)) + static_cast<int64_t>(accessWord(M))));
   Code.add((Base == C.Anchor ? "call __scc_check_at" : "call __scc_check_from") + Suffix);
 }
 
@@ -97,8 +104,9 @@ static void judge(Builder &B, const Check &C, const Check::Member &M) {
   }
   Value *Address = M.Offset ? B.CreatePtrAdd(C.Anchor, B.getInt64(M.Offset)) : C.Anchor;
   if (C.Object && !C.Object->Registered)
-    callSlowPath(B, "__scc_check_bounded", {C.Base, Address, M.Of.Size, B.getInt64(M.Of.Use),
-                                            createBound(*M.Of.At->getModule(), *C.Base, C.Object->Size)});
+    callSlowPath(B, "__scc_check_bounded",
+                 {C.Base, Address, M.Of.Size, B.getInt64(M.Of.Use),
+                  createBound(*M.Of.At->getModule(), *C.Base, C.Object->Size)});
   else if (accessWord(M) != UINT64_MAX && M.Of.At->getFunction()->hasOptNone())
     callRuntime(B, "__scc_check", {baseFor(B, C), Address, B.getInt64(accessWord(M))});
   else
@@ -119,7 +127,9 @@ bool scc::canFuse(const Check &C) {
 void scc::fuseWithSlowPath(Builder &B, const Check &C, Value *Failure) {
   auto *Comparison = cast<ICmpInst>(Failure);
   const CmpInst::Predicate Test = Comparison->getPredicate();
-  const StringRef Jump = Test == CmpInst::ICMP_SGT ? "jg" : Test == CmpInst::ICMP_SGE ? "jge" : "jl";
+  const StringRef Jump = Test == CmpInst::ICMP_SGT   ? "jg"
+                         : Test == CmpInst::ICMP_SGE ? "jge"
+                                                     : "jl";
   Assembly Code;
   const std::string Left = Code.operand(Comparison->getOperand(0));
   Code.add("cmp " + Code.operand(Comparison->getOperand(1)) + ", " + Left);

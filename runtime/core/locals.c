@@ -102,7 +102,8 @@ static void identify(struct scc_object *local, uintptr_t address) {
 
 enum whereabouts { IN_ITS_FRAME, IN_ANOTHER_FRAME, OFF_THIS_STACK };
 
-static enum whereabouts find_frame(const struct scc_object *local, uintptr_t address, const struct scc_frame *site) {
+static enum whereabouts find_frame(const struct scc_object *local, uintptr_t address,
+                                   const struct scc_frame *site) {
   const uintptr_t red_zone = 128;
   struct scc_cursor cursor = {.frame = *site};
   for (struct scc_cursor callee = cursor; scc_unwind_step(&cursor); callee = cursor) {

@@ -132,6 +132,12 @@ INLINE void *allocate_slot(size_t size, unsigned size_class, enum scc_allocator 
   sweep->bits &= sweep->bits - 1;
   uintptr_t start = sweep->word_start + index * slot_size;
   struct scc_slot *slot = &sweep->word_slots[index];
+  // Whatever comes out of quarantine has left the caches, and is too scattered to be foreseen.
+  if (sweep->bits) {
+    uintptr_t next = sweep->word_start + (size_t)__builtin_ctzll(sweep->bits) * slot_size;
+    __builtin_prefetch((const void *)next);
+    __builtin_prefetch((const int64_t *)SCC_SHADOW_OFFSET + (next >> SCC_GRANULE_SHIFT));
+  }
   // Clearing pages that were never used would only make them resident.
   if (zeroed && (size < SCC_PAGE || sweep->slab->recycled || slot->status != SCC_SLOT_VACANT))
     memset((void *)start, 0, size);
@@ -223,9 +229,10 @@ INLINE void quarantine_slot(size_t slab_number, size_t index, size_t slot_size) 
     scc_flush_thread_cache();
 }
 
-// Does nothing, and says so, unless `start` is a live slot that matches the other arguments.
+// Does nothing, and says so, unless `start` is a live slot that matches the allocator and size.
+// `stack` is that of `site`, or 0 if it has not been recorded yet.
 INLINE bool free_slot(uintptr_t start, enum scc_allocator allocator, size_t size,
-                      scc_stack_id stack) {
+                      const struct scc_frame *site, scc_stack_id stack) {
   if (!scc_in_slabs(start))
     return false;
   size_t number = scc_slab_number(start);
@@ -234,6 +241,10 @@ INLINE bool free_slot(uintptr_t start, enum scc_allocator allocator, size_t size
   if (index >= slab->slot_count || start != slab->first_slot + index * slot_size)
     return false;
   struct scc_slot *slot = &scc_slab_records(number)->slots[index];
+  // The walk of the stack hides the wait for these.
+  __builtin_prefetch(slot);
+  __builtin_prefetch((const int64_t *)SCC_SHADOW_OFFSET + (start >> SCC_GRANULE_SHIFT));
+  stack = stack ? stack : record(site);
   uint8_t live = SCC_SLOT_LIVE | allocator;
   // The exchange catches two threads that free one block at once.
   if ((size != SCC_UNSIZED && size != slot_size - slot->slack) ||
@@ -260,12 +271,12 @@ COLD static void free_with_care(void *p, enum scc_allocator allocator, size_t si
     if (free_hook)
       free_hook(p);
   } while (!(scc_in_slabs(block.start)
-                 ? free_slot(block.start, block.allocator, SCC_UNSIZED, record(site))
+                 ? free_slot(block.start, block.allocator, SCC_UNSIZED, site, 0)
                  : scc_free_large(block.start, record(site))));
 }
 
 void scc_free(void *p, enum scc_allocator allocator, size_t size, const struct scc_frame *site) {
-  if (p && SCC_UNLIKELY(free_hook || !free_slot((uintptr_t)p, allocator, size, record(site))))
+  if (p && SCC_UNLIKELY(free_hook || !free_slot((uintptr_t)p, allocator, size, site, 0)))
     free_with_care(p, allocator, size, site);
 }
 
@@ -284,7 +295,7 @@ void *scc_reallocate(void *p, size_t size, const struct scc_frame *site) {
     if (!fresh)
       return 0;
     memcpy(fresh, p, scc_min(size, old.size));
-    if (free_hook || !free_slot(old.start, old.allocator, SCC_UNSIZED, stack))
+    if (free_hook || !free_slot(old.start, old.allocator, SCC_UNSIZED, site, stack))
       free_with_care(p, old.allocator, SCC_UNSIZED, site);
   }
   // Biased pointers are often moved along with their block.

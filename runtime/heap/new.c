@@ -43,7 +43,7 @@ void *scc_call_or_null(void *function, size_t a, size_t b);
 #define DECLARE(function, name, result, parameters)                                                \
   static result own_##function parameters;                                                         \
   SCC_EXPORT                                                                                       \
-      __attribute__((weak, alias("own_" #function))) result function parameters __asm__(#name);
+  __attribute__((weak, alias("own_" #function))) result function parameters __asm__(#name);
 // NOLINTEND(bugprone-macro-parentheses)
 OPERATORS(DECLARE)
 

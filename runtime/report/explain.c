@@ -98,7 +98,7 @@ void scc_explain_draft(void) {
   scc_syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &blocked, sizeof all);
   struct launch launch = {program, ends[1]};
   int child = __clone(start_helper, scc_workspace.spawn_stack + sizeof scc_workspace.spawn_stack,
-                    CLONE_VM | CLONE_VFORK, &launch);
+                      CLONE_VM | CLONE_VFORK, &launch);
   scc_syscall(SYS_close, ends[1]);
   struct scc_text *draft = &scc_workspace.draft, *answer = &scc_workspace.spare;
   exchange(ends[0], draft, answer);

@@ -14,7 +14,8 @@ static int over;
     return (void *)(long)((volatile char *)block)[over];                                           \
   }
 WORKER(a)
-WORKER(b) WORKER(c) WORKER(d) // BUG
+WORKER(b)
+WORKER(c) WORKER(d) // BUG
 
     int main(int argc, char **argv) {
   void *(*workers[])(void *) = {a, b, c, d};
