@@ -13,10 +13,11 @@ add_executable(scc-clang CompilerCache.cpp Main.cpp Run.cpp)
 target_compile_definitions(scc-clang PRIVATE
   SCC_CLANG="${SCC_CLANG}" SCC_LIB_DIR="${SCC_LIB_DIR}" BOOST_PROCESS_USE_STD_FS)
 target_link_libraries(scc-clang PRIVATE scc-planner Boost::headers scc-warnings)
-# Every compile pays for our start-up: so no library but libc to load, and no relocations for the
-# pointers in clang's option table.
+# Every compile pays for our start-up: so no library to load, and no relocations for the pointers in
+# clang's option table. LLVM looks users up only to expand a `~`, which we never ask for, and a
+# static program cannot.
 target_link_options(scc-clang PRIVATE
-  -no-pie -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+  -static LINKER:--gc-sections,--defsym=getpwnam_r=abort,--defsym=getpwuid_r=abort)
 scc_place(scc-clang ${SCC_BIN_DIR})
 scc_place_link(${SCC_BIN_DIR}/scc-clang++ scc-clang)
 scc_place_link(${SCC_LIB_DIR}/include/scc ../../../${SCC_INCLUDE_DIR}/scc)

@@ -199,8 +199,10 @@ void Additions::addProcessPart() {
     P.Parts.push_back(Install.path("exports.list"));
     addForLinker("--dynamic-list=" + P.Parts.back());
   }
-  if (R.Static) // Reports unwind by this table, which clang leaves out of a static link.
-    addForLinker("--eh-frame-hdr");
+  if (R.Static) {
+    addForLinker("--eh-frame-hdr"); // Reports unwind by this table, which clang leaves out here.
+    addForLinker("--defsym=__scc_allocate_tls=_dl_allocate_tls"); // For the leak check.
+  }
   if (R.Own.SystemHeap)
     for (StringRef Name : {"free", "realloc"})
       addForLinker("--wrap=" + Name);

@@ -55,8 +55,11 @@ static Expected<std::string> writeResponseFile(const Strings &Arguments) {
 /// Clang leaves its objects behind when a signal ends it, so it gets a folder that we can remove.
 /// Returns the folder, or nothing if clang is to find out for itself that there can be none.
 static std::string redirectTemporaries() {
+  SmallString<128> Prefix;
   SmallString<128> Folder;
-  if (sys::fs::createUniqueDirectory("scc-clang", Folder))
+  sys::path::system_temp_directory(/*erasedOnReboot=*/true, Prefix);
+  if (sys::fs::make_absolute(Prefix) ||
+      sys::fs::createUniqueDirectory(Prefix + "/scc-clang", Folder))
     return "";
   // What a crash leaves for a bug report is meant to stay.
   setenv("CLANG_CRASH_DIAGNOSTICS_DIR", sys::path::parent_path(Folder).str().c_str(),

@@ -126,7 +126,23 @@ static void emitCheck(const Check &C) {
   callSlowPath(Path.cold(), C);
 }
 
+/// The code generator's time grows faster than a function's blocks and long-lived values. So in a
+/// huge function the slow path's stubs make the comparisons.
+static void leaveComparisonsToRuntime(CheckPlan &Plan) {
+  for (Check &C : Plan.Checks) {
+    C.End = nullptr;
+    Builder B(C.place());
+    if (!C.Object)
+      callSlowPath(B, C);
+  }
+  Plan.Ends.clear();
+  std::erase_if(Plan.Checks, [](const Check &C) { return !C.Object; });
+}
+
 void scc::emitChecks(Function &F, CheckPlan &Plan) {
+  constexpr size_t MostInlineChecks = 7000;
+  if (Plan.Checks.size() > MostInlineChecks)
+    leaveComparisonsToRuntime(Plan);
   for (EndLoad &End : Plan.Ends)
     emitEnd(End);
 

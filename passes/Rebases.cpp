@@ -10,6 +10,16 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace scc;
 
+static bool copiesOrScales(const Instruction &I) {
+  if (isa<LoadInst>(I))
+    return isa<AllocaInst>(I.getOperand(0));
+  if (!isa<BinaryOperator>(I) || !isa<ConstantInt>(I.getOperand(1)))
+    return isa<FreezeInst>(I);
+  return is_contained({Instruction::Mul, Instruction::Shl, Instruction::AShr, Instruction::SDiv},
+                      I.getOpcode()) ||
+         (isa<PossiblyExactOperator>(I) && I.isExact());
+}
+
 /// The integers that reach an offset whole: scaled, added to or copied, but not cut short.
 static DenseSet<Value *> findOffsets(Function &F) {
   DenseSet<Value *> Offsets;
@@ -32,15 +42,9 @@ static DenseSet<Value *> findOffsets(Function &F) {
       continue;
     } else if (isa<PHINode, SelectInst>(I)) {
       for_each(choicesOf(*I), Reach);
-    } else if (isa<LoadInst>(I) ? isa<AllocaInst>(I->getOperand(0)) : isa<FreezeInst>(I)) {
-      Reach(I->getOperand(0));
     } else if (is_contained({Instruction::Add, Instruction::Sub}, I->getOpcode())) {
       for_each(I->operands(), Reach);
-    } else if (isa<BinaryOperator>(I) && isa<ConstantInt>(I->getOperand(1)) &&
-               (is_contained(
-                    {Instruction::Mul, Instruction::Shl, Instruction::AShr, Instruction::SDiv},
-                    I->getOpcode()) ||
-                (isa<PossiblyExactOperator>(I) && I->isExact()))) {
+    } else if (copiesOrScales(*I)) {
       Reach(I->getOperand(0));
     }
   }

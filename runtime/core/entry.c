@@ -18,8 +18,11 @@ int64_t scc_enter_check(const struct scc_stub_call *call) {
 
 void scc_enter_range(const struct scc_stub_call *call) {
   const uintptr_t *argument = call->arguments;
-  scc_judge(&(struct scc_site){call->caller, 0}, argument[0], argument[1], argument[2],
-            (unsigned)argument[3]);
+  unsigned use = (unsigned)argument[3];
+  // A huge function comes here without having compared anything.
+  if (use >= SCC_ESCAPE ||
+      argument[2] > scc_quick_room((const void *)argument[0], (const void *)argument[1]))
+    scc_judge(&(struct scc_site){call->caller, 0}, argument[0], argument[1], argument[2], use);
 }
 
 void scc_enter_bounded(const struct scc_stub_call *call) {

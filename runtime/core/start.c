@@ -9,6 +9,14 @@ static bool is_mapped(uintptr_t low, uintptr_t high) {
   return scc_syscall(SYS_msync, low, high - low, MS_ASYNC) == 0;
 }
 
+// A library may be relocated before the sanitizer of its host has started.
+__attribute__((weak, visibility("default"))) void __asan_init(void);
+
+static _Noreturn void die_beside_sanitizer(void) {
+  scc_die("the shadow's addresses are taken, as in a process that runs AddressSanitizer or "
+          "another sanitizer; build all of its sanitized parts with scc-clang");
+}
+
 // Maps all of [low, high) that is free, and widens `foreign` over the rest.
 static void reserve(uintptr_t low, uintptr_t high, struct scc_range *foreign) {
   long result = scc_map(low, high - low, MAP_FIXED_NOREPLACE | MAP_NORESERVE);
@@ -22,8 +30,7 @@ static void reserve(uintptr_t low, uintptr_t high, struct scc_range *foreign) {
             "unlimited` (and `ulimit -d`), and set vm.overcommit_memory to 0 or 1");
   if (high - low == SCC_PAGE || is_mapped(low, high)) {
     if (low == SCC_SHADOW_OFFSET || high > SCC_LOCKS_ADDRESS)
-      scc_die("the shadow's addresses are taken, as in a process that runs AddressSanitizer or "
-              "another sanitizer; build all of its sanitized parts with scc-clang");
+      die_beside_sanitizer();
     foreign->low = foreign->high ? foreign->low : low;
     foreign->high = high;
     return;
@@ -46,6 +53,8 @@ void __scc_init(void) {
       scc_die("this process holds runtimes of incompatible releases; relink it with one of them");
     return;
   }
+  if (__asan_init)
+    die_beside_sanitizer();
   struct scc_range foreign = {0, 0};
   reserve(SCC_SHADOW_OFFSET, SCC_RESERVED_END, &foreign);
   scc_syscall(SYS_madvise, SCC_LOCKS_ADDRESS, SCC_PAGE, MADV_WIPEONFORK);

@@ -127,12 +127,13 @@ static void scan_thread(struct scan *scan, const struct scc_stopped_thread *thre
              thread->thread_pointer + SCC_THREAD_BLOCK_SIZE);
 }
 
-// Hidden, so that it is found only in a static program, where the loader is no module of its own.
-extern void _dl_allocate_tls(void) __attribute__((weak, visibility("hidden")));
+// In a static program the loader is no module of its own, so the driver names its one allocating
+// function, _dl_allocate_tls.
+extern void __scc_allocate_tls(void) __attribute__((weak, visibility("hidden")));
 
 static bool is_in_loader(const struct scan *scan, uintptr_t pc) {
   return scc_in_range(scan->loader, pc) ||
-         (_dl_allocate_tls && scc_function_start(pc) == (uintptr_t)_dl_allocate_tls);
+         (__scc_allocate_tls && scc_function_start(pc) == (uintptr_t)__scc_allocate_tls);
 }
 
 static void scan_other_roots(struct scan *scan) {

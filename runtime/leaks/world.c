@@ -65,7 +65,7 @@ static bool is_running(int thread) {
 
 // Signals the threads that are new, and returns how many are running, or -1.
 static long signal_threads(size_t *known) {
-  _Alignas(8) char entries[2048];
+  _Alignas(8) char entries[2048] = {0};
   long folder = scc_syscall(SYS_open, "/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   long running = 0, length;
   while ((length = scc_syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0) {

@@ -68,12 +68,14 @@ static size_t fetch_arguments(struct scc_format format, va_list arguments, uintp
   va_list rest;
   va_copy(rest, arguments);
   for (; count && count < SCC_MOST_ARGUMENTS && passing[count]; count++) {
+    // NOLINTBEGIN(bugprone-branch-clone): the types differ.
     if (passing[count] == IN_WORD)
       values[count] = va_arg(rest, uintptr_t);
-    else if (passing[count] == AS_DOUBLE) // NOLINT(bugprone-branch-clone): the types differ.
+    else if (passing[count] == AS_DOUBLE)
       (void)va_arg(rest, double);
     else
       (void)va_arg(rest, long double);
+    // NOLINTEND(bugprone-branch-clone)
   }
   va_end(rest);
   return count;

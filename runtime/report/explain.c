@@ -16,7 +16,7 @@
 extern const char __scc_explain_path[] __attribute__((weak, visibility("hidden")));
 
 // A program may have a `clone` of its own.
-extern __typeof__(clone) __clone;
+int __clone(int (*function)(void *), void *stack, int flags, void *argument, ...);
 
 static bool can_run(const char *path) { return scc_syscall(SYS_access, path, X_OK) == 0; }
 

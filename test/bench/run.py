@@ -105,13 +105,8 @@ class Benchmark:
         rows: list[list[str | float]] = []
         for count in (10_000, 100_000):
             source = self.harness.work / f"long{count}.c"
-            statements = (
-                f"  f(p[{i % 89}] + {i});\n" if i % 4 == 3 else f"  p[q[{i % 97}]] += {i};\n"
-                for i in range(count)
-            )
-            source.write_text(
-                "void f(int);\nvoid g(int *p, int *q) {\n" + "".join(statements) + "}\n"
-            )
+            statements = "".join(f"  row()[{i % 89}] = {i};\n" for i in range(count))
+            source.write_text(f"int *row(void);\nvoid fill(void) {{\n{statements}}}\n")
             for level in ("-O0", "-O2"):
                 rows.append(
                     [

@@ -15,7 +15,7 @@ static const char *volatile first_literal = "first", *volatile literal = "abc";
 static void copy_list(int count, ...) {
   va_list *list = kept = malloc(sizeof *list - over);
   va_start(*list, count); // BUG heap-buffer-overflow
-  sink = va_arg(*list, int);
+  kept = list;
   va_end(*list);
 }
 

@@ -15,9 +15,10 @@ static int over;
   }
 WORKER(a)
 WORKER(b)
-WORKER(c) WORKER(d) // BUG
+WORKER(c)
+WORKER(d) // BUG
 
-    int main(int argc, char **argv) {
+int main(int argc, char **argv) {
   void *(*workers[])(void *) = {a, b, c, d};
   pthread_t threads[4];
   over = argc - 1;

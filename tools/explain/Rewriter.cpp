@@ -45,11 +45,12 @@ static std::string position(const DILineInfo &Info) {
   return (Path + ":" + Twine(Info.Line) + (Info.Column ? ":" + Twine(Info.Column) : "")).str();
 }
 
+/// A distribution's libraries are built with relative paths.
 static bool isInSystemHeader(const DILineInfo &Info) {
   SmallString<256> Path(Info.FileName);
   sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
   return Path.starts_with("/usr/include/") || Path.str().contains("/lib/clang/") ||
-         !sys::fs::exists(Path);
+         (sys::path::is_relative(Path) && !sys::fs::exists(Path));
 }
 
 /// Quoted symbols are the names of globals.

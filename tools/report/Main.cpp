@@ -64,10 +64,13 @@ static Expected<Request> parse(ArrayRef<StringRef> Arguments) {
 static Expected<std::string> createLogFolder(const Request &R) {
   SmallString<256> Prefix(R.Keep.empty() ? "scc-report" : R.Keep + "/run");
   SmallString<256> Folder;
-  std::error_code Failure;
-  if (!R.Keep.empty() && !(Failure = sys::fs::create_directories(R.Keep)))
+  std::error_code Failure =
+      R.Keep.empty() ? std::error_code() : sys::fs::create_directories(R.Keep);
+  if (!Failure && !R.Keep.empty())
     Failure = sys::fs::make_absolute(Prefix);
-  if (Failure || (Failure = sys::fs::createUniqueDirectory(Prefix, Folder)))
+  if (!Failure)
+    Failure = sys::fs::createUniqueDirectory(Prefix, Folder);
+  if (Failure)
     return createStringError("cannot create a folder for the logs: " + Failure.message());
   return Folder.str().str();
 }
