@@ -24,14 +24,10 @@ static bool wantsAsanInterface(const Request &R) { return R.Sanitize.Address || 
 
 /// What only an executable may hold, since a process has one of each.
 static SmallVector<StringRef> processArchives(const Request &R) {
-  SmallVector<StringRef> Names{"libscc-process.a"};
-  if (R.Own.SystemHeap) {
-    Names.push_back("libscc-system-heap.a");
-  } else {
-    Names.push_back("libscc-heap.a");
-    if (R.LinksCxxLibrary)
-      Names.push_back("libscc-new.a");
-  }
+  SmallVector<StringRef> Names;
+  if (R.LinksCxxLibrary && !R.Own.SystemHeap)
+    Names.push_back("libscc-new.a");
+  Names.push_back(R.Own.SystemHeap ? "libscc-system-heap.a" : "libscc-heap.a");
   if (wantsAsanInterface(R))
     Names.push_back(AsanArchive);
   if (R.Sanitize.ClangRuntime)

@@ -61,11 +61,19 @@ static std::string redirectTemporaries() {
   if (sys::fs::make_absolute(Prefix) ||
       sys::fs::createUniqueDirectory(Prefix + "/scc-clang", Folder))
     return "";
-  // What a crash leaves for a bug report is meant to stay.
-  setenv("CLANG_CRASH_DIAGNOSTICS_DIR", sys::path::parent_path(Folder).str().c_str(),
-         /*overwrite=*/0);
   setenv("TMPDIR", Folder.c_str(), /*overwrite=*/1);
   return Folder.str().str();
+}
+
+/// What a crashed clang leaves for a bug report, a script among it, is meant to stay.
+static void removeTemporaries(StringRef Folder) {
+  std::error_code Failure;
+  bool HasReproducer = false;
+  for (sys::fs::directory_iterator Entry(Folder, Failure), End; !Failure && Entry != End;
+       Entry.increment(Failure))
+    HasReproducer |= Entry->path().ends_with(".sh");
+  if (!HasReproducer)
+    std::ignore = sys::fs::remove_directories(Folder);
 }
 
 /// Forwards each of the blocked Signals but SIGCHLD until the child ends.
@@ -110,7 +118,7 @@ Expected<int> run(const Plan &P) {
   if (!Failure)
     forwardSignals(Child, Signals);
   if (!Temporaries.empty())
-    std::ignore = sys::fs::remove_directories(Temporaries);
+    removeTemporaries(Temporaries);
   if (Failure)
     return createStringError("cannot run '" + P.Program + "': " + Failure.message());
   if (int Status = Child.native_exit_code(); WIFSIGNALED(Status))

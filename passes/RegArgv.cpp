@@ -20,7 +20,9 @@ SCC_COUNTER(NumMains, "Definitions of main that register their arguments");
 
 PreservedAnalyses RegArgvPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   Function *Main = M.getFunction("main");
-  if (!Main || !isChecked(*Main) || Main->hasLocalLinkage())
+  // An exempt main has checked callees too.
+  if (!Main || Main->isDeclaration() || Main->hasLocalLinkage() ||
+      Main->hasFnAttribute(Attribute::Naked) || Main->hasFnAttribute(SealedAttribute))
     return PreservedAnalyses::all();
 
   LLVMContext &Context = M.getContext();

@@ -168,6 +168,20 @@ static Instruction *createFunction(Module &M, StringRef Name, bool OnePerModule)
   return ReturnInst::Create(M.getContext(), BasicBlock::Create(M.getContext(), "entry", F));
 }
 
+static void registerRow(Builder &B, Value *Row) {
+  auto Load = [&](unsigned Index) {
+    StructType *Type = rowType(B.getContext());
+    return B.CreateLoad(Type->getElementType(Index), B.CreateStructGEP(Type, Row, Index));
+  };
+  Value *Target = B.CreateIntToPtr(B.CreateAdd(B.createAddress(Row), Load(0)), B.getPtrTy());
+  Value *IsIndirect = B.CreateIsNotNull(B.CreateAnd(Load(3), SCC_GLOBAL_INDIRECT));
+  Value *Pointee = B.CreateLoad(B.getPtrTy(), B.CreateSelect(IsIndirect, Target, Row));
+  // The runtime finds the name and the flags through the pool.
+  Value *Pool = B.CreateIntToPtr(B.CreateNot(B.createAddress(Row)), B.getPtrTy());
+  callRuntime(B, "pool_register_global",
+              {Pool, B.CreateSelect(IsIndirect, Pointee, Target), Load(1)});
+}
+
 static void createRegistration(Module &M) {
   if (M.getFunction("sc.register_globals"))
     return;
@@ -185,9 +199,7 @@ static void createRegistration(Module &M) {
   B.CreateCondBr(B.CreateICmpULT(Current, Last), Body, Done);
   Test->back().eraseFromParent();
   B.SetInsertPoint(Body->getTerminator());
-  // The row says the rest, which makes this loop the same in every module.
-  Value *Pool = B.CreateIntToPtr(B.CreateNot(B.createAddress(Current)), B.getPtrTy());
-  callRuntime(B, "pool_register_global", {Pool, Current, B.getInt64(sizeof(scc_global))});
+  registerRow(B, Current);
   Current->addIncoming(First, Entry);
   Current->addIncoming(B.CreateConstGEP1_64(rowType(M.getContext()), Current, 1), Body);
   Body->getTerminator()->setSuccessor(0, Test);

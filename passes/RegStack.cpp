@@ -210,5 +210,12 @@ PreservedAnalyses RegStackPass::run(Module &M, ModuleAnalysisManager & /*Analyse
   // An unsplit coroutine's locals may yet move into its heap frame.
   for (Function &F : make_filter_range(M, isChecked))
     Changed |= !F.isPresplitCoroutine() && registerLocals(F);
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  if (!Changed)
+    return PreservedAnalyses::all();
+  // This code writes the shadow without calling the runtime, which must be linked all the same.
+  auto *Start = cast<GlobalValue>(
+      M.getOrInsertFunction("__scc_init", Type::getVoidTy(M.getContext())).getCallee());
+  Start->setVisibility(GlobalValue::HiddenVisibility);
+  defineOnce(M, "__scc_runtime", Start);
+  return PreservedAnalyses::none();
 }

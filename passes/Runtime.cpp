@@ -4,6 +4,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <scc/abi.h>
 
@@ -90,3 +91,14 @@ GlobalVariable *scc::createRuntimeString(Module &M, StringRef Text) {
 }
 
 void scc::exemptGlobal(GlobalVariable &Global) { Global.setNoSanitizeMetadata(); }
+
+void scc::defineOnce(Module &M, StringRef Name, Constant *Value) {
+  if (M.getNamedValue(Name))
+    return;
+  auto *Global = new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
+                                    GlobalValue::WeakAnyLinkage, Value, Name);
+  Global->setVisibility(GlobalValue::HiddenVisibility);
+  Global->setComdat(M.getOrInsertComdat(Name));
+  exemptGlobal(*Global);
+  appendToCompilerUsed(M, Global);
+}

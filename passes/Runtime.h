@@ -64,6 +64,9 @@ llvm::Instruction *gatherStaticAllocas(llvm::Function &F);
 /// A string for the runtime to read, which is not itself registered as a global.
 llvm::GlobalVariable *createRuntimeString(llvm::Module &M, llvm::StringRef Text);
 
+/// A constant that every module defines, and of which the linker keeps one.
+void defineOnce(llvm::Module &M, llvm::StringRef Name, llvm::Constant *Value);
+
 /// Keeps \p Global from being padded and registered.
 void exemptGlobal(llvm::GlobalVariable &Global);
 

@@ -12,7 +12,6 @@
 
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #define DEBUG_TYPE "seal"
 
@@ -32,18 +31,6 @@ static void dropFalsePromises(Function &F) {
       Call->removeFnAttrs(Promises);
 }
 
-/// Every module defines it, and the linker keeps one for the runtime to read.
-static void defineOnce(Module &M, StringRef Name, Constant *Value) {
-  if (M.getNamedValue(Name))
-    return;
-  auto *Global = new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
-                                    GlobalValue::WeakAnyLinkage, Value, Name);
-  Global->setVisibility(GlobalValue::HiddenVisibility);
-  Global->setComdat(M.getOrInsertComdat(Name));
-  exemptGlobal(*Global);
-  appendToCompilerUsed(M, Global);
-}
-
 PreservedAnalyses SealPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   bool Any = false;
   for (Function &F : make_filter_range(M, isChecked)) {
@@ -56,12 +43,7 @@ PreservedAnalyses SealPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/)
   if (!Any)
     return PreservedAnalyses::all();
 
-  // A module may use the shadow without calling the runtime, and must still have it linked.
   LLVMContext &Context = M.getContext();
-  auto *Start =
-      cast<GlobalValue>(M.getOrInsertFunction("__scc_init", Type::getVoidTy(Context)).getCallee());
-  Start->setVisibility(GlobalValue::HiddenVisibility);
-  defineOnce(M, "__scc_runtime", Start);
   if (!options::Explain.empty())
     defineOnce(M, "__scc_explain_path", ConstantDataArray::getString(Context, options::Explain));
   if (!options::BuiltInOptions.empty())

@@ -75,7 +75,7 @@ scc_runtime_objects(scc-rest-of-core
   report/wording.c
 )
 set(core_objects $<TARGET_OBJECTS:scc-slow-path> $<TARGET_OBJECTS:scc-rest-of-core>)
-scc_runtime_archive(scc-core ${core_objects} core/unlimited_quarantine.c)
+scc_runtime_archive(scc-core ${core_objects} core/argv_entry.c core/unlimited_quarantine.c)
 
 # The rest is for executables.
 set(process_sources $<TARGET_OBJECTS:scc-threads>
@@ -96,10 +96,9 @@ set(heap_sources $<TARGET_OBJECTS:scc-slot-lookup>
   leaks/leaks.c
   leaks/world.c
 )
-scc_runtime_archive(scc-process ${process_sources})
-scc_runtime_archive(scc-heap ${heap_sources})
+scc_runtime_archive(scc-heap ${process_sources} ${heap_sources})
 scc_runtime_archive(scc-new heap/catch.S heap/new.c)
-scc_runtime_archive(scc-system-heap system-heap/blocks.c system-heap/wrappers.c)
+scc_runtime_archive(scc-system-heap ${process_sources} system-heap/blocks.c system-heap/wrappers.c)
 scc_runtime_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c)
 scc_runtime_archive(scc-sanitizer-hooks asan/hooks.c)
 

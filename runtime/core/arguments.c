@@ -2,8 +2,6 @@
 
 #include "registry.h"
 
-#include <scc/pool.h>
-
 static void add(const char *name, const void *start, size_t size) {
   struct scc_object object = {
       .start = (uintptr_t)start, .size = size, .name = name, .kind = SCC_ARGV, .gapless = true};
@@ -24,7 +22,7 @@ static void add_strings(const char *name, char **vector, size_t count, struct sc
 
 extern void *__libc_stack_end;
 
-void *poolargvregister(int argc, char **argv) {
+void *scc_register_arguments(int argc, char **argv) {
   // A program may call its own main, with a vector that is some other object.
   if (argc < 0 || (uintptr_t)argv - (uintptr_t)__libc_stack_end > 2 * sizeof *argv ||
       !scc_lock_registry())

@@ -4,7 +4,11 @@
 
 #include <cpuid.h>
 #include <errno.h>
+#include <scc/abi.h>
 #include <sys/uio.h>
+
+// Whatever part of the runtime is linked needs this file, and must have start-up linked with it.
+__attribute__((used)) static void (*const start_up)(void) = __scc_init;
 
 void scc_die(const char *message) {
   struct iovec parts[3];

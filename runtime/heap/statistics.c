@@ -1,11 +1,17 @@
 // The parts of <malloc.h> that describe and tune the allocator.
 #include "core/registry.h"
+#include "foreign.h"
 #include "heap.h"
+#include "leaks/leaks.h"
 
 #include <malloc.h>
 #include <stdio.h>
 
 #define REPLACES SCC_EXPORT __attribute__((weak))
+
+// See process/process.c.
+const void *const scc_heap_anchor[] = {(const void *)scc_malloc_is_ours,
+                                       (const void *)scc_report_leaks};
 
 static void add_size(const struct scc_object *block, void *total) {
   *(size_t *)total += block->size;

@@ -9,6 +9,8 @@
 
 #define REPLACES SCC_EXPORT __attribute__((weak))
 
+const char scc_mappings_anchor = 0; // See process.c.
+
 // A hole splits the kernel's record of adjacent mappings, and it allows only 65,530 of those.
 enum { MOST_HOLES = 16384 };
 static _Atomic long mapping_count;

@@ -1,4 +1,5 @@
 // Starts and ends the part of the runtime that a process has only one of.
+#include "core/arguments.h"
 #include "core/registry.h"
 #include "heap/foreign.h"
 #include "heap/slab.h"
@@ -17,6 +18,12 @@
 #pragma weak scc_report_leaks
 
 const bool scc_has_process_part = true;
+
+// A linker that is not told to take the whole archive is led here by main, and on by these.
+void *poolargvregister(int argc, char **argv) { return scc_register_arguments(argc, argv); }
+extern const char scc_heap_anchor, scc_mappings_anchor;
+__attribute__((used)) static const void *const other_parts[] = {&scc_heap_anchor,
+                                                                &scc_mappings_anchor};
 
 // The child must not inherit records that another thread was in the middle of changing.
 static _Thread_local bool holds_heap, holds_registry;

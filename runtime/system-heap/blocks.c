@@ -14,6 +14,8 @@
 
 #pragma weak dlsym
 
+const char scc_heap_anchor = 0; // See process/process.c.
+
 enum { MOST_HELD = 1 << 16 };
 
 // Under the registry's lock.

@@ -136,8 +136,9 @@ check_fribidi() {
 }
 
 # Assembly; closures in executable mappings; calls with hand-built frames.
+# Its static trampolines call an undeclared function, which no clang 22 accepts.
 check_libffi() {
-    ./configure --disable-static --disable-docs
+    ./configure --disable-static --disable-docs --disable-exec-static-tramp
     make -j"$JOBS"
     make check RUNTESTFLAGS='call.exp closure.exp'
     grep -r '^# of expected passes' --include=libffi.sum .
