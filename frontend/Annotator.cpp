@@ -7,6 +7,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Serialization/ASTDeserializationListener.h"
@@ -25,6 +26,16 @@ static bool isExempt(const Decl &D) {
   return D.hasAttr<DisableSanitizerInstrumentationAttr>() ||
          llvm::any_of(D.specific_attrs<NoSanitizeAttr>(), [](const NoSanitizeAttr *A) {
            return static_cast<bool>(A->getMask() & SanitizerKind::Address);
+         });
+}
+
+/// ISO C leaves names such as `link` and `connect` to the program.
+static bool isProgramsOwn(const FunctionDecl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  return !Function.doesThisDeclarationHaveABody() && Function.isExternC() &&
+         !Function.getBuiltinID() &&
+         llvm::none_of(Function.redecls(), [&](const FunctionDecl *Each) {
+           return Sources.isInSystemHeader(Each->getLocation());
          });
 }
 
@@ -101,6 +112,8 @@ private:
     if (auto *Template = dyn_cast<RedeclarableTemplateDecl>(&D))
       return walk(*Template->getTemplatedDecl());
     annotateSymbol(D);
+    if (const auto *Function = dyn_cast<FunctionDecl>(&D); Function && isProgramsOwn(*Function))
+      annotate(D, scc::annotation::Own);
     if (auto *Global = dyn_cast<VarDecl>(&D); Global && Global->hasGlobalStorage()) {
       if (WantOrigins)
         annotate(D, scc::annotation::Origin + className(*Global));

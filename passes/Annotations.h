@@ -14,6 +14,9 @@ inline constexpr llvm::StringLiteral Exempt = "scc.exempt";
 /// source file. The name of a global's class follows.
 inline constexpr llvm::StringLiteral Origin = "scc.origin:";
 
+/// On a C function that no system header declares, and that so only shares a name with libc's.
+inline constexpr llvm::StringLiteral Own = "scc.own";
+
 /// On an array member that bounds its pointers. `SIZE:OFFSET:NAME` follows.
 inline constexpr llvm::StringLiteral Field = "scc.field:";
 

@@ -10,6 +10,7 @@
 #include "IgnoreList.h"
 #include "Options.h"
 #include "Pipeline.h"
+#include "Runtime.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -30,6 +31,7 @@ namespace {
 /// What the front end said about one function or global.
 struct SourceFacts {
   bool Exempt = false;
+  bool IsOwn = false;
   std::string File;
   std::string Class;
 };
@@ -45,6 +47,10 @@ static bool recordAnnotation(const Constant &Entry, FactTable &Table) {
   if (Entry.getNumOperands() < 3 || !getConstantStringInfo(Entry.getOperand(1), Text) ||
       !getConstantStringInfo(Entry.getOperand(2), File))
     return false;
+  if (Text == annotation::Own) {
+    Table[Entry.getOperand(0)->stripPointerCasts()].IsOwn = true;
+    return true;
+  }
   const bool Exempt = Text == annotation::Exempt;
   if (!Exempt && !Text.consume_front(annotation::Origin))
     return false;
@@ -138,6 +144,8 @@ PreservedAnalyses ApplyExemptionsPass::run(Module &M, ModuleAnalysisManager & /*
     if (Object.getName().starts_with("llvm."))
       continue;
     const SourceFacts Facts = Table.lookup(&Object);
+    if (auto *F = dyn_cast<Function>(&Object); F && Facts.IsOwn && F->isDeclaration())
+      F->addFnAttr(OwnAttribute);
     if (Facts.Exempt || (!Object.isDeclaration() && isListed(Object, Facts, *List)))
       exempt(Object);
   }

@@ -1,5 +1,7 @@
 #include "LibcTable.h"
 
+#include "Runtime.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Demangle/Demangle.h"
@@ -69,7 +71,8 @@ static std::string reportedName(StringRef Symbol, StringRef Plain) {
 
 std::optional<Match> scc::libc::findRow(const CallBase &Call) {
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
-  if (!Callee || !Callee->isDeclarationForLinker() || Callee->isIntrinsic())
+  if (!Callee || !Callee->isDeclarationForLinker() || Callee->isIntrinsic() ||
+      Callee->hasFnAttribute(OwnAttribute))
     return std::nullopt;
   const StringRef Symbol = GlobalValue::dropLLVMManglingEscape(Callee->getName());
   const std::string Short = shortenCxxName(Symbol);

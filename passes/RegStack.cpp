@@ -69,10 +69,16 @@ static void endScope(Builder &B, Value *Start, uint64_t Size) {
   markAsEnding(*fillShadow(B, Start, Size, B.getInt64(SCC_DEAD_LOCAL)));
 }
 
-static void moveLocal(AllocaInst &Old, Value *Room, Instruction *Start, const LocalUses &Uses,
-                      uint64_t Lead) {
-  for (Instruction *Marker : concat<IntrinsicInst *const>(Uses.Starts, Uses.Ends))
+static void dropScopes(LocalUses &Uses) {
+  for (Instruction *Marker : concat<IntrinsicInst *>(Uses.Starts, Uses.Ends))
     Marker->eraseFromParent();
+  Uses.Starts.clear();
+  Uses.Ends.clear();
+}
+
+static void moveLocal(AllocaInst &Old, Value *Room, Instruction *Start, LocalUses &Uses,
+                      uint64_t Lead) {
+  dropScopes(Uses);
   DIBuilder Debug(*Old.getModule(), /*AllowUnresolved=*/false);
   replaceDbgDeclare(&Old, Room, Debug, DIExpression::ApplyOffset, static_cast<int>(Lead));
   Start->takeName(&Old);
@@ -80,7 +86,7 @@ static void moveLocal(AllocaInst &Old, Value *Room, Instruction *Start, const Lo
   Old.eraseFromParent();
 }
 
-static void registerFixed(AllocaInst &Local, const LocalUses &Uses, ArrayRef<Instruction *> Exits,
+static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instruction *> Exits,
                           Instruction *Prologue) {
   const uint64_t Size = *Local.getAllocationSize(Local.getDataLayout());
   const uint64_t Lead = leadFor(Local.getAlign());
@@ -130,7 +136,7 @@ static void registerFixed(AllocaInst &Local, const LocalUses &Uses, ArrayRef<Ins
   ++NumFixed;
 }
 
-static void registerDynamic(AllocaInst &Local, const LocalUses &Uses) {
+static void registerDynamic(AllocaInst &Local, LocalUses &Uses) {
   const uint64_t Lead = leadFor(Local.getAlign());
   Builder B(&Local);
   locateAtDeclaration(B, Local);
@@ -175,12 +181,18 @@ static bool canRegister(const AllocaInst &Local) {
 }
 
 static bool registerLocals(Function &F) {
+  const bool ReturnsTwice = F.callsFunctionThatReturnsTwice();
+  SmallVector<AllocaInst *> Candidates;
+  for (Instruction &I : instructions(F))
+    if (auto *Local = dyn_cast<AllocaInst>(&I); Local && canRegister(*Local))
+      Candidates.push_back(Local);
+
   SmallVector<std::pair<AllocaInst *, LocalUses>> Locals;
-  for (Instruction &I : instructions(F)) {
-    auto *Local = dyn_cast<AllocaInst>(&I);
-    if (!Local || !canRegister(*Local))
-      continue;
+  for (AllocaInst *Local : Candidates) {
     LocalUses Uses = findUses(*Local);
+    // A longjmp may come back into a scope that has been left.
+    if (ReturnsTwice && Uses.needsRegistering())
+      dropScopes(Uses);
     if (Uses.needsRegistering() || !Local->isStaticAlloca())
       Locals.emplace_back(Local, std::move(Uses));
     else

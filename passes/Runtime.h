@@ -13,6 +13,8 @@ bool isChecked(const llvm::Function &F);
 inline constexpr llvm::StringLiteral SealedAttribute = "scc-checked";
 /// On a function whose source makes aligned vector reads, which may overhang their object.
 inline constexpr llvm::StringLiteral VectorReadsAttribute = "scc-vector-reads";
+/// On a declaration that is the program's own, whatever libc has by that name.
+inline constexpr llvm::StringLiteral OwnAttribute = "scc-own";
 /// On a call whose pointer arguments check-libc-calls has dealt with.
 inline constexpr llvm::StringLiteral CheckedCallMetadata = "scc.checked";
 /// On the storage of a global, whose alias has the name and the true size.

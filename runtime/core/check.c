@@ -126,7 +126,9 @@ static int64_t settled_end(const struct scc_access *access, const struct scc_pla
 
 static bool judge_stray_reference(const struct scc_access *access) {
   struct scc_stray_reference reference;
-  if (!scc_take_reference(access->base, &reference))
+  // An intrusive list views its head as a node, and only touches the part that is really there.
+  if (!scc_take_reference(access->base, &reference) ||
+      scc_contains(&reference.origin, access->address))
     return false;
   struct scc_report report = {.error = SCC_OVERFLOW,
                               .object = reference.origin,

@@ -100,7 +100,13 @@ void scc_judge_escape(const struct scc_access *escape) {
   } while (!judge_departure(escape, &origin, &target));
 }
 
+static bool is_known_marked(int64_t entry) {
+  return entry > SCC_LAST_CODE && *scc_mark_slot(entry) == (uint64_t)entry;
+}
+
 void scc_judge_rebase(uintptr_t to, uintptr_t from) {
+  if (is_known_marked(scc_entry(to)) && is_known_marked(scc_entry(from)))
+    return;
   struct scc_object new_home, old_home;
   scc_describe(to, &new_home);
   scc_describe(from, &old_home);

@@ -37,7 +37,14 @@ size_t scc_check_string(const struct scc_site *site, struct scc_pointer string, 
 
 void scc_check_text(const struct scc_site *site, struct scc_pointer string, size_t limit,
                     size_t style) {
-  if (quick_characters(string, style) < scc_min(limit, SCC_ADDRESS_LIMIT / sizeof(wchar_t)))
+  const size_t endless = SCC_ADDRESS_LIMIT / sizeof(wchar_t);
+  size_t room = quick_characters(string, style);
+  if (room >= scc_min(limit, endless))
+    return;
+  // Unknown memory is not measured: it may be unmapped, in a call that is meant to fail with EFAULT.
+  if (!room && characters(string.address, style) >= endless)
+    scc_check_bytes(site, string, 1, SCC_READ);
+  else
     scc_check_string(site, string, limit, style);
 }
 
