@@ -1,12 +1,9 @@
-// Stores each distinct allocation and free stack once, and hands out a small id for it.
+// Stores each distinct allocation and free stack once, and hands out a small id for it. Finding a
+// known stack is inline, since every malloc and free does that. Takes no lock.
 #ifndef SCC_DEPOT_H
 #define SCC_DEPOT_H
 
-#include "frame.h"
-#include "object.h"
-#include "thread.h"
-
-#define SCC_MAX_CONTEXT 256
+#include "control.h"
 
 struct scc_stack {
   uint64_t hash;
@@ -16,10 +13,61 @@ struct scc_stack {
   uintptr_t pcs[]; // return addresses, innermost first
 };
 
-// Follows frame pointers from `site`, for malloc_context_size frames. Takes no lock.
-scc_stack_id scc_record_stack(const struct scc_frame *site, const struct scc_thread *thread);
+// The buckets come first in the depot's memory. An id counts 8-byte words from its start.
+enum { SCC_BUCKET_BITS = 16 };
+
+static inline _Atomic scc_stack_id *scc_bucket_for(uint64_t hash) {
+  return (_Atomic scc_stack_id *)SCC_DEPOT_ADDRESS +
+         (hash * 0x9e3779b97f4a7c15 >> (64 - SCC_BUCKET_BITS));
+}
 
 // Null for id 0.
-const struct scc_stack *scc_stack_by_id(scc_stack_id id);
+static inline const struct scc_stack *scc_stack_by_id(scc_stack_id id) {
+  return id ? (const struct scc_stack *)((const uint64_t *)SCC_DEPOT_ADDRESS + id) : 0;
+}
+
+// Unchecked code uses the frame pointer for other things, so it is followed only upwards and within
+// the stack; on a fiber's stack, within one page.
+struct scc_walk {
+  uintptr_t pc, fp;
+  uintptr_t below, last; // bound the next frame pointer
+  size_t left;
+};
+
+static inline struct scc_walk scc_start_walk(const struct scc_frame *site,
+                                             const struct scc_thread *thread) {
+  uintptr_t top =
+      scc_in_range(thread->stack, site->sp) ? thread->stack.high : scc_round_up(site->sp, SCC_PAGE);
+  return (struct scc_walk){site->pc, site->fp, site->sp - 1, top - 2 * sizeof top,
+                           scc_control.options.malloc_context_size};
+}
+
+static inline bool scc_walk_on(struct scc_walk *walk) {
+  if (walk->fp <= walk->below || walk->fp > walk->last || !--walk->left)
+    return false;
+  walk->below = walk->fp;
+  walk->pc = ((const uintptr_t *)walk->fp)[1];
+  walk->fp = ((const uintptr_t *)walk->fp)[0];
+  return true;
+}
+
+scc_stack_id scc_add_stack(const struct scc_frame *site, const struct scc_thread *thread,
+                           uint64_t hash);
+
+// Keeps malloc_context_size frames, from `site` on.
+__attribute__((always_inline)) static inline scc_stack_id
+scc_record_stack(const struct scc_frame *site, const struct scc_thread *thread) {
+  struct scc_walk walk = scc_start_walk(site, thread);
+  if (!walk.left)
+    return 0;
+  // Equal hashes are taken for equal stacks; a collision would only misname an allocation.
+  uint64_t hash = (uint64_t)thread->number << 48 ^ walk.pc;
+  while (scc_walk_on(&walk))
+    hash = (hash << 19 | hash >> 45) * 9 + walk.pc;
+  for (scc_stack_id id = *scc_bucket_for(hash); id; id = scc_stack_by_id(id)->next)
+    if (SCC_LIKELY(scc_stack_by_id(id)->hash == hash))
+      return id;
+  return scc_add_stack(site, thread, hash);
+}
 
 #endif

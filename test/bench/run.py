@@ -5,7 +5,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean, median
-from typing import Callable, Iterable, Sequence
+from typing import Iterable, Sequence
 
 import chart
 from harness import Harness, Tool
@@ -128,27 +128,30 @@ class Benchmark:
         empty = Program("empty", [source])
         paths = [build.path for build in self.harness.build(empty, self.tools)]
 
-        def milliseconds(command: Callable[[int], list[str | Path]], count: int) -> list[float]:
+        def milliseconds(commands: Sequence[Sequence[str | Path]], count: int) -> list[float]:
+            """The first command's median, then that plus each median difference from it."""
             rounds = [
-                [
-                    self.harness.measure(command(index), tool).wall
-                    for index, tool in enumerate(self.tools)
-                ]
+                [1000 * self.harness.measure(command, self.asan).wall for command in commands]
                 for _ in range(count)
             ]
-            return [1000 * median(column) for column in zip(*rounds)]
+            first = median(times[0] for times in rounds)
+            return [first + median(t[i] - t[0] for t in rounds) for i in range(len(commands))]
 
-        start = milliseconds(lambda index: [paths[index]], 400)
+        start = milliseconds([[path] for path in paths], 400)
         compiling = milliseconds(
-            lambda index: [*self.harness.compiler(empty, self.tools[index]), "-c", source], 100
+            [[*self.harness.compiler(empty, tool), "-c", source] for tool in self.tools], 100
+        )
+        alone = milliseconds(
+            [["/bin/true"], [self.ours.cc, "-fscc-clang=/bin/true", "-c", source]], 200
         )
         print_table(
             ["Milliseconds", *(tool.name for tool in self.tools)],
             [["Starting an empty program", *start], ["Compiling one", *compiling]],
         )
         print(
-            f"\nStart-up takes {start[2] / start[0]:.2f} times a plain program's. The driver and "
-            f"its plugins add {compiling[2] - compiling[0]:.1f} ms to a compile."
+            f"\nStart-up takes {start[2] / start[0]:.2f} times a plain program's. The driver adds "
+            f"{alone[1] - alone[0]:.1f} ms to a compile, or {compiling[2] - compiling[0]:.1f} ms "
+            "with its plugins and passes."
         )
 
     def scaling(self) -> None:
