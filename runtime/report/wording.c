@@ -112,7 +112,7 @@ static void print_dead_use(const struct scc_report *report) {
   scc_print("The access is to ");
   print_object(object);
   if (object->size != SCC_SIZE_FORGOTTEN)
-    scc_print(", at offset %zu,", report->address - object->start);
+    scc_print(", at offset %td,", (ptrdiff_t)(report->address - object->start));
   scc_print(" after %s.\n", object->state == SCC_RETURNED       ? "its function returned"
                             : object->state == SCC_OUT_OF_SCOPE ? "its scope ended"
                             : object->kind == SCC_POOLED        ? "it was released"
