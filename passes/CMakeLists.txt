@@ -15,6 +15,7 @@ add_library(scc-passes MODULE
   FollowControlFlow.cpp
   IgnoreList.cpp
   KeepBitcode.cpp
+  KeepOverflows.cpp
   LibcCall.cpp
   LibcRows.cpp
   LibcTable.cpp

@@ -37,7 +37,7 @@ static void checkDirectCall(CallBase &Call, const libc::Match &Found, BaseFinder
   // These hand no pointer on, so what they are given does not escape.
   if (StringRef(Found.Name).starts_with("mem") || StringRef(Found.Name).starts_with("str") ||
       Found.Name == "bcmp")
-    Call.setMetadata(CheckedCallMetadata, MDNode::get(Call.getContext(), {}));
+    Call.setMetadata(HandledMetadata, MDNode::get(Call.getContext(), {}));
 }
 
 /// Whether the call has the shape of a function in runtime/libc/indirect.c.

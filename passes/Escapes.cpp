@@ -70,7 +70,7 @@ void scc::findEscapes(Instruction &I, BaseFinder &Bases, SmallVectorImpl<Access>
       Add(&I, Store->getValueOperand(), HandedOn);
   } else if (auto *Call = dyn_cast<CallBase>(&I)) {
     if (isa<IntrinsicInst>(Call) ? Call->getIntrinsicID() != Intrinsic::ptrmask
-                                 : Call->hasMetadata(CheckedCallMetadata))
+                                 : Call->hasMetadata(HandledMetadata))
       return;
     for (const Use &Argument : Call->args())
       if (const unsigned Index = Argument.getOperandNo(); !Call->isByValArgument(Index))

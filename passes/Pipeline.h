@@ -4,6 +4,10 @@
 
 #include "llvm/IR/PassManager.h"
 
+namespace llvm {
+class PassBuilder;
+} // namespace llvm
+
 namespace scc {
 
 /// A module pass that also runs on optnone code.
@@ -18,6 +22,7 @@ SCC_DECLARE_PASS(CheckAccessesPass);
 SCC_DECLARE_PASS(CheckFieldsPass);
 SCC_DECLARE_PASS(CheckLibcCallsPass);
 SCC_DECLARE_PASS(FollowControlFlowPass);
+SCC_DECLARE_PASS(KeepOverflowsPass);
 SCC_DECLARE_PASS(PreparePass);
 SCC_DECLARE_PASS(RegArgvPass);
 SCC_DECLARE_PASS(RegByvalArgsPass);
@@ -37,6 +42,9 @@ SCC_DECLARE_PASS(KeepBitcodeBeforePass);
 SCC_DECLARE_PASS(KeepBitcodeAfterPass);
 
 #undef SCC_DECLARE_PASS
+
+/// Adds the loop half of keep-overflows, which runs just before loops are unrolled.
+void registerKeepLoopOverflows(llvm::PassBuilder &Pipeline);
 
 } // namespace scc
 

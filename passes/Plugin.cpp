@@ -20,6 +20,7 @@ static ModulePassManager beforeOptimizer() {
   Passes.addPass(RegCustomAllocPass());
   Passes.addPass(PreparePass());
   Passes.addPass(CheckFieldsPass());
+  Passes.addPass(KeepOverflowsPass());
   return Passes;
 }
 
@@ -57,6 +58,12 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
 
 static void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineParsingCallback(parsePass);
+  // Again, now that variables no longer hide where their pointers lead.
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        Passes.addPass(KeepOverflowsPass());
+      });
+  registerKeepLoopOverflows(Builder);
   Builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(TagVectorReadsPass());

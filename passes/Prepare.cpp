@@ -4,15 +4,12 @@
 //
 // The attribute also stops the optimiser from inventing loads, which would be false alarms, and
 // from inlining exempt code into checked code.
-#include "Accesses.h"
 #include "Counter.h"
-#include "Objects.h"
 #include "Options.h"
 #include "Pipeline.h"
 #include "Runtime.h"
 
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 #define DEBUG_TYPE "prepare"
@@ -21,7 +18,6 @@ using namespace llvm;
 using namespace scc;
 
 SCC_COUNTER(NumFunctions, "Functions chosen for checking");
-SCC_COUNTER(NumConstantOverflows, "Accesses that are out of bounds wherever they run");
 SCC_COUNTER(NumResolvers, "Ifunc resolvers left unchecked");
 
 static bool isEligible(const Function &F) {
@@ -84,36 +80,13 @@ static void detachRegisteredVariable(CallInst &Call) {
   B.CreateStore(B.createOpaqueCopy(Object), Object->getPointerOperand());
 }
 
-/// The optimiser would delete an access that it can see is out of bounds, so judge that one now.
-static void checkConstantOverflow(const Access &A) {
-  const DataLayout &Layout = A.At->getDataLayout();
-  const auto *Size = dyn_cast<ConstantInt>(A.Size);
-  APInt Offset(64, 0);
-  Value *Base =
-      A.Address->stripAndAccumulateConstantOffsets(Layout, Offset, /*AllowNonInbounds=*/true);
-  const std::optional<KnownObject> Object = knownObject(Base, Layout);
-  if (!Size || !Object || !isa<AllocaInst, GlobalVariable>(Base) || Size->isZero() ||
-      (Offset.ule(Object->Size) && Size->getValue().ule(Object->Size - Offset.getZExtValue())))
-    return;
-  Builder B(A.At);
-  callRuntime(B, "__scc_check_range", B.getVoidTy(),
-              {createInnerBase(B, Base, Object->Size), B.CreatePtrAdd(Base, B.getInt(Offset)),
-               A.Size, B.getInt64(A.Use)},
-              CallingConv::PreserveAll);
-  ++NumConstantOverflows;
-}
-
 static void prepareBody(Function &F) {
-  SmallVector<Access> Accesses;
   for (Instruction &I : instructions(F)) {
     if (loadsArgumentArea(I))
       exemptVariadicArguments(I);
-    else if (isa<LoadInst, StoreInst, MemIntrinsic>(I) && !F.hasOptNone())
-      findAccesses(I, Accesses);
     else if (auto *Call = dyn_cast<CallInst>(&I))
       detachRegisteredVariable(*Call);
   }
-  for_each(Accesses, checkConstantOverflow);
 }
 
 PreservedAnalyses PreparePass::run(Module &M, ModuleAnalysisManager &Analyses) {

@@ -10,13 +10,13 @@ namespace scc {
 bool isChecked(const llvm::Function &F);
 
 /// What `seal` leaves on a function that has been instrumented.
-inline constexpr llvm::StringLiteral SealedAttribute = "scc-checked";
+inline constexpr llvm::StringLiteral SealedAttribute = "scc.handled";
 /// On a function whose source makes aligned vector reads, which may overhang their object.
 inline constexpr llvm::StringLiteral VectorReadsAttribute = "scc-vector-reads";
 /// On a declaration that is the program's own, whatever libc has by that name.
 inline constexpr llvm::StringLiteral OwnAttribute = "scc-own";
-/// On a call whose pointer arguments check-libc-calls has dealt with.
-inline constexpr llvm::StringLiteral CheckedCallMetadata = "scc.checked";
+/// On an instruction whose pointers an earlier pass has dealt with.
+inline constexpr llvm::StringLiteral HandledMetadata = "scc.handled";
 /// On the storage of a global, whose alias has the name and the true size.
 inline constexpr llvm::StringLiteral PaddedMetadata = "scc.padded";
 /// On an instruction of ours that ends a local.

@@ -16,7 +16,7 @@ typedef uint32_t w4 __attribute__((aligned(1)));
 typedef uint64_t w8 __attribute__((aligned(1)));
 typedef char w16 __attribute__((vector_size(16), aligned(1)));
 // Nothing is known of the memory before a section's first global.
-char first_data[9000] = {1}, first_bss[9000], arena[40000], spare[64];
+char first_data[9000] = {1}, first_bss[9000] = {0}, arena[40000], spare[64];
 void *volatile kept;
 volatile int yes = 1;
 __attribute__((noinline)) long hide(long n) { __asm__ volatile("" : "+r"(n)); return n; }
