@@ -4,7 +4,7 @@
 ; RUN: %clang-cc %t.bc @%t.archives -o %t
 ; RUN: %t && %reports %t over | FileCheck %s
 ; RUN: %scc-opt -passes=reg-argv,check-accesses,verify %s -o %t.bc && %clang-cc %t.bc @%t.archives -o %t
-; RUN: llvm-nm %t | grep -q report_leaks
+; RUN: llvm-nm %t | grep report_leaks
 ; CHECK: heap-buffer-overflow
 ; CHECK: WRITE of size 4
 target triple = "x86_64-pc-linux-gnu"
