@@ -140,8 +140,14 @@ check_fribidi() {
 check_libffi() {
     ./configure --disable-static --disable-docs --disable-exec-static-tramp
     make -j"$JOBS"
-    make check RUNTESTFLAGS='call.exp closure.exp'
-    grep -r '^# of expected passes' --include=libffi.sum .
+    make check RUNTESTFLAGS=call.exp
+    cd x86_64-*/ || return
+    grep '^# of expected passes' testsuite/libffi.sum
+    # DejaGnu skips these under any clang, whose warning about an unused -L fails its probe.
+    for closure in ../testsuite/libffi.closures/closure_*.c; do
+        $CC -O2 -I. -Iinclude "$closure" -L.libs -lffi -o closure
+        LD_LIBRARY_PATH=.libs ./closure
+    done
 }
 
 # Threads; arenas; memory-mapped files.
