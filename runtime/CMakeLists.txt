@@ -54,6 +54,7 @@ endforeach()
 # Linked, hidden, into every checked executable and shared library.
 scc_runtime_objects(scc-rest-of-core
   core/detached.c
+  core/fill.c
   core/frame_table.c
   core/globals.c
   core/options.c
@@ -92,6 +93,7 @@ set(heap_sources $<TARGET_OBJECTS:scc-slot-lookup>
   heap/misuse.c
   heap/quarantine.c
   heap/statistics.c
+  heap/sweep.c
   leaks/census.c
   leaks/leaks.c
   leaks/world.c

@@ -3,21 +3,21 @@
 // Below this many pages, storing zeros is cheaper than a system call and the faults after it.
 enum { FEWEST_PAGES_TO_DISCARD = 4 };
 
-void __scc_fill(int64_t *entries, size_t count, int64_t value) {
+void scc_fill_words(int64_t *words, size_t count, int64_t value) {
   // `rep stos` is slow to start.
   if (count >= 32) {
-    __asm__ volatile("rep stosq" : "+D"(entries), "+c"(count) : "a"(value) : "memory");
+    __asm__ volatile("rep stosq" : "+D"(words), "+c"(count) : "a"(value) : "memory");
     return;
   }
   for (size_t i = 0; i < count; i++)
-    entries[i] = value;
+    words[i] = value;
 }
 
 void scc_fill_shadow(uintptr_t start, uintptr_t end, int64_t entry) {
   if (start >= end)
     return;
   int64_t *first = scc_entry_address(start);
-  __scc_fill(first, (size_t)(scc_entry_address(end - 1) + 1 - first), entry);
+  scc_fill_words(first, (size_t)(scc_entry_address(end - 1) + 1 - first), entry);
 }
 
 // Writes only what is set, so that untouched shadow costs no memory.

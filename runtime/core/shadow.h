@@ -36,6 +36,9 @@ static inline bool scc_is_tag(int64_t entry) { return (uint64_t)~entry < 4 * SCC
 static inline int64_t scc_freed_entry(uint32_t stack) { return INT64_MIN / 2 + stack; }
 static inline bool scc_is_freed(int64_t entry) { return entry <= scc_freed_entry(UINT32_MAX); }
 
+// __scc_fill for the slow path, which has no vector registers.
+void scc_fill_words(int64_t *words, size_t count, int64_t value);
+
 // These cover every granule that [start, end) touches.
 void scc_fill_shadow(uintptr_t start, uintptr_t end, int64_t entry);
 // Resets to SCC_UNFILLED, without touching whole pages of shadow.

@@ -9,23 +9,13 @@
 #include "misuse.h"
 #include "process/threads.h"
 #include "quarantine.h"
-#include "slab.h"
+#include "sweep.h"
 
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
 #define COLD __attribute__((noinline, cold))
 
-// A thread's progress through the slab that it owns for one class.
-struct sweep {
-  uint64_t bits; // the available slots of the current word
-  uintptr_t word_start;
-  struct scc_slot *word_slots;
-  uint32_t slot_size, next_word;
-  struct scc_slab *slab;
-};
-
-static _Thread_local struct sweep sweeps[SCC_SIZE_CLASSES];
 static _Thread_local struct scc_batch *freed;
 
 static _Thread_local int leaks_excused;
@@ -42,67 +32,32 @@ bool scc_set_hooks(scc_malloc_hook_type *on_malloc, scc_free_hook_type *on_free)
   return true;
 }
 
-static bool next_word(struct sweep *sweep) {
-  const struct scc_slab *slab = sweep->slab;
-  struct scc_slab_records *records = scc_slab_records((size_t)(slab - SCC_SLABS));
-  while (sweep->next_word * (size_t)64 < slab->slot_count) {
-    size_t word = sweep->next_word++;
-    if (!records->available[word])
-      continue;
-    sweep->bits = records->available[word];
-    records->available[word] = 0;
-    sweep->word_start = slab->first_slot + word * 64 * slab->slot_size;
-    sweep->word_slots = &records->slots[word * 64];
-    return true;
-  }
-  return false;
-}
-
-__attribute__((noinline)) static bool refill(struct sweep *sweep, unsigned size_class) {
-  while (!sweep->slab || !next_word(sweep)) {
-    scc_attach_heap();
-    if (!scc_lock(&scc_heap_lock))
-      return false;
-    if (sweep->slab)
-      scc_disown_slab(sweep->slab, true);
-    *sweep = (struct sweep){.slab = scc_adopt_slab(size_class, sweep->slab),
-                            .slot_size = (uint32_t)scc_slot_size(size_class)};
-    scc_unlock(&scc_heap_lock);
-    if (!sweep->slab)
-      return false;
-  }
-  return true;
-}
-
 void scc_flush_thread_cache(void) {
   if (!scc_lock(&scc_heap_lock))
     return;
-  for (struct sweep *sweep = sweeps; sweep < sweeps + SCC_SIZE_CLASSES; sweep++) {
-    if (!sweep->slab)
-      continue;
-    if (sweep->bits)
-      scc_slab_records((size_t)(sweep->slab - SCC_SLABS))->available[sweep->next_word - 1] =
-          sweep->bits;
-    scc_disown_slab(sweep->slab, false);
-    *sweep = (struct sweep){0};
-  }
+  scc_end_sweeps();
   if (freed)
     scc_quarantine(freed);
   freed = 0;
   scc_unlock(&scc_heap_lock);
 }
 
+// Spares the mask of scc_entry_address.
+INLINE int64_t *slot_shadow(uintptr_t start) {
+  return (int64_t *)SCC_SHADOW_OFFSET + (start >> SCC_GRANULE_SHIFT);
+}
+
 // Two overlapping vector stores serve the commonest sizes without a loop.
 INLINE void fill_slot_shadow(uintptr_t start, size_t slot_size, int64_t entry) {
   typedef int64_t pair __attribute__((vector_size(16), aligned(8)));
-  int64_t *first = (int64_t *)SCC_SHADOW_OFFSET + (start >> SCC_GRANULE_SHIFT);
+  int64_t *first = slot_shadow(start);
   size_t count = slot_size / SCC_GRANULE;
   if (count == 1) {
     *first = entry;
     return;
   }
   *(pair *)first = *(pair *)(first + count - 2) = (pair){entry, entry};
-  if (count > 64)
+  if (count > 8)
     __scc_fill(first, count, entry);
   else
 #pragma clang loop unroll(disable) vectorize(disable)
@@ -124,9 +79,9 @@ COLD static void *finish_allocation(void *p, size_t size) {
 }
 
 INLINE void *allocate_slot(size_t size, unsigned size_class, enum scc_allocator allocator,
-                           scc_stack_id stack, bool zeroed) {
-  struct sweep *sweep = &sweeps[size_class];
-  if (SCC_UNLIKELY(!sweep->bits) && !refill(sweep, size_class))
+                           const struct scc_frame *site, scc_stack_id stack, bool zeroed) {
+  struct scc_sweep *sweep = scc_sweep_for(size_class, site->pc);
+  if (SCC_UNLIKELY(!sweep))
     return 0;
   size_t index = (size_t)__builtin_ctzll(sweep->bits), slot_size = sweep->slot_size;
   sweep->bits &= sweep->bits - 1;
@@ -136,7 +91,7 @@ INLINE void *allocate_slot(size_t size, unsigned size_class, enum scc_allocator 
   if (sweep->bits) {
     uintptr_t next = sweep->word_start + (size_t)__builtin_ctzll(sweep->bits) * slot_size;
     __builtin_prefetch((const void *)next);
-    __builtin_prefetch((const int64_t *)SCC_SHADOW_OFFSET + (next >> SCC_GRANULE_SHIFT));
+    __builtin_prefetch(slot_shadow(next));
   }
   // Clearing pages that were never used would only make them resident.
   if (zeroed && (size < SCC_PAGE || sweep->slab->recycled || slot->status != SCC_SLOT_VACANT))
@@ -167,28 +122,27 @@ COLD static void *allocate_large(size_t size, size_t alignment, enum scc_allocat
 
 INLINE bool fits_slot(size_t size) { return size <= SCC_LARGEST_SLOT - SCC_MAX_GAP; }
 
-INLINE void *allocate(size_t size, enum scc_allocator allocator, scc_stack_id stack, bool zeroed) {
+INLINE void *allocate(size_t size, enum scc_allocator allocator, const struct scc_frame *site,
+                      scc_stack_id stack, bool zeroed) {
   if (SCC_UNLIKELY(!fits_slot(size)))
     return allocate_large(size, 1, allocator, stack);
-  return allocate_slot(size, scc_size_class(scc_padded_size(size)), allocator, stack, zeroed);
+  return allocate_slot(size, scc_size_class(scc_padded_size(size)), allocator, site, stack, zeroed);
 }
 
 void *scc_allocate(size_t size, enum scc_allocator allocator, const struct scc_frame *site) {
-  return allocate(size, allocator, record(site), false);
+  return allocate(size, allocator, site, record(site), false);
 }
 
 void *scc_allocate_zeroed(size_t size, const struct scc_frame *site) {
-  return allocate(size, SCC_MALLOC, record(site), true);
+  return allocate(size, SCC_MALLOC, site, record(site), true);
 }
 
 void *scc_allocate_aligned(size_t size, size_t alignment, enum scc_allocator allocator,
                            const struct scc_frame *site) {
   if (!fits_slot(size) || alignment > SCC_PAGE)
     return allocate_large(size, alignment, allocator, record(site));
-  unsigned size_class = scc_size_class(scc_padded_size(size));
-  while (scc_slot_alignment(size_class) < alignment)
-    size_class++;
-  return allocate_slot(size, size_class, allocator, record(site), false);
+  return allocate_slot(size, scc_aligned_size_class(scc_padded_size(size), alignment), allocator,
+                       site, record(site), false);
 }
 
 COLD static void forget_extras(uintptr_t start, size_t size, uint8_t flags) {
@@ -243,7 +197,7 @@ INLINE bool free_slot(uintptr_t start, enum scc_allocator allocator, size_t size
   struct scc_slot *slot = &scc_slab_records(number)->slots[index];
   // The walk of the stack hides the wait for these.
   __builtin_prefetch(slot);
-  __builtin_prefetch((const int64_t *)SCC_SHADOW_OFFSET + (start >> SCC_GRANULE_SHIFT));
+  __builtin_prefetch(slot_shadow(start));
   stack = stack ? stack : record(site);
   uint8_t live = SCC_SLOT_LIVE | allocator;
   // The exchange catches two threads that free one block at once.
@@ -291,7 +245,7 @@ void *scc_reallocate(void *p, size_t size, const struct scc_frame *site) {
   if (!scc_in_slabs(old.start) && !fits_slot(size) && !free_hook)
     fresh = scc_move_large(old.start, new_large_block(size, SCC_MALLOC, stack));
   if (!fresh) {
-    fresh = allocate(size, SCC_MALLOC, stack, false);
+    fresh = allocate(size, SCC_MALLOC, site, stack, false);
     if (!fresh)
       return 0;
     memcpy(fresh, p, scc_min(size, old.size));

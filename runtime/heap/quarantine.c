@@ -17,7 +17,12 @@ static void release_oldest(void) {
   struct scc_batch *batch = oldest;
   oldest = batch->next;
   held_bytes -= batch->bytes;
-  for (const struct scc_batch_entry *e = batch->entries; e < batch->entries + batch->count; e++)
+  const struct scc_batch_entry *end = batch->entries + batch->count;
+  // The bitmaps have left the caches, and this is under the heap's lock.
+  for (const struct scc_batch_entry *e = batch->entries; e < end; e++)
+    __builtin_prefetch(
+        &scc_slab_records(e->word / SCC_BITMAP_WORDS)->released[e->word % SCC_BITMAP_WORDS]);
+  for (const struct scc_batch_entry *e = batch->entries; e < end; e++)
     scc_release_slots(&SCC_SLABS[e->word / SCC_BITMAP_WORDS], e->word % SCC_BITMAP_WORDS, e->bits);
   batch->next = spares;
   spares = batch;

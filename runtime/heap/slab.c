@@ -96,8 +96,8 @@ static struct scc_slab *find_empty_slab(unsigned size_class, bool used_one_up) {
   warm_count -= slab->recycled;
   struct scc_slab_records *records = scc_slab_records(number_of(slab));
   if (slab->recycled && slab->size_class != size_class) {
-    __scc_fill((int64_t *)records->slots, slab->slot_count, 0);
-    __scc_fill((int64_t *)records->released, SCC_BITMAP_WORDS, 0);
+    scc_fill_words((int64_t *)records->slots, slab->slot_count, 0);
+    scc_fill_words((int64_t *)records->released, SCC_BITMAP_WORDS, 0);
   }
   // The lead keeps a gap before the first slot.
   size_t lead = scc_max(scc_slot_alignment(size_class), 2 * (size_t)SCC_GRANULE);
@@ -107,7 +107,7 @@ static struct scc_slab *find_empty_slab(unsigned size_class, bool used_one_up) {
   slab->reciprocal = ((uint64_t)1 << SCC_RECIPROCAL_SHIFT) / slab->slot_size + 1;
   slab->slot_count = (uint32_t)((SCC_SLAB_SIZE - lead) / slab->slot_size);
   slab->next_trim = slab->slot_count / 2;
-  __scc_fill((int64_t *)records->released, word_count(slab), -1);
+  scc_fill_words((int64_t *)records->released, word_count(slab), -1);
   records->released[word_count(slab) - 1] >>= -slab->slot_count % 64;
   return slab;
 }

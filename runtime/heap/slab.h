@@ -16,7 +16,12 @@ enum {
   SCC_LARGEST_SLOT = 256 << 10,
   // Every multiple of a granule up to 512 bytes, then four sizes to each doubling.
   SCC_LINEAR_CLASSES = 16,
-  SCC_SIZE_CLASSES = SCC_LINEAR_CLASSES + 4 * 9,
+  SCC_COARSE_CLASSES = 4 * 9,
+  // The coarse sizes are round numbers, so the same field of many blocks would fall into a few
+  // cache sets. Their slots are one cache line longer, except in a second series for aligned blocks.
+  SCC_STAGGER = 64,
+  SCC_FIRST_ALIGNED_CLASS = SCC_LINEAR_CLASSES + SCC_COARSE_CLASSES,
+  SCC_SIZE_CLASSES = SCC_FIRST_ALIGNED_CLASS + SCC_COARSE_CLASSES,
 };
 
 static inline unsigned scc_size_class(size_t padded_size) {
@@ -29,14 +34,25 @@ static inline unsigned scc_size_class(size_t padded_size) {
 static inline size_t scc_slot_size(unsigned size_class) {
   if (size_class < SCC_LINEAR_CLASSES)
     return (size_t)(size_class + 1) * SCC_GRANULE;
-  size_class -= SCC_LINEAR_CLASSES;
-  return (size_t)(5 + size_class % 4) << (7 + size_class / 4);
+  unsigned step = (size_class - SCC_LINEAR_CLASSES) % SCC_COARSE_CLASSES;
+  return ((size_t)(5 + step % 4) << (7 + step / 4)) +
+         (size_class < SCC_FIRST_ALIGNED_CLASS ? SCC_STAGGER : 0);
 }
 
 // Each slot of a class is aligned to this.
 static inline size_t scc_slot_alignment(unsigned size_class) {
   size_t size = scc_slot_size(size_class);
   return scc_min(size & -size, SCC_PAGE);
+}
+
+// `alignment` is at most a page.
+static inline unsigned scc_aligned_size_class(size_t padded_size, size_t alignment) {
+  unsigned size_class = scc_size_class(padded_size);
+  while (scc_slot_alignment(size_class) < alignment) {
+    bool is_staggered = size_class >= SCC_LINEAR_CLASSES && size_class < SCC_FIRST_ALIGNED_CLASS;
+    size_class += is_staggered ? SCC_COARSE_CLASSES : 1;
+  }
+  return size_class;
 }
 
 // A slot's status: one of these, plus the enum scc_allocator of its block.
