@@ -2,17 +2,21 @@
 add_library(scc-passes MODULE
   Accesses.cpp
   Allocators.cpp
+  AllowShrinkWrapping.cpp
   ApplyExemptions.cpp
+  Assembly.cpp
   Bases.cpp
   CheckAccesses.cpp
   CheckFields.cpp
   CheckLibcCalls.cpp
   CheckPlan.cpp
   ColdPath.cpp
+  Comparisons.cpp
   EmitChecks.cpp
   Epochs.cpp
   Escapes.cpp
   FollowControlFlow.cpp
+  FusedChecks.cpp
   IgnoreList.cpp
   KeepBitcode.cpp
   KeepOverflows.cpp
@@ -21,6 +25,7 @@ add_library(scc-passes MODULE
   LibcTable.cpp
   LibstdcxxRows.cpp
   Locals.cpp
+  LoopRanges.cpp
   Objects.cpp
   Offsets.cpp
   Options.cpp

@@ -11,11 +11,13 @@
 #include "ColdPath.h"
 #include "Counter.h"
 #include "Epochs.h"
+#include "LoopRanges.h"
 #include "Options.h"
 #include "Pipeline.h"
 #include "Rebases.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -37,6 +39,24 @@ static void dropInBoundsFlags(Function &F) {
   for (Instruction &I : instructions(F))
     if (auto *Step = dyn_cast<GetElementPtrInst>(&I); Step && !Step->hasAllConstantIndices())
       Step->setNoWrapFlags(GEPNoWrapFlags::none());
+}
+
+/// Unrolling leaves each copy of a body its own copy of an address, and they would not share a check.
+static void mergeEqualAddresses(Function &F) {
+  for (BasicBlock &Block : F) {
+    SmallDenseMap<std::pair<Value *, Value *>, Instruction *, 16> Latest;
+    for (Instruction &I : make_early_inc_range(Block)) {
+      if (!isa<GetElementPtrInst>(I) || isOurs(I) || cast<GEPOperator>(I).hasAllConstantIndices())
+        continue;
+      Instruction *&Same = Latest[{I.getOperand(0), I.getOperand(I.getNumOperands() - 1)}];
+      if (Same && Same->isIdenticalToWhenDefined(&I)) {
+        I.replaceAllUsesWith(Same);
+        I.eraseFromParent();
+      } else {
+        Same = &I;
+      }
+    }
+  }
 }
 
 static SmallVector<MemCpyInst *> findCopiesThatMayOverlap(Function &F, BaseFinder &Bases) {
@@ -66,10 +86,13 @@ static void checkOverlap(MemCpyInst &Copy) {
   Value *Size = B.CreateZExtOrTrunc(Copy.getLength(), B.getInt64Ty());
   Value *Difference =
       B.CreateSub(B.createAddress(Copy.getRawDest()), B.createAddress(Copy.getRawSource()));
-  Value *Distance = B.CreateBinaryIntrinsic(Intrinsic::abs, Difference, B.getFalse());
-  // Compilers themselves copy an object onto itself.
-  Path.enterIfBoth(B.CreateICmpULT(Distance, Size),
-                   [&](Builder &At) { return At.CreateIsNotNull(Difference); });
+  // The first test lets through a copy that ends where its source starts, and one onto itself,
+  // which compilers themselves make.
+  Path.enterIfBoth(B.CreateICmpULT(B.CreateAdd(Difference, Size), B.CreateShl(Size, 1)),
+                   [&](Builder &At) {
+                     return At.CreateAnd(At.CreateIsNotNull(Difference),
+                                         At.CreateICmpNE(At.CreateNeg(Difference), Size));
+                   });
   callSlowPath(Path.cold(), "__scc_overlap", {Copy.getRawDest(), Copy.getRawSource(), Size});
 }
 
@@ -84,13 +107,16 @@ static void checkRebase(const Rebase &R) {
   callSlowPath(Path.cold(), "__scc_rebase", {R.To, R.From});
 }
 
-static void checkFunction(Function &F, const Barriers &Known, CheckCounts &Counts) {
+static void checkFunction(Function &F, const Barriers &Known, TargetLibraryInfo &Library,
+                          CheckCounts &Counts) {
   gatherStaticAllocas(F);
+  mergeEqualAddresses(F);
+  dropInBoundsFlags(F);
+  const DenseSet<const Instruction *> InRange = checkLoopRanges(F, Known, Library);
   BaseFinder Bases(F);
   const SmallVector<MemCpyInst *> Copies = findCopiesThatMayOverlap(F, Bases);
   const SmallVector<Rebase> Rebases = findRebases(F, Bases);
-  CheckPlan Plan = planChecks(F, Bases, Known, Counts);
-  dropInBoundsFlags(F);
+  CheckPlan Plan = planChecks(F, Bases, Known, InRange, Counts);
   emitChecks(F, Plan);
   for (MemCpyInst *Copy : reverse(Copies))
     checkOverlap(*Copy);
@@ -98,11 +124,12 @@ static void checkFunction(Function &F, const Barriers &Known, CheckCounts &Count
     checkRebase(R);
 }
 
-PreservedAnalyses CheckAccessesPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+PreservedAnalyses CheckAccessesPass::run(Module &M, ModuleAnalysisManager &Analyses) {
+  auto &PerFunction = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   const Barriers Known(M);
   CheckCounts Counts;
   for (Function &F : make_filter_range(M, isChecked))
-    checkFunction(F, Known, Counts);
+    checkFunction(F, Known, PerFunction.getResult<TargetLibraryAnalysis>(F), Counts);
 
   NumEmitted += Counts.Emitted;
   NumMerged += Counts.Merged;

@@ -16,6 +16,7 @@
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 #define DEBUG_TYPE "check-libc-calls"
 
@@ -34,9 +35,7 @@ static void checkDirectCall(CallBase &Call, const libc::Match &Found, BaseFinder
     return Object && Base != Pointer ? createInnerBase(B, Base, Object->Size) : Base;
   };
   NumChecks += checkLibcCall(Call, Found, BaseOf);
-  // These hand no pointer on, so what they are given does not escape.
-  if (StringRef(Found.Name).starts_with("mem") || StringRef(Found.Name).starts_with("str") ||
-      Found.Name == "bcmp")
+  if (Found.Entry->IsPrimitive) // What it is given does not escape.
     Call.setMetadata(HandledMetadata, MDNode::get(Call.getContext(), {}));
 }
 
@@ -86,25 +85,28 @@ static void checkIndirectCall(CallBase &Call, BaseFinder &Bases) {
   ++NumIndirect;
 }
 
-static bool isOfInterest(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  return Call && !isOurs(I) && (mayCallStringFunction(*Call) || libc::findRow(*Call));
-}
-
 PreservedAnalyses CheckLibcCallsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   for (Function &F : make_filter_range(M, isChecked)) {
-    if (none_of(instructions(F), isOfInterest))
+    EliminateUnreachableBlocks(F);
+    // An indirect call has no row.
+    SmallVector<std::pair<CallBase *, std::optional<libc::Match>>, 0> Calls;
+    for (Instruction &I : instructions(F)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (!Call || isOurs(I))
+        continue;
+      if (std::optional<libc::Match> Found = libc::findRow(*Call);
+          Found || mayCallStringFunction(*Call))
+        Calls.emplace_back(Call, std::move(Found));
+    }
+    if (Calls.empty())
       continue;
     gatherStaticAllocas(F);
     BaseFinder Bases(F);
-    const SmallVector<Instruction *> Calls(
-        make_pointer_range(make_filter_range(instructions(F), isOfInterest)));
-    for (Instruction *I : reverse(Calls)) {
-      auto &Call = cast<CallBase>(*I);
-      if (const std::optional<libc::Match> Found = libc::findRow(Call))
-        checkDirectCall(Call, *Found, Bases);
+    for (auto &[Call, Found] : reverse(Calls)) {
+      if (Found)
+        checkDirectCall(*Call, *Found, Bases);
       else
-        checkIndirectCall(Call, Bases);
+        checkIndirectCall(*Call, Bases);
     }
   }
   return PreservedAnalyses::none();

@@ -57,10 +57,11 @@ struct LoadedEnd {
 
 class Planner {
 public:
-  Planner(Function &F, BaseFinder &Bases, const Barriers &Known, CheckCounts &Counts)
-      : F(F), Bases(Bases), Known(Known), Counts(Counts), Dominators(F), Loops(Dominators),
-        Periods(F, Dominators, Known), Offsets(F.getDataLayout()), Covered(Dominators),
-        Escaped(Dominators), Loaded(Dominators) {}
+  Planner(Function &F, BaseFinder &Bases, const Barriers &Known,
+          const DenseSet<const Instruction *> &InRange, CheckCounts &Counts)
+      : F(F), Bases(Bases), Known(Known), InRange(InRange), Counts(Counts), Dominators(F),
+        Loops(Dominators), Periods(F, Dominators, Known), Offsets(F.getDataLayout()),
+        Covered(Dominators), Escaped(Dominators), Loaded(Dominators), Dereferenced(Dominators) {}
 
   CheckPlan run();
 
@@ -71,13 +72,16 @@ private:
   bool needsNoCheck(const Check &C);
   bool isCovered(Check &C);
   bool joinOpenCheck(const Check &C);
+  void noteDereference(const Check &C);
+  bool hasShadow(const Value *Base, const Instruction &Place, const BasicBlock *Here);
   void chooseEnd(Check &C);
-  bool walksRows(const Value *Base, const BasicBlock *Here) const;
+  Instruction *placeForRowLead(const Check &C) const;
   Instruction *hoistedPlace(const Value *Base, Instruction *Place) const;
 
   Function &F;
   BaseFinder &Bases;
   const Barriers &Known;
+  const DenseSet<const Instruction *> &InRange;
   CheckCounts &Counts;
   DominatorTree Dominators;
   LoopInfo Loops;
@@ -86,8 +90,13 @@ private:
 
   CheckPlan Plan;
   Epoch Now = nullptr;
-  DominatingFacts<Coverage> Covered, Escaped;
+  DominatingFacts<Coverage> Covered;
+  /// The offset from an anchor that has been checked for escaping.
+  DominatingFacts<int64_t> Escaped;
   DominatingFacts<LoadedEnd> Loaded;
+  /// The first access that is near a base, and so shows that the base has a shadow.
+  DominatingFacts<const Instruction *> Dereferenced;
+  DenseMap<std::pair<const EndLoad *, const Value *>, Check *> FirstSibling;
   /// The checks that are sure to be followed by the present instruction, by anchor.
   DenseMap<const Value *, Check *> Open;
 };
@@ -112,7 +121,7 @@ static bool isFieldAddress(Value *Address, const Value *Base) {
 }
 
 bool Planner::needsNoCheck(const Check &C) {
-  if (isa<ConstantData, ConstantExpr, Function>(C.Base))
+  if (isBareAddress(C.Base))
     return true;
   if (!C.VariableSize && C.Low == C.High && !isEscape(C))
     return true;
@@ -142,10 +151,10 @@ bool Planner::isCovered(Check &C) {
   const Coverage *Before = Covered.find(C.Anchor, Here);
   if (isEscape(C)) {
     // An object keeps its size, so for an escape it does not matter how old the check is.
-    const Coverage *Same = Escaped.find(C.Anchor, Here);
+    const int64_t *Same = Escaped.find(C.Anchor, Here);
     const bool FromBase = C.Anchor == C.Base && C.Low >= 0;
     return (Before && (FromBase || Before->Low <= C.Low) && C.Low <= Before->High) ||
-           (Same && Same->Low == C.Low && useOf(C) != SCC_STRICT_ESCAPE);
+           (Same && *Same == C.Low && useOf(C) != SCC_STRICT_ESCAPE);
   }
   if (!Before || (Before->During != Now && !C.Object))
     return false;
@@ -180,6 +189,39 @@ Instruction *Planner::hoistedPlace(const Value *Base, Instruction *Place) const 
   return Place;
 }
 
+void Planner::noteDereference(const Check &C) {
+  // Nothing is mapped this near to either end of the address space.
+  constexpr int64_t Below = -4096;
+  constexpr int64_t Above = 1 << 16;
+  const BasicBlock *Here = C.place()->getParent();
+  if (isExact(C) && C.Low > Below && C.Low < Above && !Dereferenced.find(C.Base, Here) &&
+      std::cmp_less(Offsets.largestOffset(C.Anchor, C.Base), Above - C.Low))
+    Dereferenced.add(C.Base, Here, C.place());
+}
+
+/// Whether \p Base is known to be an address at \p Place, which dominates \p Here.
+bool Planner::hasShadow(const Value *Base, const Instruction &Place, const BasicBlock *Here) {
+  if (isa<GlobalValue>(Base) || isMarkedAsLocal(Base))
+    return true;
+  const Instruction *const *Access = Dereferenced.find(Base, Here);
+  return Access && Dominators.dominates((*Access)->getParent(), Place.getParent());
+}
+
+/// Null unless a small loop takes its base from a table, and always the same element from that.
+Instruction *Planner::placeForRowLead(const Check &C) const {
+  constexpr unsigned MostBlocks = 8;
+  const Loop *L = Loops.getLoopFor(C.place()->getParent());
+  const auto *Row = dyn_cast<LoadInst>(C.Base);
+  const auto *Table = Row ? dyn_cast<GetElementPtrInst>(Row->getPointerOperand()) : nullptr;
+  const auto *Element = dyn_cast<GetElementPtrInst>(C.Anchor);
+  if (!L || L->getNumBlocks() > MostBlocks || !Table || !L->contains(Table) || !Element ||
+      Element->getPointerOperand() != Row || Element->getNumIndices() != 1 || !isExact(C) ||
+      F.hasOptNone())
+    return nullptr;
+  Instruction *Place = hoistedPlace(Element->getOperand(1), C.place());
+  return Place == C.place() ? nullptr : Place;
+}
+
 void Planner::chooseEnd(Check &C) {
   // A few bytes below the base, the end found at the address settles both bounds with one load.
   constexpr int64_t ShortStepBack = -64;
@@ -190,17 +232,17 @@ void Planner::chooseEnd(Check &C) {
   const LoadedEnd *Earlier = Loaded.find(C.Base, Here);
   if (Earlier && Earlier->During == Now) {
     C.End = Earlier->Load;
+    C.End->IsKept = true;
   } else {
     Instruction *Place = F.hasOptNone() ? C.place() : hoistedPlace(C.Base, C.place());
-    constexpr int64_t NearBase = 4096;
-    const bool BaseIsDereferenced =
-        Place == C.place() && isExact(C) && C.Anchor == C.Base && std::abs(C.Low) < NearBase;
-    const bool IsAddress = isa<GlobalValue>(C.Base) || isMarkedAsLocal(C.Base);
-    C.End = &Plan.Ends.emplace_back(C.Base, Place, !BaseIsDereferenced && !IsAddress);
-    Loaded.add(C.Base, Place->getParent(), {Now, C.End});
+    C.End = &Plan.Ends.emplace_back(C.Base, Place, !hasShadow(C.Base, *Place, Here));
+    C.End->IsKept = Place != C.place();
+    C.End->RowLeadBefore = C.End->IsKept ? nullptr : placeForRowLead(C);
+    // Another check may start below the lead.
+    if (!C.End->RowLeadBefore)
+      Loaded.add(C.Base, Place->getParent(), {Now, C.End});
   }
 
-  ++C.End->Users;
   const Loop *L = Loops.getLoopFor(Here);
   if (!L || L->contains(C.End->Before))
     return;
@@ -218,14 +260,6 @@ static bool subtractsIndex(const Value *Address) {
          match(Step->getOperand(1), m_CombineOr(m_Neg(m_Value()), m_Not(m_Value())));
 }
 
-bool Planner::walksRows(const Value *Base, const BasicBlock *Here) const {
-  constexpr unsigned MostBlocks = 3;
-  const Loop *L = Loops.getLoopFor(Here);
-  const auto *Row = dyn_cast<LoadInst>(Base);
-  const auto *Table = Row ? dyn_cast<GetElementPtrInst>(Row->getPointerOperand()) : nullptr;
-  return L && Table && L->getNumBlocks() <= MostBlocks && L->contains(Table) && !F.hasOptNone();
-}
-
 void Planner::plan(const Access &A) {
   Value *Base = Bases.baseOf(A.Origin ? A.Origin : A.Address);
   if (A.Use >= SCC_ESCAPE && Base == A.Address)
@@ -241,16 +275,13 @@ void Planner::plan(const Access &A) {
     C.High += Size->getSExtValue();
   else
     C.VariableSize = A.Size;
-  C.Object = knownObject(Base, F.getDataLayout());
-  // Only the shadow knows about poison.
-  if (options::ReplaceAsan && C.Object && C.Object->Registered &&
-      (Anchor != Base || C.VariableSize))
-    C.Object.reset();
+  C.Object = constantBound(Base, F.getDataLayout(), Anchor != Base || C.VariableSize);
   if (needsNoCheck(C)) {
     ++Counts.Proved;
     return;
   }
 
+  noteDereference(C);
   C.MayBeBelowBase = Offset < 0 || Offsets.largestOffset(Anchor, Base) == Unbounded;
   const BasicBlock *Here = A.At->getParent();
   if (isCovered(C)) {
@@ -264,7 +295,11 @@ void Planner::plan(const Access &A) {
                 {Now, Extends ? std::min(Before->Low, C.Low) : C.Low,
                  Extends ? std::max(Before->High, C.High) : C.High});
   } else if (isEscape(C)) {
-    Escaped.add(Anchor, Here, {Now, C.Low, C.High});
+    Escaped.add(Anchor, Here, C.Low);
+  }
+  if (!isEscape(C) && InRange.contains(A.At)) {
+    ++Counts.Hoisted;
+    return;
   }
   if (joinOpenCheck(C)) {
     ++Counts.Merged;
@@ -275,9 +310,12 @@ void Planner::plan(const Access &A) {
   C.IsLikelyBelowBase = Anchor == Base || subtractsIndex(Anchor);
   if (!C.Object)
     chooseEnd(C);
-  C.MayHaveBiasedRows =
-      C.End && C.End->Before == A.At && isExact(C) && Anchor != Base && walksRows(Base, Here);
   Check &Added = Plan.Checks.emplace_back(std::move(C));
+  if (Added.End && !Added.VariableSize) {
+    Check *First = FirstSibling.try_emplace({Added.End, Anchor}, &Added).first->second;
+    if (First != &Added)
+      First->HasSiblings = Added.HasSiblings = true;
+  }
   if (isExact(Added))
     Open[Anchor] = &Added;
   ++Counts.Emitted;
@@ -325,6 +363,6 @@ CheckPlan Planner::run() {
 }
 
 CheckPlan scc::planChecks(Function &F, BaseFinder &Bases, const Barriers &Known,
-                          CheckCounts &Counts) {
-  return Planner(F, Bases, Known, Counts).run();
+                          const DenseSet<const Instruction *> &InRange, CheckCounts &Counts) {
+  return Planner(F, Bases, Known, InRange, Counts).run();
 }

@@ -5,6 +5,8 @@
 #include "Accesses.h"
 #include "Objects.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 #include <deque>
 
 namespace llvm {
@@ -26,9 +28,19 @@ struct EndLoad {
   bool Carried = false;
   /// What is subtracted from the end once, rather than added to the address every time round.
   int64_t Bias = 0;
-  unsigned Users = 0;
-  /// The end less the bias, or the variable that holds that if it is carried. Set on emission.
+  /// Set where a loop indexes from a new base each time round, as in `matrix[row][column]`. There is
+  /// no settled end to carry on with then, so the end is looked up a few bytes into the row, which
+  /// is inside even a one-based one. How far is worked out before this instruction.
+  llvm::Instruction *RowLeadBefore = nullptr;
+  /// It is loaded ahead of its first check, or has more than one.
+  bool IsKept = false;
+  // Set on emission.
+  llvm::Value *RowLead = nullptr;
+  /// The end less the bias, or the variable that holds that if it is carried.
   llvm::Value *Emitted = nullptr;
+
+  /// Its one check compares straight with the shadow.
+  bool isReadInPlace() const { return !IsKept; }
 };
 
 /// One comparison that stands for accesses at constant offsets from an anchor.
@@ -46,9 +58,8 @@ struct Check {
   llvm::Value *VariableSize = nullptr;
   bool MayBeBelowBase = false, IsLikelyBelowBase = false;
   bool InLoop = false;
-  /// A tight loop indexes from a new base each time round, as in `matrix[row][column]`. If those are
-  /// biased, there is no settled end to carry on with.
-  bool MayHaveBiasedRows = false;
+  /// Other checks have the same anchor and the same end.
+  bool HasSiblings = false;
 
   // The bound: a constant, a shared end, or if neither the end found at the lowest address.
   std::optional<KnownObject> Object = std::nullopt;
@@ -68,8 +79,9 @@ struct CheckPlan {
   std::deque<EndLoad> Ends;
 };
 
+/// \p InRange are the loads and stores that have been checked before their loop.
 CheckPlan planChecks(llvm::Function &F, BaseFinder &Bases, const Barriers &Known,
-                     CheckCounts &Counts);
+                     const llvm::DenseSet<const llvm::Instruction *> &InRange, CheckCounts &Counts);
 
 void emitChecks(llvm::Function &F, CheckPlan &Plan);
 

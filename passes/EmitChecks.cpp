@@ -1,11 +1,12 @@
 // Turns a plan into comparisons and slow-path calls.
 #include "CheckPlan.h"
 #include "ColdPath.h"
-#include "Offsets.h"
+#include "Comparisons.h"
+#include "FusedChecks.h"
 #include "SlowPathCalls.h"
 
+#include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/Dominators.h"
-
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -14,106 +15,69 @@
 using namespace llvm;
 using namespace scc;
 
-static Value *plus(Builder &B, Value *Integer, int64_t Amount) {
-  return Amount ? B.CreateAdd(Integer, B.getInt64(Amount)) : Integer;
-}
-
 static void emitEnd(EndLoad &End) {
+  if (End.isReadInPlace())
+    return;
   Builder B(End.Before);
-  Value *Loaded = plus(B, B.createShadowLoad(B.createAddress(End.Base), End.Masked), -End.Bias);
+  Value *Loaded = B.createSum(B.createShadowLoad(B.createAddress(End.Base), End.Masked), -End.Bias);
   End.Emitted = End.Carried ? B.createSlot(B.getInt64Ty(), "end") : Loaded;
   if (End.Carried)
     B.CreateStore(Loaded, End.Emitted);
 }
 
-/// Whether the checked bytes go beyond \p End, which has had \p Bias subtracted.
-static Value *isBeyond(Builder &B, const Check &C, Value *Anchor, Value *End, int64_t Bias) {
-  const int64_t Reach = C.High - Bias;
-  if (C.VariableSize) {
-    constexpr uint64_t LargestSize = uint64_t{1} << SCC_ADDRESS_BITS; // So that nothing wraps.
-    Value *Size = C.VariableSize;
-    if (largestValue(Size) > LargestSize)
-      Size = B.CreateBinaryIntrinsic(Intrinsic::umin, Size, B.getInt64(LargestSize));
-    return B.CreateICmpSGT(B.CreateAdd(plus(B, Anchor, Reach), Size), End);
-  }
-  if (Reach == 0 || Reach == 1)
-    return Reach == 0 ? B.CreateICmpSGT(Anchor, End) : B.CreateICmpSGE(Anchor, End);
-  // One comparison can take the end straight from memory. Several share the subtraction, and an
-  // indexed anchor would be computed again to add to it.
-  if (C.Anchor == C.Base && C.End->Users == 1)
-    return B.CreateICmpSGT(plus(B, Anchor, Reach), End);
-  return B.CreateICmpSLT(B.CreateSub(End, Anchor), B.getInt64(Reach));
+/// The lead is no longer than a gap, so a base in one object never finds the next one's end. And the
+/// access starts at or beyond it, so it cannot start in the gap.
+static Value *emitRowLead(const Check &C) {
+  Builder B(C.End->RowLeadBefore);
+  Value *Pooled = B.CreateLoad(
+      B.getInt64Ty(), B.CreateIntToPtr(B.getInt64(SCC_POOLED_COUNT_ADDRESS), B.getPtrTy()));
+  Value *Gap = B.CreateSelect(B.CreateIsNull(Pooled), B.getInt64(SCC_MIN_GAP), B.getInt64(0));
+  Value *Offset = emitGEPOffset(&B, C.place()->getDataLayout(), cast<User>(C.Anchor),
+                                /*NoAssumptions=*/true);
+  return B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateFreeze(B.createSum(Offset, C.Low)), Gap);
 }
 
 static void compareWithConstant(ColdPath &Path, const Check &C) {
   Builder &B = Path.hot();
-  Value *Offset = plus(B, B.CreateSub(B.createAddress(C.Anchor), B.createAddress(C.Base)), C.Low);
-  const uint64_t Size = C.Object->Size;
-  if (C.VariableSize) {
-    Value *Room = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, B.getInt64(Size), Offset);
-    Path.enterIf(B.CreateICmpUGT(C.VariableSize, Room));
+  if (!C.VariableSize) {
+    Path.enterIf(leavesKnownObject(B, C).create(B));
     return;
   }
-  const uint64_t Span = C.High - C.Low;
-  Path.enterIf(Span > Size ? B.getTrue() : B.CreateICmpUGT(Offset, B.getInt64(Size - Span)));
+  Value *Offset = B.CreateSub(B.createAddress(C.Anchor, C.Low), B.createAddress(C.Base));
+  Value *Room = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, B.getInt64(C.Object->Size), Offset);
+  Path.enterIf(B.CreateICmpUGT(C.VariableSize, Room));
 }
 
 /// The object at the lowest address must reach the base as well as the highest address.
-static Value *isOutOfReach(Builder &B, const Check &C) {
-  Value *Base = B.createAddress(C.Base);
-  Value *End = B.createShadowLoad(plus(B, Base, C.Low), /*Masked=*/false);
-  return B.CreateICmpSGT(plus(B, Base, std::max<int64_t>(C.High, 0)), End);
-}
-
-static Value *currentEnd(Builder &B, const EndLoad &End) {
-  return End.Carried ? B.CreateLoad(B.getInt64Ty(), End.Emitted) : End.Emitted;
+static void compareWithEndAtAddress(ColdPath &Path, const Check &C) {
+  Builder &B = Path.hot();
+  Value *End = B.createShadowLoad(B.createAddress(C.Base, C.Low), /*Masked=*/false);
+  Path.enterIf(B.CreateICmpSGT(B.createAddress(C.Base, std::max<int64_t>(C.High, 0)), End));
 }
 
 static void compareWithEnd(ColdPath &Path, const Check &C) {
   Builder &B = Path.hot();
   const int64_t Bias = C.End->Bias;
   Value *End = currentEnd(B, *C.End);
-  Value *Anchor = B.createAddress(C.Anchor);
-  auto EndAtAddress = [&](Builder &At) {
-    return At.createShadowLoad(plus(At, Anchor, C.Low), /*Masked=*/true);
-  };
-  Value *Beyond = isBeyond(B, C, Anchor, End, Bias);
-  if (C.MayHaveBiasedRows) {
-    // The slow path's second rule, for a base that is just before its object.
-    Path.enterIfBoth(Beyond, [&](Builder &At) {
-      return At.CreateOr({isBeyond(At, C, Anchor, EndAtAddress(At), 0),
-                          At.CreateICmpULT(At.createAddress(C.Base), End),
-                          At.CreateICmpSLE(End, At.getInt64(SCC_LAST_CODE))});
-    });
-  } else {
-    Path.enterIf(Beyond);
-  }
+  Path.enterIf(isBeyond(B, C, End, Bias).create(B));
   if (!C.MayBeBelowBase)
     return;
 
   auto IsInOtherObject = [&](Builder &At) {
-    return At.CreateICmpNE(plus(At, EndAtAddress(At), -Bias), End);
+    Value *EndAtAddress = At.createShadowLoad(At.createAddress(C.Anchor, C.Low), /*Masked=*/true);
+    return At.CreateICmpNE(At.createSum(EndAtAddress, -Bias), End);
   };
-  if (C.IsLikelyBelowBase) {
+  if (C.IsLikelyBelowBase)
     Path.enterIf(IsInOtherObject(B));
-    return;
-  }
-  // The slow path would settle this too, but a loop that walks backwards is here every time round.
-  Value *Below =
-      B.CreateICmpSLT(plus(B, Anchor, std::min<int64_t>(C.Low, 0)), B.createAddress(C.Base));
-  if (C.InLoop && !B.GetInsertBlock()->getParent()->hasOptNone())
-    Path.enterIfBoth(Below, IsInOtherObject);
-  else
-    Path.enterIf(Below);
+  else if (C.place()->getFunction()->hasOptNone())
+    Path.enterIf(isBelowBase(B, C).create(B));
+  else // The slow path would settle this too, but negative indices are too common for that.
+    Path.enterIfBoth(isBelowBase(B, C).create(B), IsInOtherObject);
 }
 
 static void emitCheck(const Check &C) {
   if (canFuse(C)) {
-    Builder B(C.place());
-    fuseWithSlowPath(
-        B, C,
-        C.End ? isBeyond(B, C, B.createAddress(C.Anchor), currentEnd(B, *C.End), C.End->Bias)
-              : isOutOfReach(B, C));
+    emitFusedCheck(C);
     return;
   }
   ColdPath Path(C.place());
@@ -122,8 +86,8 @@ static void emitCheck(const Check &C) {
   else if (C.End)
     compareWithEnd(Path, C);
   else
-    Path.enterIf(isOutOfReach(Path.hot(), C));
-  callSlowPath(Path.cold(), C);
+    compareWithEndAtAddress(Path, C);
+  judgeMembers(Path.cold(), C);
 }
 
 /// The code generator's time grows faster than a function's blocks and long-lived values. So in a
@@ -133,7 +97,7 @@ static void leaveComparisonsToRuntime(CheckPlan &Plan) {
     C.End = nullptr;
     Builder B(C.place());
     if (!C.Object)
-      callSlowPath(B, C);
+      judgeMembers(B, C);
   }
   Plan.Ends.clear();
   std::erase_if(Plan.Checks, [](const Check &C) { return !C.Object; });
@@ -145,6 +109,9 @@ void scc::emitChecks(Function &F, CheckPlan &Plan) {
     leaveComparisonsToRuntime(Plan);
   for (EndLoad &End : Plan.Ends)
     emitEnd(End);
+  for (const Check &C : Plan.Checks)
+    if (C.End && C.End->RowLeadBefore)
+      C.End->RowLead = emitRowLead(C);
 
   // Splitting backwards moves each instruction once, where splitting forwards would be quadratic.
   for (const Check &C : reverse(Plan.Checks))

@@ -18,7 +18,7 @@ using namespace scc;
 static bool isComputedWith(const Instruction &Integer) {
   return any_of(Integer.users(), [](const User *U) {
     const APInt *Mask = nullptr;
-    return !isa<ICmpInst, TruncInst>(U) &&
+    return !isa<ICmpInst, TruncInst>(U) && !isOurs(*cast<Instruction>(U)) &&
            !match(U, m_Sub(m_PtrToIntOrAddr(m_Value()), m_PtrToIntOrAddr(m_Value()))) &&
            !(match(U, m_And(m_Value(), m_APInt(Mask))) && Mask->getActiveBits() <= 32);
   });

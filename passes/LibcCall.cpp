@@ -1,5 +1,6 @@
 #include "LibcCall.h"
 
+#include "ColdPath.h"
 #include "Objects.h"
 #include "SignatureRewriter.h"
 
@@ -29,6 +30,8 @@ public:
 
   /// Returns false if the effect needs no check.
   bool emit(const Effect &E);
+  /// Comes last, since it splits the block.
+  void compareInline();
 
 private:
   Value *source(int Index) const {
@@ -46,6 +49,7 @@ private:
   BaseOfArgument BaseOf;
   Builder Before;
   Instruction *After = nullptr;
+  SmallVector<CallInst *, 2> RangeChecks;
 };
 
 } // namespace
@@ -191,9 +195,30 @@ bool CallChecker::emit(const Effect &E) {
   }
   if (isFormat(E))
     callFormatChecker(B, E, Arguments);
-  else
-    callRuntime(B, ("__scc_libc_" + E.Checker).str(), Arguments);
+  else if (CallInst *Checker = callRuntime(B, ("__scc_libc_" + E.Checker).str(), Arguments);
+           E.Checker == "bytes" && Found.Entry->IsPrimitive)
+    RangeChecks.push_back(Checker);
   return true;
+}
+
+/// Makes the first comparison of `__scc_libc_bytes` here, and only calls it if that fails.
+void CallChecker::compareInline() {
+  for (CallInst *Checker : RangeChecks) {
+    Value *Base = Checker->getArgOperand(1);
+    Value *Pointer = Checker->getArgOperand(2);
+    // Only the checker understands a bounded base.
+    if (isa<IntToPtrInst>(Base) || isa<Constant>(Pointer))
+      continue;
+    ColdPath Path(Checker->getNextNode());
+    Builder &B = Path.hot();
+    Value *Address = B.createAddress(Pointer);
+    Value *End = B.createShadowLoad(B.createAddress(Base), /*Masked=*/true);
+    Path.enterIf(B.CreateICmpSGE(Address, End));
+    Path.enterIf(B.CreateICmpUGT(Checker->getArgOperand(3), B.CreateSub(End, Address)));
+    if (Base != Pointer)
+      Path.enterIf(B.CreateICmpSLT(Address, B.createAddress(Base)));
+    Checker->moveBefore(Path.cold().GetInsertPoint());
+  }
 }
 
 unsigned scc::checkLibcCall(CallBase &Call, const Match &Found, BaseOfArgument BaseOf) {
@@ -201,5 +226,7 @@ unsigned scc::checkLibcCall(CallBase &Call, const Match &Found, BaseOfArgument B
   unsigned Emitted = 0;
   for (const Effect &E : Found.Entry->Effects)
     Emitted += Checker.emit(E) ? 1 : 0;
+  if (!Call.getFunction()->hasOptNone())
+    Checker.compareInline();
   return Emitted;
 }

@@ -105,8 +105,6 @@ static std::vector<Row> memoryAndStrings() {
       {"memrchr", "p(pil)", {reads(0, arg(2))}},
       {"memmem", "p(plpl)", {reads(0, arg(1)), reads(2, arg(3))}},
       {"swab", "x(ppl)", {reads(0, arg(2)), writes(1, arg(2))}},
-      {"qsort", "x(pllp)", {writes(0, product(1, 2))}},
-      {"qsort_r", "x(pllpp)", {writes(0, product(1, 2))}},
 
       {"strlen", "l(p)", {measured()}},
       {"strnlen", "l(pl)", {string(0, arg(1))}},
@@ -129,6 +127,13 @@ static std::vector<Row> memoryAndStrings() {
       {"strdup", "p(p)", {string(0), allocated()}},
       {"strndup", "p(pl)", {string(0, arg(1)), allocated()}},
       {"__xpg_strerror_r", "i(ipl)", {wroteString(1)}},
+  };
+}
+
+static std::vector<Row> sorting() {
+  return {
+      {"qsort", "x(pllp)", {writes(0, product(1, 2))}},
+      {"qsort_r", "x(pllpp)", {writes(0, product(1, 2))}},
   };
 }
 
@@ -349,9 +354,11 @@ static std::vector<Row> timeFunctions() {
 }
 
 std::vector<Row> scc::libc::cLibraryRows() {
-  std::vector<Row> Rows;
-  for (auto *Group : {memoryAndStrings, wideStrings, formatsAndNumbers, inputAndOutput,
-                      pathsAndProcesses, timeFunctions})
+  std::vector<Row> Rows = memoryAndStrings();
+  for (Row &Each : Rows)
+    Each.IsPrimitive = true;
+  for (auto *Group :
+       {sorting, wideStrings, formatsAndNumbers, inputAndOutput, pathsAndProcesses, timeFunctions})
     llvm::append_range(Rows, Group());
   return Rows;
 }

@@ -52,6 +52,9 @@ struct Row {
   /// Capitals are the parameters that only the `__NAME_chk` variant has, L being the capacity.
   llvm::StringRef Prototype;
   llvm::SmallVector<Effect, 2> Effects;
+  /// A mem or str function. It takes less time than a checker's call would, and it hands on no
+  /// pointer that has not been checked.
+  bool IsPrimitive = false;
 };
 
 std::vector<Row> cLibraryRows();

@@ -1,5 +1,6 @@
 #include "Objects.h"
 
+#include "Options.h"
 #include "Runtime.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -82,8 +83,20 @@ std::optional<KnownObject> scc::knownObject(const Value *Base, const DataLayout 
   return std::nullopt;
 }
 
+std::optional<KnownObject> scc::constantBound(const Value *Base, const DataLayout &Layout,
+                                              bool IsIndexed) {
+  const std::optional<KnownObject> Object = knownObject(Base, Layout);
+  // Only the shadow knows about poison.
+  return options::ReplaceAsan && Object && Object->Registered && IsIndexed ? std::nullopt : Object;
+}
+
+bool scc::isBareAddress(const Value *Base) {
+  return isa<ConstantData, ConstantExpr, Function>(Base);
+}
+
 Value *scc::createInnerBase(IRBuilderBase &B, Value *Start, uint64_t Size) {
-  return Size > 1 ? B.CreatePtrAdd(Start, B.getInt64(1)) : Start;
+  const unsigned Offset = innerBaseOffset(Size);
+  return Offset ? B.CreatePtrAdd(Start, B.getInt64(Offset)) : Start;
 }
 
 std::string scc::sourceName(const Value &Object) {

@@ -26,6 +26,13 @@ struct KnownObject {
 
 std::optional<KnownObject> knownObject(const llvm::Value *Base, const llvm::DataLayout &Layout);
 
+/// The same, if accesses may be checked by the size alone.
+std::optional<KnownObject> constantBound(const llvm::Value *Base, const llvm::DataLayout &Layout,
+                                         bool IsIndexed);
+
+/// Whether \p Base is a number or a function, and so has no object to be checked against.
+bool isBareAddress(const llvm::Value *Base);
+
 /// Notes that \p Start is the address of a local inside its padding. Without a size, its accesses
 /// go by the shadow, which also knows its scope.
 void markAsLocal(llvm::Instruction &Start, std::optional<uint64_t> Size);
@@ -33,6 +40,7 @@ bool isMarkedAsLocal(const llvm::Value *V);
 
 /// The base to give the runtime for a registered object that the compiler knows. One at its very
 /// start might belong to the memory before it, which this one cannot.
+inline unsigned innerBaseOffset(uint64_t Size) { return Size > 1 ? 1 : 0; }
 llvm::Value *createInnerBase(llvm::IRBuilderBase &B, llvm::Value *Start, uint64_t Size);
 
 /// What reports call a local, a by-value argument or a global.

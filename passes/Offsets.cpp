@@ -121,6 +121,19 @@ uint64_t ValueBounds::ofInstruction(const Instruction &I) {
 
 uint64_t scc::largestValue(const Value *Integer) { return ValueBounds().largest(Integer); }
 
+std::optional<IndexedAddress> scc::asIndexedAddress(Value *Address) {
+  auto *Step = dyn_cast<GetElementPtrInst>(Address);
+  SmallMapVector<Value *, APInt, 4> Indices;
+  APInt Rest(64, 0);
+  if (!Step || !Step->collectOffset(Step->getDataLayout(), 64, Indices, Rest) ||
+      Indices.size() != 1 || !Rest.isZero())
+    return std::nullopt;
+  const auto &[Index, Scale] = Indices.front();
+  if (!Index->getType()->isIntegerTy(64) || !Scale.isPowerOf2() || Scale.ugt(8))
+    return std::nullopt;
+  return IndexedAddress{Step->getPointerOperand(), Index, Scale.getSExtValue()};
+}
+
 static uint64_t largestStep(const GEPOperator &Step, const DataLayout &Layout) {
   uint64_t Largest = 0;
   for (auto Index = gep_type_begin(Step); Index != gep_type_end(Step); ++Index) {
@@ -141,13 +154,25 @@ static uint64_t largestStep(const GEPOperator &Step, const DataLayout &Layout) {
   return Largest;
 }
 
+/// What \p Base is whenever \p Choice is chosen. The two may be merged side by side.
+static const Value *baseBeside(const Use &Choice, const Value *Base) {
+  const auto *Merge = cast<Instruction>(Choice.getUser());
+  const auto *Phi = dyn_cast<PHINode>(Base);
+  if (Phi && isa<PHINode>(Merge) && Phi->getParent() == Merge->getParent())
+    return Phi->getIncomingValueForBlock(cast<PHINode>(Merge)->getIncomingBlock(Choice));
+  const auto *Select = dyn_cast<SelectInst>(Base);
+  if (Select && isa<SelectInst>(Merge) && Select->getCondition() == Merge->getOperand(0))
+    return Select->getOperand(Choice.getOperandNo());
+  return Base;
+}
+
 uint64_t OffsetBounds::search(Value *Address, const Value *Base) {
-  constexpr unsigned MostSteps = 32;
+  constexpr unsigned MostSteps = 512;
   if (Address == Base)
     return 0;
   if (const auto Found = Known.find({Address, Base}); Found != Known.end())
     return Found->second;
-  if (!Visited.insert(Address).second)
+  if (!Visited.insert({Address, Base}).second)
     return Rising; // If it is not, the first visit will say so.
   if (Visited.size() > MostSteps)
     return Unbounded;
@@ -159,8 +184,9 @@ uint64_t OffsetBounds::search(Value *Address, const Value *Base) {
     return Unbounded;
   auto *Merge = cast<Instruction>(Address);
   uint64_t Largest = 0;
-  for (Value *Choice : choicesOf(*Merge))
-    Largest = std::max(Largest, search(Choice, Base));
+  for (const Use &Choice : choicesOf(*Merge))
+    if (Largest != Unbounded)
+      Largest = std::max(Largest, search(Choice, baseBeside(Choice, Base)));
   return Largest;
 }
 

@@ -6,9 +6,10 @@
 #define SCC_PASSES_OFFSETS_H
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/DenseSet.h"
 
 #include <cstdint>
+#include <optional>
 
 namespace llvm {
 class DataLayout;
@@ -26,6 +27,13 @@ inline constexpr uint64_t Unbounded = UINT64_MAX;
 /// The largest value that \p Integer can have, taken as unsigned; or Rising; or Unbounded.
 uint64_t largestValue(const llvm::Value *Integer);
 
+/// An address in the shape that an instruction can work out for itself.
+struct IndexedAddress {
+  llvm::Value *Pointer, *Index;
+  int64_t Scale;
+};
+std::optional<IndexedAddress> asIndexedAddress(llvm::Value *Address);
+
 class OffsetBounds {
 public:
   explicit OffsetBounds(const llvm::DataLayout &Layout) : Layout(Layout) {}
@@ -41,7 +49,7 @@ private:
 
   const llvm::DataLayout &Layout;
   llvm::DenseMap<std::pair<const llvm::Value *, const llvm::Value *>, uint64_t> Known;
-  llvm::SmallPtrSet<const llvm::Value *, 8> Visited;
+  llvm::SmallDenseSet<std::pair<const llvm::Value *, const llvm::Value *>, 8> Visited;
 };
 
 } // namespace scc

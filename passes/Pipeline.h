@@ -17,6 +17,7 @@ namespace scc {
     static bool isRequired() { return true; }                                                      \
   }
 
+SCC_DECLARE_PASS(AllowShrinkWrappingPass);
 SCC_DECLARE_PASS(ApplyExemptionsPass);
 SCC_DECLARE_PASS(CheckAccessesPass);
 SCC_DECLARE_PASS(CheckFieldsPass);

@@ -73,8 +73,10 @@ static void registerPasses(PassBuilder &Builder) {
     // Registered this late so as to follow clang's own additions: a fuzzer's coverage must not
     // count the branches of our checks.
     Builder.registerOptimizerLastEPCallback(
-        [](ModulePassManager &Last, OptimizationLevel, ThinOrFullLTOPhase) {
+        [](ModulePassManager &Last, OptimizationLevel, ThinOrFullLTOPhase Phase) {
           Last.addPass(afterOptimizer());
+          if (Phase == ThinOrFullLTOPhase::None)
+            Last.addPass(AllowShrinkWrappingPass());
         });
   });
 }

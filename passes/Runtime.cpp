@@ -46,23 +46,45 @@ AllocaInst *scc::Builder::createSlot(Type *Type, const Twine &Name) {
   return markAsOurs(new AllocaInst(Type, 0, Name, Entry.begin()));
 }
 
+constexpr unsigned UnusedBits = 64 - SCC_ADDRESS_BITS;
+
+std::string scc::granuleCode(StringRef Register, bool Masked) {
+  const std::string Shift =
+      ("shr $$" + Twine((Masked ? UnusedBits : 0) + SCC_GRANULE_SHIFT) + ", " + Register).str();
+  return Masked ? ("shl $$" + Twine(UnusedBits) + ", " + Register + "\n\t" + Shift).str() : Shift;
+}
+
+/// Runs \p Code on a register that holds \p V. The optimiser knows nothing about the result.
+static Value *transform(IRBuilderBase &B, Value *V, StringRef Code, const Twine &Name) {
+  auto *Type = FunctionType::get(V->getType(), {V->getType()}, false);
+  const bool HasCode = !Code.empty();
+  CallInst *Call = B.CreateCall(
+      InlineAsm::get(Type, Code, HasCode ? "=r,0,~{flags}" : "=r,0", /*hasSideEffects=*/HasCode),
+      {V}, Name);
+  Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
 Value *scc::Builder::createShadowLoad(Value *Address, bool Masked) {
-  constexpr unsigned UnusedBits = 64 - SCC_ADDRESS_BITS;
-  Value *Granule = Masked ? CreateLShr(CreateShl(CreateFreeze(Address), UnusedBits),
-                                       UnusedBits + SCC_GRANULE_SHIFT)
-                          : CreateLShr(Address, SCC_GRANULE_SHIFT);
+  if (Masked)
+    Address = CreateFreeze(Address);
+  Value *Granule = nullptr;
+  // The code generator would keep a granule's number, and the mask, in registers across calls.
+  if (!GetInsertBlock()->getParent()->hasOptNone())
+    Granule = transform(*this, Address, granuleCode("$0", Masked), "granule");
+  else if (Masked)
+    Granule = CreateLShr(CreateShl(Address, UnusedBits), UnusedBits + SCC_GRANULE_SHIFT);
+  else
+    Granule = CreateLShr(Address, SCC_GRANULE_SHIFT);
   // As a GEP, the offset would take a register.
   Value *Entry = CreateAdd(CreateShl(Granule, 3), getInt64(SCC_SHADOW_OFFSET));
   return CreateLoad(getInt64Ty(), CreateIntToPtr(Entry, getPtrTy()), "end");
 }
 
 Value *scc::Builder::createOpaqueCopy(Value *Pointer) {
-  auto *Type = FunctionType::get(getPtrTy(), {getPtrTy()}, false);
-  CallInst *Copy = CreateCall(InlineAsm::get(Type, "", "=r,0", false), {Pointer}, "object");
-  Copy->setDoesNotAccessMemory();
-  Copy->setDoesNotThrow();
-  Copy->addFnAttr(Attribute::WillReturn);
-  return Copy;
+  return transform(*this, Pointer, "", "object");
 }
 
 Instruction *scc::gatherStaticAllocas(Function &F) {

@@ -52,12 +52,20 @@ public:
 
   /// A slot in the entry block.
   llvm::AllocaInst *createSlot(llvm::Type *Type, const llvm::Twine &Name);
-  llvm::Value *createAddress(llvm::Value *Pointer) { return CreatePtrToInt(Pointer, getInt64Ty()); }
+  llvm::Value *createSum(llvm::Value *Integer, int64_t Amount) {
+    return Amount ? CreateAdd(Integer, getInt64(Amount)) : Integer;
+  }
+  llvm::Value *createAddress(llvm::Value *Pointer, int64_t Offset = 0) {
+    return createSum(CreatePtrToInt(Pointer, getInt64Ty()), Offset);
+  }
   /// \p Masked makes it safe for any bit pattern.
   llvm::Value *createShadowLoad(llvm::Value *Address, bool Masked);
   /// A copy of \p Pointer that the optimiser cannot trace, and that is therefore a base.
   llvm::Value *createOpaqueCopy(llvm::Value *Pointer);
 };
+
+/// Assembly that turns the address in \p Register into the number of its granule.
+std::string granuleCode(llvm::StringRef Register, bool Masked);
 
 /// Moves the fixed-size allocas to the front of the entry block, which may then be split. Returns
 /// the instruction that follows them.

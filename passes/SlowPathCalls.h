@@ -7,15 +7,20 @@
 
 namespace scc {
 
+class Assembly;
+
 /// Judges each member of \p C, from a block that only runs when the comparison has failed.
-void callSlowPath(Builder &B, const Check &C);
+void judgeMembers(Builder &B, const Check &C);
 
-/// Whether fuseWithSlowPath can take \p C.
-bool canFuse(const Check &C);
+/// Whether the slow path for \p M can be called from assembly, with its arguments pushed.
+bool canPush(const Check &C, const Check::Member &M);
 
-/// Replaces \p Failure with one piece of assembly that compares, and calls from out of line. That
-/// spares the code generator two blocks for each check, which is most of what checks cost it.
-void fuseWithSlowPath(Builder &B, const Check &C, llvm::Value *Failure);
+/// Whether the loop around \p C takes over the end that the slow path settles on.
+bool carriesOn(const Check &C);
+
+/// Ends a call whose last push was the anchor plus \p PushedOffset.
+void pushSiteAndCall(Assembly &Code, const Check::Member &M, int64_t PushedOffset,
+                     llvm::StringRef Name);
 
 } // namespace scc
 

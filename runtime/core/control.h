@@ -11,6 +11,8 @@
 #include "options.h"
 #include "thread.h"
 
+#include <scc/abi.h>
+
 #define SCC_CONTROL_MAGIC 0x676e616c63636373 // "sccclang"
 #define SCC_CONTROL_VERSION 1
 
@@ -38,8 +40,8 @@ struct scc_unforked {
 struct scc_registry_state {
   struct scc_node *records, *pools;
   void *spare_records, *spare_nodes, *spare_pools;
-  uint64_t registrations;
-  bool has_released; // some released pooled object is remembered
+  uint64_t registrations; // the pools' clock; see also SCC_POOLED_COUNT_ADDRESS
+  bool has_released;      // some released pooled object is remembered
   struct scc_range argument_strings;
   struct scc_stray_references *references;
   struct scc_clipped_entries *clipped;
@@ -84,6 +86,10 @@ struct scc_control {
     char options_room[1024];
   };
 };
+
+_Static_assert(SCC_CONTROL_ADDRESS + offsetof(struct scc_control, registry.registrations) ==
+                   SCC_POOLED_COUNT_ADDRESS,
+               "compiled code reads it");
 
 #define scc_control (*(struct scc_control *)SCC_CONTROL_ADDRESS)
 #define scc_unforked (*(struct scc_unforked *)SCC_LOCKS_ADDRESS)

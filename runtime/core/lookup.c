@@ -31,6 +31,18 @@ static bool has_shadow(uintptr_t address) {
          !scc_in_range(scc_control.foreign, (uintptr_t)scc_entry_address(address));
 }
 
+// Compiled code may look a base up a gap's length further on (see SCC_POOLED_COUNT_ADDRESS). From a
+// mapping or argv, which have no gaps, that must not find a neighbour's entry.
+static bool stands_in_for_gap(uintptr_t granule) {
+  if (scc_control.registry.registrations)
+    return false;
+  for (const struct scc_record *record = scc_record_from(granule - SCC_MIN_GAP);
+       record && record->node.high <= granule; record = scc_record_from(record->node.high))
+    if (scc_end_of(&record->object) + SCC_MIN_GAP > granule)
+      return true;
+  return false;
+}
+
 // What the shadow should hold for a granule in `parent`, poison aside.
 static int64_t entry_for(struct scc_record *parent, uintptr_t granule) {
   uintptr_t granule_end = granule + SCC_GRANULE;
@@ -69,7 +81,9 @@ static void fill_page(uintptr_t span) {
       entry = uniform ? (int64_t)scc_end_of(object) : SCC_UNFILLED;
       end = object->start > granule ? object->start : record->node.high;
     }
-    end = scc_min(scc_round_down(end, SCC_GRANULE), span + SCC_PAGE_SPAN);
+    end = stands_in_for_gap(granule)
+              ? granule
+              : scc_min(scc_round_down(end, SCC_GRANULE), span + SCC_PAGE_SPAN);
     if (entry != SCC_UNFILLED)
       fill_entries(granule, end, entry);
     granule = scc_max(end, granule + SCC_GRANULE);
@@ -98,7 +112,7 @@ static void mend_entry(uintptr_t address, int64_t seen, struct scc_record *outer
       follow_walk(&outer->object, scc_round_down(address, SCC_PAGE_SPAN));
     fill_page(scc_round_down(address, SCC_PAGE_SPAN));
   }
-  int64_t entry = entry_for(0, granule);
+  int64_t entry = stands_in_for_gap(granule) ? SCC_SPLIT : entry_for(0, granule);
   if (outer && outer->poison)
     entry = scc_clip_to_poison(outer, granule, entry);
   if (!scc_awaits_reference(granule))

@@ -66,9 +66,22 @@ static void vacate(struct scc_record *parent, struct scc_range range) {
 
 void scc_forget_range(struct scc_range range) { vacate(0, range); }
 
+// Keeps the promise of SCC_POOLED_COUNT_ADDRESS. Giving up the entry after an object is cheap where
+// its neighbour is a hole or a string. Pooled objects, the system's heap blocks and common symbols
+// have neighbours that are used all the time.
+static void make_up_for_gap(const struct scc_object *object, struct scc_range extent) {
+  if (scc_end_of(object) + SCC_MIN_GAP <= extent.high || scc_control.registry.registrations)
+    return;
+  if (object->kind == SCC_MAPPING || object->kind == SCC_ARGV)
+    scc_clear_shadow(extent.high, scc_end_of(object) + SCC_MIN_GAP);
+  else
+    scc_control.registry.registrations++;
+}
+
 struct scc_record *scc_add_record(struct scc_record *parent, const struct scc_object *object,
                                   struct scc_range extent) {
   vacate(parent, extent);
+  make_up_for_gap(object, extent);
   struct scc_record *record = scc_take_spare(&scc_control.registry.spare_records, sizeof *record);
   record->node.low = extent.low;
   record->node.high = extent.high;

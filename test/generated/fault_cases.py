@@ -22,6 +22,8 @@ volatile int yes = 1;
 __attribute__((noinline)) long hide(long n) { __asm__ volatile("" : "+r"(n)); return n; }
 """
 
+IN_PLACE = ("direct", "loop", "counted", "libc", "group", "branch")
+
 
 @dataclass(frozen=True)
 class Storage:
@@ -32,18 +34,17 @@ class Storage:
     # Ends the object, where that can be done.
     ending: str = ""
     # Bounds that only the compiler knows do not follow a pointer into another function.
-    routes: tuple[str, ...] = ("direct", "callee", "loop", "cursor", "libc", "group", "branch")
+    routes: tuple[str, ...] = (*IN_PLACE, "callee", "cursor", "column")
     directions: tuple[int, ...] = (1, -1)
 
 
-IN_PLACE = ("direct", "loop", "libc", "group", "branch")
 STORAGES = {
     "heap": Storage(
         "heap", "char *p = kept = malloc(hide(SIZE)); kept = malloc(SIZE);", ending="free(p);"
     ),
     "stack": Storage("stack", "char p[SIZE]; kept = p;"),
     "private stack": Storage(
-        "stack", "char p[SIZE];", routes=("direct", "loop", "group", "branch")
+        "stack", "char p[SIZE];", routes=("direct", "loop", "counted", "group", "branch")
     ),
     "vla": Storage("stack", "char p[hide(SIZE)]; kept = p;"),
     "alloca": Storage("stack", "char *p = alloca(hide(SIZE)); kept = p;"),
@@ -81,7 +82,7 @@ class Pair:
 
 
 def route_code(
-    route: str, width: int, writes: bool, at: str, start: int, step: int
+    route: str, width: int, writes: bool, at: str, start: int, step: int, base: int
 ) -> tuple[str, str]:
     """Helper functions, and statements that access `width` bytes at offset `at`."""
 
@@ -100,6 +101,17 @@ def route_code(
         return "", (
             f"for (long i = {start}, last = {at}; i * {step} <= last * {step}; i += {step})\n"
             f"{access('p + i')}{fault}"
+        )
+    if route == "counted":
+        return "", (
+            f"for (long i = 0, n = hide(({at} - {start}) * {step} + 1); i < n; i++)\n"
+            f"{access(f'p + {start} + i * {step}')}{fault}"
+        )
+    if route == "column":
+        return (
+            "__attribute__((noinline)) void NAME_column(char **rows, long n, long at) {\n"
+            f"for (long i = 0; i < n; i++)\n{access('rows[i] + at')}{fault}}}",
+            f"char *rows[] = {{p + {base}}}; NAME_column(rows, hide(1), {at} - {base});",
         )
     if route == "cursor":
         return "", (
@@ -131,11 +143,12 @@ def generate(name: str, chance: random.Random) -> Pair:
     distance = chance.choice([1, 1, chance.randint(1, 32), chance.randint(1, 4000)])
     good = size - width if step > 0 else 0
     start = max(0, good - 50) if step > 0 else min(size - width, 50)
+    base = chance.choice([0, size - 1, chance.randrange(size)])
     spelling = chance.choice(["hide({})", "({})"])
     when = chance.choice(
         ["live"] * 4
         + (["ended"] if storage.ending else [])
-        + (["scope"] if place == "stack" and route != "callee" else [])
+        + (["scope"] if place == "stack" and route not in ("callee", "column") else [])
     )
 
     parameter, argument = "void", ""
@@ -145,10 +158,18 @@ def generate(name: str, chance: random.Random) -> Pair:
     def function(suffix: str, is_bad: bool) -> str:
         offset = good + step * distance if is_bad and when == "live" else good
         helper, use = route_code(
-            route, width, writes, spelling.format(offset), start if when == "live" else good, step
+            route,
+            width,
+            writes,
+            spelling.format(offset),
+            start if when == "live" else good,
+            step,
+            base,
         )
         if when != "live" and route in ("group", "branch"):
-            helper, use = route_code("direct", width, writes, spelling.format(offset), good, step)
+            helper, use = route_code(
+                "direct", width, writes, spelling.format(offset), good, step, base
+            )
         # The early access lets the optimiser think that the later one is known to be good.
         warm = "(void)*(volatile char *)p;\n"
         if when == "scope":

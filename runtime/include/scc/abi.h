@@ -20,6 +20,10 @@
 #define SCC_MIN_GAP 16
 #define SCC_MAX_GAP 2048
 
+// While the 8 bytes here are 0, an address at most SCC_MIN_GAP beyond a byte of a live object never
+// has another object's end as its entry, nor SCC_UNKNOWN.
+#define SCC_POOLED_COUNT_ADDRESS 0x200100001218
+
 // What compiled code does with an address. An access word is `size << SCC_USE_BITS | use`.
 #define SCC_USE_BITS 3
 #define SCC_READ 0

@@ -42,17 +42,17 @@ define void @across_calls(ptr %p) sanitize_address {
 ; CHECK-LABEL: @rising(
 ; CHECK: load i64
 ; CHECK: loop:
-; CHECK-NOT: {{load|icmp slt}}
+; CHECK-NOT: {{load i64|icmp slt}}
 ; CHECK: __scc_check_from_and_reload{{.*}}(ptr %p, ptr %cell)
-define void @rising(ptr %p, i64 %count) sanitize_address {
+define void @rising(ptr %p) sanitize_address {
 entry:
   br label %loop
 loop:
   %i = phi i64 [ 0, %entry ], [ %next, %loop ]
   %cell = getelementptr i32, ptr %p, i64 %i
-  store i32 0, ptr %cell
+  %value = load i32, ptr %cell
   %next = add i64 %i, 1
-  %done = icmp eq i64 %next, %count
+  %done = icmp eq i32 %value, 0
   br i1 %done, label %exit, label %loop
 exit:
   ret void
@@ -60,7 +60,7 @@ exit:
 
 ; CHECK-LABEL: @flags_prove_nothing(
 ; CHECK: %cell = getelementptr i8, ptr %p, i64 %last
-; CHECK: icmp slt
+; CHECK: jl .Lscc_below
 define void @flags_prove_nothing(ptr %p, i64 %length) sanitize_address {
   %last = sub nuw i64 %length, 1
   %cell = getelementptr inbounds nuw i8, ptr %p, i64 %last

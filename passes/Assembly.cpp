@@ -1,0 +1,62 @@
+#include "Assembly.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InlineAsm.h"
+
+using namespace llvm;
+using namespace scc;
+
+/// Outputs come first, so the inputs have no numbers until the code is complete. Until then a
+/// reference is this character and a digit.
+constexpr char InputMark = '#';
+
+std::string Assembly::inRegister(Value *V) {
+  if (const auto *Cast = dyn_cast<PtrToIntInst>(V))
+    V = Cast->getOperand(0);
+  if (!is_contained(Inputs, V))
+    Inputs.push_back(V);
+  return InputMark + itostr(find(Inputs, V) - Inputs.begin());
+}
+
+std::string Assembly::value(Value *V) {
+  if (const auto *Number = dyn_cast<ConstantInt>(V); Number && Number->getValue().isSignedIntN(32))
+    return "$$" + itostr(Number->getSExtValue());
+  return inRegister(V);
+}
+
+std::string Assembly::scratch(unsigned Number) {
+  Scratches = std::max(Scratches, Number + 1);
+  return "$" + utostr(Number);
+}
+
+void Assembly::add(const Twine &Line) { Code += (Code.empty() ? Line : "\n\t" + Line).str(); }
+
+Value *Assembly::emit(Builder &B) const {
+  assert(Scratches + Inputs.size() <= 10);
+  std::string Text = Code;
+  for (size_t At = 0; (At = Text.find(InputMark, At)) != std::string::npos;) {
+    Text[At] = '$';
+    Text[At + 1] = static_cast<char>(Text[At + 1] + Scratches);
+  }
+
+  std::string Constraints;
+  for (unsigned Count = 0; Count < Scratches; ++Count)
+    Constraints += "=&r,";
+  SmallVector<Type *, 4> Types;
+  for (const Value *Input : Inputs) {
+    Constraints += "r,";
+    Types.push_back(Input->getType());
+  }
+  Type *Result = Scratches == 0 ? B.getVoidTy() : B.getInt64Ty();
+  if (Scratches > 1)
+    Result = StructType::get(B.getContext(), SmallVector<Type *, 4>(Scratches, Result));
+  CallInst *Call = B.CreateCall(InlineAsm::get(FunctionType::get(Result, Types, false), Text,
+                                               Constraints + "~{flags}", /*hasSideEffects=*/true),
+                                Inputs);
+  Call->setDoesNotThrow();
+  // A report names the line of the call, so two calls must never be folded into one.
+  Call->setCannotMerge();
+  // The pushes would overwrite what a leaf function keeps below its stack pointer.
+  Call->getFunction()->addFnAttr(Attribute::NoRedZone);
+  return Call;
+}

@@ -1,0 +1,31 @@
+// Inline assembly that is put together along with its operands.
+#ifndef SCC_PASSES_ASSEMBLY_H
+#define SCC_PASSES_ASSEMBLY_H
+
+#include "Runtime.h"
+
+namespace scc {
+
+/// The code may change the flags, and push below the stack pointer. It has no memory operands: a
+/// push would move one that is on the stack, and `lea` would lose a thread-local's segment.
+class Assembly {
+public:
+  /// How the code refers to \p V, which is an immediate or in a register.
+  std::string value(llvm::Value *V);
+  /// The same, but never an immediate.
+  std::string inRegister(llvm::Value *V);
+  /// A register that no other operand uses. If there is only one, it holds the code's result.
+  std::string scratch(unsigned Number = 0);
+
+  void add(const llvm::Twine &Line);
+  llvm::Value *emit(Builder &B) const;
+
+private:
+  std::string Code;
+  llvm::SmallVector<llvm::Value *, 4> Inputs;
+  unsigned Scratches = 0;
+};
+
+} // namespace scc
+
+#endif

@@ -1,0 +1,54 @@
+#include "Comparisons.h"
+
+#include "Offsets.h"
+
+#include <scc/abi.h>
+
+using namespace llvm;
+using namespace scc;
+
+Value *scc::currentEnd(Builder &B, const EndLoad &End) {
+  if (End.isReadInPlace()) {
+    Value *Base = B.createAddress(End.Base);
+    return B.createShadowLoad(End.RowLead ? B.CreateAdd(Base, End.RowLead) : Base, End.Masked);
+  }
+  return End.Carried ? B.CreateLoad(B.getInt64Ty(), End.Emitted) : End.Emitted;
+}
+
+Comparison scc::isBeyond(Builder &B, const Check &C, Value *End, int64_t Bias) {
+  const int64_t Offset = C.High - Bias;
+  if (C.VariableSize) {
+    constexpr uint64_t LargestSize = uint64_t{1} << SCC_ADDRESS_BITS; // So that nothing wraps.
+    Value *Size = C.VariableSize;
+    if (largestValue(Size) > LargestSize)
+      Size = B.CreateBinaryIntrinsic(Intrinsic::umin, Size, B.getInt64(LargestSize));
+    return {CmpInst::ICMP_SGT, B.CreateAdd(B.createAddress(C.Anchor, Offset), Size), End};
+  }
+  if (Offset == 1)
+    return {CmpInst::ICMP_SGE, B.createAddress(C.Anchor), End};
+  // The code generator shares the subtraction, which leaves each of them one instruction.
+  if (C.HasSiblings && Offset != 0)
+    return {CmpInst::ICMP_SLT, B.CreateSub(End, B.createAddress(C.Anchor)), B.getInt64(Offset)};
+  return {CmpInst::ICMP_SGT, B.createAddress(C.Anchor, Offset), End};
+}
+
+Comparison scc::isBelowBase(Builder &B, const Check &C) {
+  return {CmpInst::ICMP_SLT, B.createAddress(C.Anchor, std::min<int64_t>(C.Low, 0)),
+          B.createAddress(C.Base)};
+}
+
+BoundTest scc::leavesKnownObject(Builder &B, const Check &C) {
+  // Testing the index itself leaves the scaling to the access's addressing mode.
+  if (const std::optional<IndexedAddress> Element = asIndexedAddress(C.Anchor);
+      Element && Element->Pointer == C.Base && C.Low >= 0 && C.Low < Element->Scale &&
+      std::cmp_less_equal(C.High, C.Object->Size))
+    return {
+        {CmpInst::ICMP_UGT, Element->Index, B.getInt64((C.Object->Size - C.High) / Element->Scale)},
+        Element->Scale,
+        0};
+  Value *Distance = B.CreateSub(B.createAddress(C.Anchor, C.Low), B.createAddress(C.Base));
+  const uint64_t Span = C.High - C.Low;
+  if (Span > C.Object->Size)
+    return {{CmpInst::ICMP_UGE, Distance, B.getInt64(0)}, 1, C.Low};
+  return {{CmpInst::ICMP_UGT, Distance, B.getInt64(C.Object->Size - Span)}, 1, C.Low};
+}

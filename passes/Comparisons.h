@@ -1,0 +1,36 @@
+// The comparisons that checks make, whether they end in a branch or inside a piece of assembly.
+#ifndef SCC_PASSES_COMPARISONS_H
+#define SCC_PASSES_COMPARISONS_H
+
+#include "CheckPlan.h"
+#include "Runtime.h"
+
+namespace scc {
+
+/// Holds where the check fails.
+struct Comparison {
+  llvm::CmpInst::Predicate Test;
+  llvm::Value *Left, *Right;
+
+  llvm::Value *create(Builder &B) const { return B.CreateICmp(Test, Left, Right); }
+};
+
+/// The end less its bias.
+llvm::Value *currentEnd(Builder &B, const EndLoad &End);
+
+/// Whether the checked bytes go beyond \p End, which has had \p Bias subtracted.
+Comparison isBeyond(Builder &B, const Check &C, llvm::Value *End, int64_t Bias);
+
+/// Whether the checked bytes may start before the base.
+Comparison isBelowBase(Builder &B, const Check &C);
+
+/// For a check with a constant bound and a fixed size. Left, times Scale, is the distance from the
+/// base to `Anchor + Offset`.
+struct BoundTest : Comparison {
+  int64_t Scale, Offset;
+};
+BoundTest leavesKnownObject(Builder &B, const Check &C);
+
+} // namespace scc
+
+#endif

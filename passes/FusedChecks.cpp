@@ -1,0 +1,220 @@
+#include "FusedChecks.h"
+
+#include "Assembly.h"
+#include "Comparisons.h"
+#include "Offsets.h"
+#include "SlowPathCalls.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <scc/abi.h>
+
+using namespace llvm;
+using namespace scc;
+
+constexpr StringLiteral Back = ".Lscc_back${:uid}";
+constexpr StringLiteral Below = ".Lscc_below${:uid}";
+constexpr StringLiteral Slow = ".Lscc_slow${:uid}";
+
+namespace {
+
+/// Shifts and sums are made inside the assembly. Left to the code generator, they would be shared
+/// between checks and across calls, and hold registers that are worth more than they are.
+class Fuser {
+public:
+  explicit Fuser(const Check &C) : C(C), B(C.place()) {}
+
+  void compareWithConstant();
+  void compareWithEndAtAddress();
+  void compareWithEnd();
+  void finish();
+
+private:
+  std::string newScratch() { return Code.scratch(Scratches++); }
+  std::string anchorOperand();
+  void jumpIf(CmpInst::Predicate Test, StringRef Left, StringRef Right, StringRef Label);
+  void jumpIf(const Comparison &Failure, StringRef Label);
+  void jumpIfBeyond(StringRef End, int64_t Reach, StringRef Label);
+  void jumpIfBelowBase();
+  void goOutOfLine();
+  void retryBelowBase(StringRef End);
+  void callSlowPath();
+
+  const Check &C;
+  Builder B;
+  Assembly Code;
+  unsigned Scratches = 0;
+  /// A register that the comparisons needed anyway, and that holds the anchor plus an offset.
+  std::string Held;
+  int64_t HeldOffset = 0;
+};
+
+} // namespace
+
+static std::string entryOf(StringRef Granule) {
+  return (Twine(SCC_SHADOW_OFFSET) + "(," + Granule + ",8)").str();
+}
+
+static StringRef jumpFor(CmpInst::Predicate Test) {
+  switch (Test) {
+  case CmpInst::ICMP_EQ:
+    return "je";
+  case CmpInst::ICMP_SGT:
+    return "jg";
+  case CmpInst::ICMP_SGE:
+    return "jge";
+  case CmpInst::ICMP_SLT:
+    return "jl";
+  case CmpInst::ICMP_UGT:
+    return "ja";
+  case CmpInst::ICMP_UGE:
+    return "jae";
+  default:
+    llvm_unreachable("no check makes this comparison");
+  }
+}
+
+void Fuser::jumpIf(CmpInst::Predicate Test, StringRef Left, StringRef Right, StringRef Label) {
+  Code.add("cmpq " + Right + ", " + Left);
+  Code.add(jumpFor(Test) + " " + Label);
+}
+
+void Fuser::jumpIf(const Comparison &Failure, StringRef Label) {
+  const std::string Left = Code.inRegister(Failure.Left);
+  jumpIf(Failure.Test, Left, Code.value(Failure.Right), Label);
+}
+
+/// The anchor as a memory operand. It gets no register of its own unless something needs one.
+std::string Fuser::anchorOperand() {
+  const std::optional<IndexedAddress> Element = asIndexedAddress(C.Anchor);
+  if (!Element || C.Anchor == C.Base || C.MayBeBelowBase ||
+      cast<Instruction>(C.Anchor)->getParent() != C.place()->getParent())
+    return "(" + Code.inRegister(C.Anchor) + ")";
+  const std::string Pointer = Code.inRegister(Element->Pointer);
+  return "(" + Pointer + "," + Code.inRegister(Element->Index) + "," + itostr(Element->Scale) + ")";
+}
+
+/// \p Reach counts from the anchor.
+void Fuser::jumpIfBeyond(StringRef End, int64_t Reach, StringRef Label) {
+  if (Reach == 0 || Reach == 1) {
+    Held = Code.inRegister(C.Anchor);
+  } else {
+    Held = newScratch();
+    HeldOffset = Reach;
+    Code.add("lea " + Twine(Reach) + anchorOperand() + ", " + Held);
+  }
+  jumpIf(Reach == 1 ? CmpInst::ICMP_SGE : CmpInst::ICMP_SGT, Held, End, Label);
+}
+
+void Fuser::jumpIfBelowBase() {
+  const Comparison Failure = isBelowBase(B, C);
+  jumpIf(Failure, Below);
+  if (HeldOffset) // The last scratch register is free again.
+    --Scratches;
+  Held = Code.inRegister(Failure.Left);
+  HeldOffset = std::min<int64_t>(C.Low, 0);
+}
+
+void Fuser::goOutOfLine() {
+  Code.add(Back + ":");
+  Code.add(".subsection 1");
+}
+
+void Fuser::callSlowPath() {
+  Code.add(Slow + ":");
+  Code.add("push " + Code.inRegister(C.Base));
+  if (C.Anchor == C.Base) {
+    pushSiteAndCall(Code, C.Members.front(), 0, "__scc_check_at_aside");
+  } else {
+    Code.add("push " + Held);
+    pushSiteAndCall(Code, C.Members.front(), HeldOffset, "__scc_check_from_aside");
+  }
+}
+
+void Fuser::finish() {
+  Code.add("jmp " + Back);
+  Code.add(".subsection 0");
+  Code.emit(B);
+}
+
+void Fuser::compareWithConstant() {
+  const BoundTest Failure = leavesKnownObject(B, C);
+  jumpIf(Failure, Slow);
+  goOutOfLine();
+  Code.add(Slow + ":");
+  Code.add("push " + Code.inRegister(C.Base));
+  if (innerBaseOffset(C.Object->Size))
+    Code.add("incq (%rsp)");
+  // The address is worked out on the stack, so that it takes no register while all is well.
+  Code.add("push " + Code.inRegister(Failure.Left));
+  if (Failure.Scale > 1)
+    Code.add("shlq $$" + Twine(Log2_64(Failure.Scale)) + ", (%rsp)");
+  Code.add("add " + Code.inRegister(C.Base) + ", (%rsp)");
+  pushSiteAndCall(Code, C.Members.front(), Failure.Offset, "__scc_check_from_aside");
+}
+
+/// The object at the lowest address must reach the base as well as the highest address.
+void Fuser::compareWithEndAtAddress() {
+  const std::string Granule = newScratch();
+  Code.add("lea " + Twine(C.Low) + "(" + Code.inRegister(C.Base) + "), " + Granule);
+  Code.add(granuleCode(Granule, /*Masked=*/false));
+  jumpIfBeyond(entryOf(Granule), std::max<int64_t>(C.High, 0), Slow);
+  goOutOfLine();
+  callSlowPath();
+}
+
+/// An address below the base is in the same object if it has the same end.
+void Fuser::retryBelowBase(StringRef End) {
+  const std::string Entry = newScratch();
+  Code.add(Below + ":");
+  Code.add("lea " + Twine(C.Low - HeldOffset) + "(" + Held + "), " + Entry);
+  Code.add(granuleCode(Entry, /*Masked=*/true));
+  Code.add("mov " + entryOf(Entry) + ", " + Entry);
+  if (C.End->Bias)
+    Code.add("sub $$" + Twine(C.End->Bias) + ", " + Entry);
+  jumpIf(CmpInst::ICMP_EQ, Entry, End, Back);
+}
+
+void Fuser::compareWithEnd() {
+  std::string Granule;
+  if (C.End->isReadInPlace()) {
+    Granule = newScratch();
+    const std::string Base = Code.inRegister(C.Base);
+    if (C.End->RowLead)
+      Code.add("lea (" + Base + "," + Code.inRegister(C.End->RowLead) + "), " + Granule);
+    else
+      Code.add("mov " + Base + ", " + Granule);
+    Code.add(granuleCode(Granule, C.End->Masked));
+  }
+  Value *Kept = C.End->isReadInPlace() ? nullptr : currentEnd(B, *C.End);
+  auto End = [&] { return Kept ? Code.inRegister(Kept) : entryOf(Granule); };
+  if (C.HasSiblings) {
+    jumpIf(isBeyond(B, C, Kept, C.End->Bias), Slow);
+    Held = Code.inRegister(C.Anchor);
+  } else {
+    jumpIfBeyond(End(), C.High - C.End->Bias, Slow);
+  }
+  if (C.MayBeBelowBase)
+    jumpIfBelowBase();
+
+  goOutOfLine();
+  if (C.MayBeBelowBase)
+    retryBelowBase(End());
+  callSlowPath();
+}
+
+bool scc::canFuse(const Check &C) {
+  return C.Members.size() == 1 && canPush(C, C.Members.front()) && !carriesOn(C) &&
+         !(C.End && C.MayBeBelowBase && C.IsLikelyBelowBase);
+}
+
+void scc::emitFusedCheck(const Check &C) {
+  Fuser Emitter(C);
+  if (C.Object)
+    Emitter.compareWithConstant();
+  else if (C.End)
+    Emitter.compareWithEnd();
+  else
+    Emitter.compareWithEndAtAddress();
+  Emitter.finish();
+}

@@ -1,0 +1,283 @@
+#include "LoopRanges.h"
+
+#include "Bases.h"
+#include "Epochs.h"
+#include "Objects.h"
+#include "Offsets.h"
+#include "Runtime.h"
+
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+using namespace llvm;
+using namespace scc;
+
+namespace {
+
+/// The accesses at constant offsets from an anchor that moves by the same step each time round.
+struct Range {
+  Value *Base;
+  const SCEV *First, *Step;
+  int64_t Low, High;
+};
+
+/// The latch leaves the loop where `Counter Test Limit` holds.
+struct Exit {
+  const SCEV *LastRound;
+  const SCEVAddRecExpr *Counter;
+  CmpInst::Predicate Test;
+  const SCEV *Limit;
+};
+
+struct CountedLoop {
+  Loop *Body;
+  Exit End;
+  SmallMapVector<Value *, Range, 4> Ranges;
+  SmallVector<Instruction *, 8> Accesses;
+  Value *IsInRange = nullptr;
+};
+
+class RangeFinder {
+public:
+  RangeFinder(Function &F, DominatorTree &Dominators, LoopInfo &Loops, TargetLibraryInfo &Library)
+      : Layout(F.getDataLayout()), Dominators(Dominators), Loops(Loops), Assumptions(F),
+        Evolution(F, Library, Assumptions, Dominators, Loops), Bases(F), Offsets(Layout) {}
+
+  /// If \p L is worth it, works out in its preheader whether it stays in range.
+  std::optional<CountedLoop> tryLoop(Loop &L);
+
+private:
+  std::optional<Exit> findExit(const Loop &L);
+  void addAccess(CountedLoop &Counted, Instruction &I);
+  Value *emitTest(const CountedLoop &Counted, SCEVExpander &Expander, Instruction *Place);
+
+  const DataLayout &Layout;
+  DominatorTree &Dominators;
+  LoopInfo &Loops;
+  AssumptionCache Assumptions;
+  ScalarEvolution Evolution;
+  BaseFinder Bases;
+  OffsetBounds Offsets;
+};
+
+} // namespace
+
+static bool isWorthCopying(const Loop &L, const Barriers &Known) {
+  constexpr size_t MostInstructions = 128;
+  if (!L.isInnermost() || !L.getLoopLatch() || L.getExitingBlock() != L.getLoopLatch())
+    return false;
+  size_t Size = 0;
+  bool HasVectors = false;
+  for (const BasicBlock *Block : L.blocks()) {
+    for (const Instruction &I : *Block) {
+      if (++Size > MostInstructions || Known.isBarrier(I) ||
+          (isa<CallBase, AllocaInst>(I) && !isa<IntrinsicInst>(I)))
+        return false;
+      HasVectors |= isa<LoadInst, StoreInst>(I) && getLoadStoreType(&I)->isVectorTy();
+    }
+  }
+  // The scalar loop after a vector loop has few rounds left.
+  return L.isSafeToClone() &&
+         (HasVectors || !getBooleanLoopAttribute(&L, "llvm.loop.isvectorized"));
+}
+
+std::optional<Exit> RangeFinder::findExit(const Loop &L) {
+  // Below this, the range check costs more than it saves. That rules out what unrolling left over.
+  constexpr unsigned FewestRounds = 8;
+  const auto *Branch = dyn_cast<BranchInst>(L.getLoopLatch()->getTerminator());
+  const auto *Test = Branch ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
+  const SCEV *LastRound = Test ? Evolution.getBackedgeTakenCount(&L) : nullptr;
+  if (!Test || isa<SCEVCouldNotCompute>(LastRound) ||
+      Evolution.getTypeSizeInBits(LastRound->getType()) > 64)
+    return std::nullopt;
+  if (const unsigned Most = Evolution.getSmallConstantMaxTripCount(&L); Most && Most < FewestRounds)
+    return std::nullopt;
+
+  CmpInst::Predicate Leaves =
+      L.contains(Branch->getSuccessor(0)) ? Test->getInversePredicate() : Test->getPredicate();
+  const SCEV *Left = Evolution.getSCEV(Test->getOperand(0));
+  const SCEV *Right = Evolution.getSCEV(Test->getOperand(1));
+  if (!Evolution.isLoopInvariant(Right, &L)) {
+    std::swap(Left, Right);
+    Leaves = CmpInst::getSwappedPredicate(Leaves);
+  }
+  const auto *Counter = dyn_cast<SCEVAddRecExpr>(Left);
+  if (!Counter || Counter->getLoop() != &L || !Counter->isAffine() ||
+      !Evolution.isLoopInvariant(Right, &L))
+    return std::nullopt;
+  return Exit{LastRound, Counter, Leaves, Right};
+}
+
+void RangeFinder::addAccess(CountedLoop &Counted, Instruction &I) {
+  Value *Address = getLoadStorePointerOperand(&I);
+  if (!Address || isOurs(I) || Address->getType()->getPointerAddressSpace() != 0)
+    return;
+  Value *Base = Bases.baseOf(Address);
+  const TypeSize Size = Layout.getTypeStoreSize(getLoadStoreType(&I));
+  if (!Counted.Body->isLoopInvariant(Base) || isBareAddress(Base) || Size.isScalable())
+    return;
+  int64_t Low = 0;
+  Value *Anchor = Offsets.anchorOf(Address, Base, Low);
+  const int64_t High = Low + static_cast<int64_t>(Size.getFixedValue());
+  if (const std::optional<KnownObject> Object = knownObject(Base, Layout);
+      Object && Low >= 0 &&
+      SaturatingAdd(Offsets.largestOffset(Anchor, Base), static_cast<uint64_t>(High)) <=
+          Object->Size)
+    return;
+
+  Range Found{Base, Evolution.getSCEV(Anchor),
+              Evolution.getZero(Layout.getIndexType(Anchor->getType())), Low, High};
+  if (const auto *Walk = dyn_cast<SCEVAddRecExpr>(Found.First);
+      Walk && Walk->getLoop() == Counted.Body && Walk->isAffine()) {
+    Found.First = Walk->getStart();
+    Found.Step = Walk->getStepRecurrence(Evolution);
+  }
+  if (!Evolution.isLoopInvariant(Found.First, Counted.Body))
+    return;
+  Range &Known = Counted.Ranges.try_emplace(Anchor, Found).first->second;
+  Known.Low = std::min(Known.Low, Low);
+  Known.High = std::max(Known.High, High);
+  Counted.Accesses.push_back(&I);
+}
+
+/// Whether the bytes from `Lowest + R.Low` to `Lowest + Span + R.High` are in the base's object.
+static Value *isInObject(Builder &B, const Range &R, Value *Lowest, Value *Span, bool Falls) {
+  Value *Base = B.createAddress(R.Base);
+  Value *Start = B.createSum(Lowest, R.Low);
+  const std::optional<KnownObject> Object =
+      constantBound(R.Base, B.GetInsertBlock()->getDataLayout(), /*IsIndexed=*/true);
+  Value *End = Object ? B.CreateAdd(Base, B.getInt64(Object->Size))
+                      : B.createShadowLoad(Base, /*Masked=*/true);
+  Value *StartsInside = !Object && (Falls || R.Low < 0)
+                            ? B.CreateICmpEQ(B.createShadowLoad(Start, /*Masked=*/true), End)
+                            : B.CreateICmpSGE(Start, Base);
+  return B.CreateAnd(StartsInside,
+                     B.CreateICmpSGE(B.CreateSub(End, Lowest), B.createSum(Span, R.High)));
+}
+
+Value *RangeFinder::emitTest(const CountedLoop &Counted, SCEVExpander &Expander,
+                             Instruction *Place) {
+  Builder B(Place);
+  auto Expand = [&](const SCEV *S) {
+    Value *V = Expander.expandCodeFor(S, S->getType(), Place);
+    return V->getType()->isPointerTy() ? B.createAddress(V) : V;
+  };
+  // With both factors below this, no product wraps.
+  constexpr int64_t Modest = INT32_MAX;
+  const Exit &End = Counted.End;
+  Value *LastRound = B.CreateZExt(Expand(End.LastRound), B.getInt64Ty());
+  SmallVector<Value *> Tests{B.CreateICmpULE(LastRound, B.getInt64(Modest))};
+
+  // The count takes the program to be correct: `p != end` with a misaligned end runs on past it.
+  const SCEV *Final = End.Counter->evaluateAtIteration(End.LastRound, Evolution);
+  if (Final != End.Limit || !CmpInst::isTrueWhenEqual(End.Test)) {
+    Value *Left = Expand(Final);
+    Tests.push_back(B.CreateICmp(End.Test, Left, Expand(End.Limit)));
+  }
+
+  for (const Range &R : make_second_range(Counted.Ranges)) {
+    Value *First = Expand(R.First);
+    Value *Step = Expand(R.Step);
+    Value *Distance = R.Step->isZero() ? Step : B.CreateMul(Step, LastRound);
+    // A step that is not known to fall is taken to rise, and must.
+    const bool Falls = Evolution.isKnownNegative(R.Step);
+    Tests.push_back(B.CreateICmpULE(Falls ? B.CreateNeg(Step) : Step, B.getInt64(Modest)));
+    Tests.push_back(
+        Falls ? isInObject(B, R, B.CreateAdd(First, Distance), B.CreateNeg(Distance), true)
+              : isInObject(B, R, First, Distance, false));
+  }
+  llvm::erase(Tests, B.getTrue());
+  // A loop that would not have touched an address may have poison for it.
+  return B.CreateFreeze(B.CreateAnd(Tests), "in.range");
+}
+
+std::optional<CountedLoop> RangeFinder::tryLoop(Loop &L) {
+  const std::optional<Exit> End = findExit(L);
+  if (!End)
+    return std::nullopt;
+  CountedLoop Counted{&L, *End, {}, {}};
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      addAccess(Counted, I);
+  if (all_of(make_second_range(Counted.Ranges), [](const Range &R) { return R.Step->isZero(); }))
+    return std::nullopt;
+
+  BasicBlock *Preheader = L.getLoopPreheader();
+  if (!Preheader)
+    Preheader = InsertPreheaderForLoop(&L, &Dominators, &Loops, nullptr, /*PreserveLCSSA=*/false);
+  SCEVExpander Expander(Evolution, "range", /*PreserveLCSSA=*/false);
+  Expander.disableCanonicalMode();
+  SmallVector<const SCEV *> Needed{End->LastRound, End->Counter->getStart(),
+                                   End->Counter->getStepRecurrence(Evolution), End->Limit};
+  for (const Range &R : make_second_range(Counted.Ranges))
+    append_range(Needed, std::array{R.First, R.Step});
+  if (!Preheader || !all_of(Needed, [&](const SCEV *S) {
+        return Expander.isSafeToExpandAt(S, Preheader->getTerminator());
+      }))
+    return std::nullopt;
+
+  Counted.IsInRange = emitTest(Counted, Expander, Preheader->getTerminator());
+  for_each(Expander.getAllInsertedInstructions(), markAsOurs<Instruction>);
+  return Counted;
+}
+
+/// The original becomes the loop without checks. Its values must leave it through phis.
+static void addCheckedCopy(const CountedLoop &Counted) {
+  const Loop &L = *Counted.Body;
+  ValueToValueMapTy Copies;
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock *Block : L.blocks()) {
+    Blocks.push_back(CloneBasicBlock(Block, Copies, ".checked", Block->getParent()));
+    Copies[Block] = Blocks.back();
+  }
+  remapInstructionsInBlocks(Blocks, Copies);
+  for (PHINode &Result : L.getExitBlock()->phis()) {
+    Value *Original = Result.getIncomingValueForBlock(L.getLoopLatch());
+    Value *Copy = Copies.lookup(Original);
+    Result.addIncoming(Copy ? Copy : Original, cast<BasicBlock>(Copies[L.getLoopLatch()]));
+  }
+
+  // The copy is not cold: it is where a biased base, or a first walk through a large block, runs.
+  constexpr unsigned InRangePerFailure = 8;
+  Instruction *Entry = L.getLoopPreheader()->getTerminator();
+  Builder(Entry).CreateCondBr(
+      Counted.IsInRange, L.getHeader(), Blocks.front(),
+      MDBuilder(Entry->getContext()).createBranchWeights(InRangePerFailure, 1));
+  Entry->eraseFromParent();
+}
+
+DenseSet<const Instruction *> scc::checkLoopRanges(Function &F, const Barriers &Known,
+                                                   TargetLibraryInfo &Library) {
+  if (F.hasOptNone() || F.hasOptSize() || F.size() == 1)
+    return {};
+  EliminateUnreachableBlocks(F);
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  SmallVector<Loop *, 4> Candidates = Loops.getLoopsInPreorder();
+  erase_if(Candidates, [&](const Loop *L) { return !isWorthCopying(*L, Known); });
+  if (Candidates.empty())
+    return {};
+
+  SmallVector<CountedLoop, 0> Chosen;
+  {
+    RangeFinder Finder(F, Dominators, Loops, Library);
+    for (Loop *L : Candidates)
+      if (std::optional<CountedLoop> Counted = Finder.tryLoop(*L))
+        Chosen.push_back(std::move(*Counted));
+  }
+  // Copying leaves the analyses behind, so it comes last.
+  for (const CountedLoop &Counted : Chosen)
+    formLCSSA(*Counted.Body, Dominators, &Loops, nullptr);
+  DenseSet<const Instruction *> InRange;
+  for (const CountedLoop &Counted : Chosen) {
+    addCheckedCopy(Counted);
+    InRange.insert_range(Counted.Accesses);
+  }
+  return InRange;
+}
