@@ -118,8 +118,7 @@ static bool isListed(const GlobalObject &Object, const SourceFacts &Facts, const
 
 static void exempt(GlobalObject &Object) {
   if (auto *F = dyn_cast<Function>(&Object)) {
-    F->addFnAttr(Attribute::DisableSanitizerInstrumentation);
-    F->removeFnAttr(Attribute::SanitizeAddress);
+    exemptFunction(*F);
     ++NumExemptFunctions;
   } else if (auto *Global = dyn_cast<GlobalVariable>(&Object)) {
     auto Metadata = Global->hasSanitizerMetadata() ? Global->getSanitizerMetadata()

@@ -44,6 +44,13 @@ Value *scc::stepBack(Value *V) {
   return Call && Call->isLaunderOrStripInvariantGroup() ? Call->getArgOperand(0) : nullptr;
 }
 
+void scc::dropWrapFlags(Value *Address) {
+  while (auto *Step = dyn_cast<GetElementPtrInst>(Address)) {
+    Step->setNoWrapFlags(GEPNoWrapFlags::none());
+    Address = Step->getPointerOperand();
+  }
+}
+
 iterator_range<Use *> scc::choicesOf(Instruction &Merge) {
   return {Merge.op_begin() + (isa<SelectInst>(Merge) ? 1 : 0), Merge.op_end()};
 }

@@ -16,6 +16,9 @@ namespace scc {
 /// The pointer that \p V adds an offset to, or null.
 llvm::Value *stepBack(llvm::Value *V);
 
+/// Out of bounds, the flags of the GEPs that make \p Address would make it poison.
+void dropWrapFlags(llvm::Value *Address);
+
 /// The values that a phi or a select chooses between.
 llvm::iterator_range<llvm::Use *> choicesOf(llvm::Instruction &Merge);
 

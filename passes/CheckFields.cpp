@@ -154,9 +154,7 @@ static void checkFunction(Function &F) {
     }
   }
   for (auto &[A, Member] : reverse(Accesses)) {
-    // An out-of-bounds address must not be poison when it is compared.
-    for (Value *V = A.Address; isa<GetElementPtrInst>(V); V = cast<Instruction>(V)->getOperand(0))
-      cast<GetElementPtrInst>(V)->setNoWrapFlags(GEPNoWrapFlags::none());
+    dropWrapFlags(A.Address);
     checkAccess(A, Member);
   }
   for (auto &[Call, Members] : Calls) {

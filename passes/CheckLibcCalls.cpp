@@ -81,7 +81,7 @@ static void checkIndirectCall(CallBase &Call, BaseFinder &Bases) {
     if (!Argument->getType()->isPointerTy())
       Argument = Path.cold().CreateIntToPtr(Argument, B.getPtrTy());
   Arguments.push_back(Call.arg_size() > 2 ? Call.getArgOperand(2) : B.getInt64(0));
-  callRuntime(Path.cold(), "__scc_libc_indirect", Arguments);
+  markAsHarmless(callRuntime(Path.cold(), "__scc_libc_indirect", Arguments));
   ++NumIndirect;
 }
 

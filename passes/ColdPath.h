@@ -35,7 +35,7 @@ private:
 
 /// Calls an entry point that preserves the caller's registers.
 inline void callSlowPath(Builder &B, llvm::StringRef Name, llvm::ArrayRef<llvm::Value *> Args) {
-  callRuntime(B, Name, B.getVoidTy(), Args, llvm::CallingConv::PreserveAll);
+  markAsHarmless(callRuntime(B, Name, B.getVoidTy(), Args, llvm::CallingConv::PreserveAll));
 }
 
 } // namespace scc

@@ -14,14 +14,9 @@ using namespace scc;
 
 /// LLVM calls most of libc `nofree`, fclose and qsort included, so that is not enough.
 static bool isHarmlessCall(const CallBase &Call) {
-  if (isa<IntrinsicInst>(Call) || Call.onlyReadsMemory() || (Call.isInlineAsm() && isOurs(Call)))
-    return true;
-  const StringRef Name = Call.getCalledOperand()->getName();
-  if (Name.starts_with("__scc_"))
-    return !Name.contains("register") && !Name.contains("_heap") && Name != "__scc_landed";
-  if (isOurs(Call) && Name.ends_with("_stack"))
-    return true;
-  return Call.hasFnAttr(Attribute::NoFree) && Call.onlyAccessesInaccessibleMemOrArgMem();
+  return isa<IntrinsicInst>(Call) || Call.onlyReadsMemory() || Call.hasFnAttr(HarmlessAttribute) ||
+         (Call.isInlineAsm() && isOurs(Call)) ||
+         (Call.hasFnAttr(Attribute::NoFree) && Call.onlyAccessesInaccessibleMemOrArgMem());
 }
 
 static bool synchronizes(const Instruction &I) {

@@ -66,7 +66,7 @@ PreservedAnalyses FollowControlFlowPass::run(Module &M, ModuleAnalysisManager & 
   }
   for (Function *Routine : StartRoutines) {
     Builder B(&*Routine->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    callRuntime(B, "__scc_thread_entered", {});
+    markAsHarmless(callRuntime(B, "__scc_thread_entered", {}));
     ++NumThreadStarts;
   }
   // Splitting the entry block must not leave its allocas behind the split.

@@ -6,6 +6,7 @@
 // Correct code has next to none of them, so this costs nothing. Unrolling makes more of them
 // visible, which the loop pass foresees.
 #include "Accesses.h"
+#include "Bases.h"
 #include "ColdPath.h"
 #include "Counter.h"
 #include "Objects.h"
@@ -43,9 +44,7 @@ static bool keepIf(Instruction &I, Overflows Test) {
     if (!Size || Size->isZero() || !Object || !isa<AllocaInst, GlobalVariable>(Base) ||
         !Test(A, *Base, Object->Size, Size->getZExtValue()))
       continue;
-    // Out of bounds, the flags would make the address poison.
-    for (Value *V = A.Address; isa<GetElementPtrInst>(V); V = cast<Instruction>(V)->getOperand(0))
-      cast<GetElementPtrInst>(V)->setNoWrapFlags(GEPNoWrapFlags::none());
+    dropWrapFlags(A.Address);
     Builder B(&I);
     callSlowPath(B, "__scc_check_range",
                  {createInnerBase(B, Base, Object->Size), A.Address, A.Size, B.getInt64(A.Use)});

@@ -155,14 +155,14 @@ void CallChecker::callFormatChecker(Builder &B, const Effect &E,
       List = Copy;
     }
     Arguments.push_back(List);
-    callRuntime(B, ("__scc_libc_v" + E.Checker).str(), Arguments);
+    markAsHarmless(callRuntime(B, ("__scc_libc_v" + E.Checker).str(), Arguments));
     return;
   }
   const unsigned Fixed = Arguments.size();
   const unsigned FirstVararg = Call.arg_size() - (Found.Arguments.size() - Found.FixedCount);
   append_range(Arguments, drop_begin(Found.Arguments, Found.FixedCount));
-  CallInst *Check = callRuntime(B, ("__scc_libc_" + E.Checker).str(), B.getVoidTy(), Arguments,
-                                CallingConv::C, Fixed);
+  CallInst *Check = markAsHarmless(callRuntime(B, ("__scc_libc_" + E.Checker).str(), B.getVoidTy(),
+                                               Arguments, CallingConv::C, Fixed));
   for (unsigned Index = FirstVararg; Index < Call.arg_size(); ++Index)
     for (const Attribute Each : Call.getAttributes().getParamAttrs(Index))
       Check->addParamAttr(Index - FirstVararg + Fixed, Each);
@@ -195,7 +195,8 @@ bool CallChecker::emit(const Effect &E) {
   }
   if (isFormat(E))
     callFormatChecker(B, E, Arguments);
-  else if (CallInst *Checker = callRuntime(B, ("__scc_libc_" + E.Checker).str(), Arguments);
+  else if (CallInst *Checker =
+               markAsHarmless(callRuntime(B, ("__scc_libc_" + E.Checker).str(), Arguments));
            E.Checker == "bytes" && Found.Entry->IsPrimitive)
     RangeChecks.push_back(Checker);
   return true;

@@ -36,10 +36,6 @@ static const GlobalVariable *threadLocalOf(const Value *Base) {
              : nullptr;
 }
 
-static bool isExempt(const GlobalVariable &Global) {
-  return Global.hasSanitizerMetadata() && Global.getSanitizerMetadata().NoAddress;
-}
-
 static std::optional<KnownObject> knownGlobal(const GlobalValue &Global, const DataLayout &Layout) {
   if (!Global.getValueType()->isSized() || Global.isThreadLocal())
     return std::nullopt;

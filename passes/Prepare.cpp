@@ -32,8 +32,7 @@ static void startRuntimeFromResolvers(Module &M) {
     Function *Resolver = IFunc.getResolverFunction();
     if (!Resolver || !isEligible(*Resolver))
       continue;
-    Resolver->addFnAttr(Attribute::DisableSanitizerInstrumentation);
-    Resolver->removeFnAttr(Attribute::SanitizeAddress);
+    exemptFunction(*Resolver);
     Builder B(&*Resolver->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     callRuntime(B, "__scc_init", {});
     ++NumResolvers;
@@ -93,12 +92,11 @@ PreservedAnalyses PreparePass::run(Module &M, ModuleAnalysisManager &Analyses) {
   if (options::ReplaceAsan && !M.getModuleFlag("nosanitize_address"))
     M.addModuleFlag(Module::Override, "nosanitize_address", 1); // ASan's pass then stays out.
   startRuntimeFromResolvers(M);
-  const SmallVector<Function *> Chosen(make_pointer_range(make_filter_range(M, isEligible)));
-  for (Function *F : Chosen)
-    F->addFnAttr(Attribute::SanitizeAddress);
-  NumFunctions += Chosen.size();
+  for (Function &F : make_filter_range(M, isEligible)) {
+    F.addFnAttr(Attribute::SanitizeAddress);
+    prepareBody(F);
+    ++NumFunctions;
+  }
   TagVectorReadsPass::run(M, Analyses);
-  for (Function *F : Chosen)
-    prepareBody(*F);
   return PreservedAnalyses::none();
 }

@@ -40,7 +40,7 @@ static void registerArgument(Argument &Parameter) {
   Parameter.replaceAllUsesWith(Copy);
   B.CreateMemCpy(Copy, Align(Lead), &Parameter, Alignment, Size);
   Value *Tag = B.CreateIntToPtr(createTag(B, Name, Size), B.getPtrTy());
-  callRuntime(B, "pool_register_stack", {Tag, Copy, B.getInt64(Size)});
+  markAsHarmless(callRuntime(B, "pool_register_stack", {Tag, Copy, B.getInt64(Size)}));
 
   // `tail` promises that the callee sees no alloca, and may have been given the argument.
   for (User *U : Copy->users())
@@ -48,7 +48,7 @@ static void registerArgument(Argument &Parameter) {
       Call->setTailCall(false);
   for (Instruction *Exit : findExits(F)) {
     B.SetInsertPoint(Exit);
-    markAsEnding(*callRuntime(B, "pool_unregister_stack", {Tag, Copy}));
+    markAsEnding(*markAsHarmless(callRuntime(B, "pool_unregister_stack", {Tag, Copy})));
   }
   ++NumRegistered;
 }

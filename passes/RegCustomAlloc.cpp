@@ -241,10 +241,8 @@ static PreservedAnalyses hookModule(Module &M, bool StandardAsPools) {
         any_of(Rows.lookup(&F), [](const Allocator *Row) { return Row->isStandard(); });
     if (OnSystemHeap && IsStandard)
       hookDefinition(F);
-    if (isPartOfAllocator(F, Rows) || IsStandard) {
-      F.addFnAttr(Attribute::DisableSanitizerInstrumentation);
-      F.removeFnAttr(Attribute::SanitizeAddress);
-    }
+    if (isPartOfAllocator(F, Rows) || IsStandard)
+      exemptFunction(F);
     SmallVector<std::pair<CallBase *, const Allocator *>> Calls;
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I); Call && !Call->isMustTailCall() && !IsStandard)

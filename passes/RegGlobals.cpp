@@ -38,7 +38,7 @@ static bool isEligible(const GlobalVariable &Global) {
   if (Global.isDeclarationForLinker() || Global.hasAppendingLinkage() || Global.isThreadLocal() ||
       Global.getAddressSpace() != 0 || !Global.getValueType()->isSized() || sizeOf(Global) == 0)
     return false;
-  if (Global.hasSanitizerMetadata() && Global.getSanitizerMetadata().NoAddress)
+  if (isExempt(Global))
     return false;
   // Programs walk a named section as one array.
   if (Global.hasSection() || Global.hasImplicitSection())

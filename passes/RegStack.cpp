@@ -42,7 +42,7 @@ static Instruction *fillShadow(Builder &B, Value *Start, uint64_t Size, Value *E
   const uint64_t Count = scc_padded_size(Size) / SCC_GRANULE;
   Value *Entries = entryAddress(B, Start);
   if (Count > MostInlineEntries)
-    return callRuntime(B, "__scc_fill", {Entries, B.getInt64(Count), Entry});
+    return markAsHarmless(callRuntime(B, "__scc_fill", {Entries, B.getInt64(Count), Entry}));
   const uint64_t Step = Count < 4 ? 1 : 2;
   Value *Filler = Step == 1 ? Entry : B.CreateVectorSplat(Step, Entry);
   Instruction *Last = nullptr;
@@ -102,7 +102,8 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
                         !Local.getFunction()->callsFunctionThatReturnsTwice();
   Value *Room = Slot;
   if (Detaches)
-    Room = callRuntime(B, "__scc_detach_local", B.getPtrTy(), {Slot, B.getInt64(RoomSize)});
+    Room = markAsHarmless(
+        callRuntime(B, "__scc_detach_local", B.getPtrTy(), {Slot, B.getInt64(RoomSize)}));
   auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
   // Only the shadow knows about scopes and poison.
   markAsLocal(*Start, Uses.MayBeDead || options::ReplaceAsan ? std::nullopt : std::optional(Size));
@@ -130,7 +131,7 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
       endScope(B, Start, Size);
     storeCookie(B, Start, B.getInt64(0));
     if (Detaches)
-      callRuntime(B, "__scc_release_local", {Room});
+      markAsHarmless(callRuntime(B, "__scc_release_local", {Room}));
   }
   moveLocal(Local, Room, Start, Uses, Lead);
   ++NumFixed;
@@ -153,8 +154,8 @@ static void registerDynamic(AllocaInst &Local, LocalUses &Uses) {
   auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
   markAsLocal(*Start, std::nullopt);
   const std::string Name = Local.hasName() ? sourceName(Local) : "(alloca)";
-  callRuntime(B, "pool_register_stack",
-              {B.CreateIntToPtr(createTag(B, Name), B.getPtrTy()), Start, Size});
+  markAsHarmless(callRuntime(B, "pool_register_stack",
+                             {B.CreateIntToPtr(createTag(B, Name), B.getPtrTy()), Start, Size}));
   moveLocal(Local, Room, Start, Uses, Lead);
   ++NumDynamic;
 }
@@ -164,7 +165,8 @@ static void releaseDynamicLocals(Function &F, ArrayRef<Instruction *> Exits,
                                  Instruction *Prologue) {
   auto ReleaseUpTo = [](Instruction *Place, Value *High) {
     Builder B(Place);
-    markAsEnding(*callRuntime(B, "__scc_release_stack", {B.CreateStackSave(), High}));
+    markAsEnding(
+        *markAsHarmless(callRuntime(B, "__scc_release_stack", {B.CreateStackSave(), High})));
   };
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<IntrinsicInst>(&I);

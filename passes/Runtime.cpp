@@ -114,6 +114,15 @@ GlobalVariable *scc::createRuntimeString(Module &M, StringRef Text) {
 
 void scc::exemptGlobal(GlobalVariable &Global) { Global.setNoSanitizeMetadata(); }
 
+bool scc::isExempt(const GlobalVariable &Global) {
+  return Global.hasSanitizerMetadata() && Global.getSanitizerMetadata().NoAddress;
+}
+
+void scc::exemptFunction(Function &F) {
+  F.addFnAttr(Attribute::DisableSanitizerInstrumentation);
+  F.removeFnAttr(Attribute::SanitizeAddress);
+}
+
 void scc::defineOnce(Module &M, StringRef Name, Constant *Value) {
   if (M.getNamedValue(Name))
     return;

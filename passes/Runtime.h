@@ -15,6 +15,8 @@ inline constexpr llvm::StringLiteral SealedAttribute = "scc.handled";
 inline constexpr llvm::StringLiteral VectorReadsAttribute = "scc-vector-reads";
 /// On a declaration that is the program's own, whatever libc has by that name.
 inline constexpr llvm::StringLiteral OwnAttribute = "scc-own";
+/// What markAsHarmless leaves on a call.
+inline constexpr llvm::StringLiteral HarmlessAttribute = "scc-harmless";
 /// On an instruction whose pointers an earlier pass has dealt with.
 inline constexpr llvm::StringLiteral HandledMetadata = "scc.handled";
 /// On the storage of a global, whose alias has the name and the true size.
@@ -32,6 +34,13 @@ llvm::CallInst *callRuntime(llvm::IRBuilderBase &B, llvm::StringRef Name, llvm::
 inline llvm::CallInst *callRuntime(llvm::IRBuilderBase &B, llvm::StringRef Name,
                                    llvm::ArrayRef<llvm::Value *> Args) {
   return callRuntime(B, Name, B.getVoidTy(), Args);
+}
+
+/// For an entry point that ends no object, but for the function's own locals (see markAsEnding), so
+/// that checks hold across the call.
+inline llvm::CallInst *markAsHarmless(llvm::CallInst *Call) {
+  Call->addFnAttr(llvm::Attribute::get(Call->getContext(), HarmlessAttribute));
+  return Call;
 }
 
 /// Keeps \p I from being checked, and the pointers that it uses from counting as escaped.
@@ -79,6 +88,10 @@ void defineOnce(llvm::Module &M, llvm::StringRef Name, llvm::Constant *Value);
 
 /// Keeps \p Global from being padded and registered.
 void exemptGlobal(llvm::GlobalVariable &Global);
+bool isExempt(const llvm::GlobalVariable &Global);
+
+/// Keeps \p F from being checked.
+void exemptFunction(llvm::Function &F);
 
 } // namespace scc
 

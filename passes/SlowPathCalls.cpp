@@ -69,7 +69,8 @@ static void judge(Builder &B, const Check &C, const Check::Member &M) {
                  {C.Base, Address, M.Of.Size, B.getInt64(M.Of.Use),
                   createBound(*M.Of.At->getModule(), *C.Base, C.Object->Size)});
   else if (accessWord(M) != UINT64_MAX && M.Of.At->getFunction()->hasOptNone())
-    callRuntime(B, "__scc_check", {baseFor(B, C), Address, B.getInt64(accessWord(M))});
+    markAsHarmless(
+        callRuntime(B, "__scc_check", {baseFor(B, C), Address, B.getInt64(accessWord(M))}));
   else
     callSlowPath(B, "__scc_check_range", {baseFor(B, C), Address, M.Of.Size, B.getInt64(M.Of.Use)});
 }
