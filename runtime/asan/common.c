@@ -54,8 +54,7 @@ SCC_INTERFACE void __asan_report_error(void *pc, void *bp, void *sp, void *addre
 }
 
 SCC_INTERFACE void __sanitizer_set_report_path(const char *path) {
-  size_t length = path ? strlen(path) : 0;
-  scc_control.options.log_path = path ? memcpy(scc_allocate_metadata(length + 1), path, length) : 0;
+  scc_control.options.log_path = path ? scc_keep_text(path) : 0;
 }
 
 SCC_INTERFACE const char *__sanitizer_get_report_path(void) { return scc_control.options.log_path; }

@@ -169,8 +169,7 @@ SCC_INTERFACE int __asan_update_allocation_context(void *p) {
   struct scc_object object = describe(p);
   if (object.kind != SCC_HEAP || !scc_is_live(&object) || !scc_control.services.claim_allocation)
     return 0;
-  struct scc_thread thread = scc_current_thread();
-  scc_control.services.claim_allocation(object.start, scc_record_stack(&SCC_CALLER(), &thread));
+  scc_control.services.claim_allocation(object.start, scc_record_own_stack(&SCC_CALLER()));
   return 1;
 }
 

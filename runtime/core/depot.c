@@ -24,3 +24,8 @@ scc_stack_id scc_add_stack(const struct scc_frame *site, const struct scc_thread
   stack->next = atomic_exchange(scc_bucket_for(hash), id);
   return id;
 }
+
+scc_stack_id scc_record_own_stack(const struct scc_frame *site) {
+  struct scc_thread thread = scc_current_thread();
+  return scc_record_stack(site, &thread);
+}

@@ -70,4 +70,7 @@ scc_record_stack(const struct scc_frame *site, const struct scc_thread *thread) 
   return scc_add_stack(site, thread, hash);
 }
 
+// The same for the calling thread, from code that has no thread-locals.
+scc_stack_id scc_record_own_stack(const struct scc_frame *site);
+
 #endif

@@ -45,12 +45,11 @@ static bool steps_back_into_predecessor(const struct scc_access *escape,
 }
 
 static void note_reference(const struct scc_access *escape, const struct scc_report *report) {
-  struct scc_thread thread = scc_current_thread();
   scc_note_reference(
       &(struct scc_stray_reference){.address = escape->address,
                                     .origin = report->object,
                                     .landing = report->neighbour,
-                                    .bound_at = scc_record_stack(&escape->site->frame, &thread)});
+                                    .bound_at = scc_record_own_stack(&escape->site->frame)});
 }
 
 // Returns false if it has to be judged again.

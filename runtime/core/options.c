@@ -58,14 +58,12 @@ static void *value_of(const struct option *option) {
   return (char *)&scc_control.options + option->offset;
 }
 
-static bool is(const char *a, const char *b) { return strcmp(a, b) == 0; }
-
 static bool set_number(const struct option *option, const char *text) {
   size_t number = 0, most = option->most ? option->most : UINT32_MAX;
   const char *digit = text;
   for (; *digit >= '0' && *digit <= '9' && number <= most; digit++)
     number = number * 10 + (size_t)(*digit - '0');
-  if (!option->most && is(text, "unlimited"))
+  if (!option->most && scc_is_same_text(text, "unlimited"))
     number = SCC_UNLIMITED;
   else if (*digit || !*text || number > most)
     return false;
@@ -78,13 +76,15 @@ static bool set(const struct option *option, const char *text) {
     return set_number(option, text);
   if (option->type == TEXT) {
     *(const char **)value_of(option) = *text ? text : 0;
-    return !is(option->name, "color") || is(text, "auto") || is(text, "always") ||
-           is(text, "never");
+    return !scc_is_same_text(option->name, "color") || scc_is_same_text(text, "auto") ||
+           scc_is_same_text(text, "always") || scc_is_same_text(text, "never");
   }
   // ASan's handle_segv also takes 2.
-  bool on = is(text, "1") || is(text, "2") || is(text, "true") || is(text, "yes");
+  bool on = scc_is_same_text(text, "1") || scc_is_same_text(text, "2") ||
+            scc_is_same_text(text, "true") || scc_is_same_text(text, "yes");
   *(bool *)value_of(option) = on;
-  return on || is(text, "0") || is(text, "false") || is(text, "no");
+  return on || scc_is_same_text(text, "0") || scc_is_same_text(text, "false") ||
+         scc_is_same_text(text, "no");
 }
 
 static size_t edit_distance(const char *typed, const char *name) {
@@ -117,7 +117,7 @@ static void apply(const char *source, bool foreign, const char *name, const char
   for (const struct option *option = table; option < TABLE_END; option++)
     if (edit_distance(name, option->name) < edit_distance(name, nearest->name))
       nearest = option;
-  if (!is(name, nearest->name)) {
+  if (!scc_is_same_text(name, nearest->name)) {
     if (!foreign)
       SAY("scc-clang: warning: %s: unknown option '%s'; did you mean '%s'?\n", source, name,
           nearest->name);
@@ -126,7 +126,7 @@ static void apply(const char *source, bool foreign, const char *name, const char
   if (!set(nearest, value))
     reject(source, "invalid value for", name);
   // ASan and LSan each have a file, so these add up.
-  if (is(name, "suppressions") && *value)
+  if (scc_is_same_text(name, "suppressions") && *value)
     scc_load_suppressions(value);
 }
 
@@ -135,8 +135,7 @@ static void parse(const char *source, bool foreign, const char *list) {
   static const char separators[] = " ,:\t\n\r";
   if (!list)
     return;
-  size_t size = strlen(list) + 1;
-  char *next = memcpy(scc_allocate_metadata(size), list, size);
+  char *next = scc_keep_text(list);
   while (*(next += strspn(next, separators))) {
     char *name = next, *value = name + strcspn(name, "= ,:\t\n\r");
     bool has_value = *value == '=', ends_list = !*value;
@@ -203,8 +202,7 @@ void scc_load_options(char **environment) {
   parse("SCC_OPTIONS", false, variable(environment, "SCC_OPTIONS"));
   const char *folder = variable(environment, "SCC_REPORT_FOLDER");
   if (folder && *folder) // Copied, since a process title may overwrite the environment.
-    options->report_folder =
-        memcpy(scc_allocate_metadata(strlen(folder) + 1), folder, strlen(folder));
+    options->report_folder = scc_keep_text(folder);
   if (options->help)
     print_help();
 }

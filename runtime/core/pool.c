@@ -69,11 +69,6 @@ static void join_pool(struct pool *pool, struct scc_record *record) {
   link->older->newer = link->newer->older = record->pool_link = link;
 }
 
-static scc_stack_id record_caller(struct scc_frame caller) {
-  struct scc_thread thread = scc_current_thread();
-  return scc_record_stack(&caller, &thread);
-}
-
 static bool can_hold(const struct scc_record *record, const struct scc_object *object) {
   const struct scc_object *outer = &record->object;
   // An object of the same pool has been released in some way that we were not told of.
@@ -110,7 +105,7 @@ static void register_as(enum scc_kind kind, void *pool, void *p, size_t size,
   struct scc_object object = {.start = (uintptr_t)p,
                               .size = size,
                               .owner = (uintptr_t)pool,
-                              .allocated_at = record_caller(caller),
+                              .allocated_at = scc_record_own_stack(&caller),
                               .kind = kind,
                               .gapless = true};
   if (!scc_lock_registry())
@@ -175,7 +170,7 @@ void __scc_pool_forget_released(void) {
 }
 
 static void unregister(void *pool, void *p, uint64_t up_to_serial, struct scc_frame caller) {
-  scc_stack_id freed_at = p ? record_caller(caller) : 0;
+  scc_stack_id freed_at = p ? scc_record_own_stack(&caller) : 0;
   if (!p || !scc_lock_registry())
     return;
   struct scc_record *record = find_object(pool, p);
@@ -217,7 +212,7 @@ static void end_objects_from(struct pool *pool, uint64_t serial, scc_stack_id fr
 }
 
 void pool_unregister_from(void *pool, void *p) {
-  scc_stack_id freed_at = record_caller(SCC_CALLER());
+  scc_stack_id freed_at = scc_record_own_stack(&SCC_CALLER());
   if (!p || !scc_lock_registry())
     return;
   const struct scc_record *first = find_object(pool, p);
@@ -244,7 +239,7 @@ static void end_pool(struct pool *pool, scc_stack_id freed_at) {
 }
 
 void pool_unregister_all(void *pool) {
-  scc_stack_id freed_at = record_caller(SCC_CALLER());
+  scc_stack_id freed_at = scc_record_own_stack(&SCC_CALLER());
   if (!scc_lock_registry())
     return;
   struct pool *found = find_pool(pool);
@@ -269,23 +264,11 @@ void pool_set_parent(void *pool, void *parent) {
   scc_unlock_registry();
 }
 
-static bool is_same_text(const char *a, const char *b) {
-  for (; *a == *b; a++, b++)
-    if (!*a)
-      return true;
-  return false;
-}
-
 void pool_set_name(void *pool, const char *name) {
   if (!name || !scc_lock_registry())
     return;
   struct pool *named = get_pool(pool);
-  if (!named->name || !is_same_text(named->name, name)) {
-    size_t length = scc_length(name);
-    char *copy = scc_allocate_metadata(length + 1);
-    for (size_t i = 0; i < length; i++)
-      copy[i] = name[i];
-    named->name = copy;
-  }
+  if (!named->name || !scc_is_same_text(named->name, name))
+    named->name = scc_keep_text(name);
   scc_unlock_registry();
 }

@@ -41,6 +41,14 @@ void *scc_allocate_metadata(size_t size) {
   return (char *)SCC_METADATA_ADDRESS + (scc_control.metadata_used += size) - size;
 }
 
+char *scc_keep_text(const char *text) {
+  size_t length = scc_length(text);
+  char *copy = scc_allocate_metadata(length + 1);
+  for (size_t i = 0; i < length; i++)
+    copy[i] = text[i];
+  return copy;
+}
+
 enum { SAVED_BY_FXSAVE = 1, SAVED_BY_XSAVE };
 
 static bool has_xsave(void) {

@@ -11,6 +11,8 @@
 
 #define SCC_PAGE ((uintptr_t)4096)
 #define SCC_EXPORT __attribute__((visibility("default")))
+// A function of libc's that we define in its place, unless the program does.
+#define SCC_REPLACES SCC_EXPORT __attribute__((weak))
 #define SCC_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SCC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -64,6 +66,12 @@ static inline size_t scc_length(const char *text) {
   return length;
 }
 
+static inline bool scc_is_same_text(const char *a, const char *b) {
+  for (; *a && *a == *b; a++)
+    b++;
+  return *a == *b;
+}
+
 struct scc_range {
   uintptr_t low, high;
 };
@@ -80,6 +88,9 @@ bool scc_read_safely(void *to, uintptr_t from, size_t size);
 
 // Zeroed, 16-byte aligned memory that is never freed, for bookkeeping. Takes no lock.
 void *scc_allocate_metadata(size_t size);
+
+// A copy in that memory.
+char *scc_keep_text(const char *text);
 
 // The slow path owes its caller every vector register, so it reaches libc only through this.
 void scc_with_vectors_saved(void (*function)(void *), void *argument);

@@ -7,8 +7,6 @@
 #include <malloc.h>
 #include <stdlib.h>
 
-#define REPLACES SCC_EXPORT __attribute__((weak))
-
 static void *or_no_memory(void *p) {
   if (SCC_UNLIKELY(!p))
     errno = ENOMEM;
@@ -28,12 +26,12 @@ static void own_free(void *p) {
     scc_foreign_allocator()->free(p);
 }
 
-REPLACES void *malloc(size_t size) __attribute__((alias("own_malloc")));
-REPLACES void free(void *p) __attribute__((alias("own_free")));
+SCC_REPLACES void *malloc(size_t size) __attribute__((alias("own_malloc")));
+SCC_REPLACES void free(void *p) __attribute__((alias("own_free")));
 
 bool scc_malloc_is_ours(void) { return malloc == own_malloc && free == own_free; }
 
-REPLACES void *calloc(size_t count, size_t size) {
+SCC_REPLACES void *calloc(size_t count, size_t size) {
   size_t total;
   if (!scc_heap_serves())
     return scc_foreign_allocator()->calloc(count, size);
@@ -51,13 +49,13 @@ static void *reallocate(void *p, size_t size, const struct scc_frame *site) {
   return 0;
 }
 
-REPLACES void *realloc(void *p, size_t size) {
+SCC_REPLACES void *realloc(void *p, size_t size) {
   if (!scc_heap_serves())
     return scc_foreign_allocator()->realloc(p, size);
   return reallocate(p, size, &SCC_CALLER());
 }
 
-REPLACES void *reallocarray(void *p, size_t count, size_t size) {
+SCC_REPLACES void *reallocarray(void *p, size_t count, size_t size) {
   size_t total;
   if (__builtin_mul_overflow(count, size, &total))
     return or_no_memory(0);
@@ -80,15 +78,15 @@ static void *allocate_aligned(size_t alignment, size_t size, const struct scc_fr
   return or_no_memory(scc_allocate_aligned(size, power, SCC_MALLOC, site));
 }
 
-REPLACES void *memalign(size_t alignment, size_t size) {
+SCC_REPLACES void *memalign(size_t alignment, size_t size) {
   return allocate_aligned(alignment, size, &SCC_CALLER());
 }
 
-REPLACES void *aligned_alloc(size_t alignment, size_t size) {
+SCC_REPLACES void *aligned_alloc(size_t alignment, size_t size) {
   return allocate_aligned(alignment, size, &SCC_CALLER());
 }
 
-REPLACES int posix_memalign(void **result, size_t alignment, size_t size) {
+SCC_REPLACES int posix_memalign(void **result, size_t alignment, size_t size) {
   if (alignment < sizeof(void *) || (alignment & (alignment - 1)))
     return EINVAL;
   void *p = allocate_aligned(alignment, size, &SCC_CALLER());
@@ -98,16 +96,16 @@ REPLACES int posix_memalign(void **result, size_t alignment, size_t size) {
   return 0;
 }
 
-REPLACES void *valloc(size_t size) { return allocate_aligned(SCC_PAGE, size, &SCC_CALLER()); }
+SCC_REPLACES void *valloc(size_t size) { return allocate_aligned(SCC_PAGE, size, &SCC_CALLER()); }
 
-REPLACES void *pvalloc(size_t size) {
+SCC_REPLACES void *pvalloc(size_t size) {
   size_t whole_pages = scc_round_up(size, SCC_PAGE);
   return whole_pages < size ? or_no_memory(0)
                             : allocate_aligned(SCC_PAGE, whole_pages, &SCC_CALLER());
 }
 
 // The size asked for and no more, so that what is usable is also what is checked.
-REPLACES size_t malloc_usable_size(void *p) {
+SCC_REPLACES size_t malloc_usable_size(void *p) {
   struct scc_object block;
   if (p && (!scc_heap_serves() || scc_is_foreign_block(p)))
     return scc_foreign_allocator()->malloc_usable_size(p);

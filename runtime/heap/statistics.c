@@ -7,8 +7,6 @@
 #include <malloc.h>
 #include <stdio.h>
 
-#define REPLACES SCC_EXPORT __attribute__((weak))
-
 // See process/process.c.
 const void *const scc_heap_anchor[] = {(const void *)scc_malloc_is_ours,
                                        (const void *)scc_report_leaks};
@@ -26,21 +24,21 @@ size_t scc_bytes_in_use(void) {
   return total;
 }
 
-REPLACES struct mallinfo2 mallinfo2(void) {
+SCC_REPLACES struct mallinfo2 mallinfo2(void) {
   size_t used = scc_bytes_in_use();
   return (struct mallinfo2){.arena = used, .uordblks = used};
 }
 
-REPLACES struct mallinfo mallinfo(void) {
+SCC_REPLACES struct mallinfo mallinfo(void) {
   int used = (int)scc_bytes_in_use();
   return (struct mallinfo){.arena = used, .uordblks = used};
 }
 
-REPLACES void malloc_stats(void) {
+SCC_REPLACES void malloc_stats(void) {
   fprintf(stderr, "in use bytes     = %10zu\n", scc_bytes_in_use());
 }
 
-REPLACES int malloc_info(int options, FILE *stream) {
+SCC_REPLACES int malloc_info(int options, FILE *stream) {
   if (options)
     return -1;
   fprintf(stream, "<malloc version=\"1\">\n<system type=\"current\" size=\"%zu\"/>\n</malloc>\n",
@@ -49,12 +47,12 @@ REPLACES int malloc_info(int options, FILE *stream) {
 }
 
 // Empty slabs are given back as they appear, and glibc's tunables mean nothing here.
-REPLACES int malloc_trim(size_t pad) {
+SCC_REPLACES int malloc_trim(size_t pad) {
   (void)pad;
   return 0;
 }
 
-REPLACES int mallopt(int parameter, int value) {
+SCC_REPLACES int mallopt(int parameter, int value) {
   (void)parameter;
   (void)value;
   return 1;

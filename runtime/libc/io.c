@@ -12,8 +12,7 @@ static struct scc_pointer loaded(const void *p) { return (struct scc_pointer){p,
 static void claim(const struct scc_site *site, uintptr_t block) {
   if (!block || !scc_control.services.claim_allocation)
     return;
-  struct scc_thread thread = scc_current_thread();
-  scc_control.services.claim_allocation(block, scc_record_stack(&site->frame, &thread));
+  scc_control.services.claim_allocation(block, scc_record_own_stack(&site->frame));
 }
 
 static void check_vectors(const struct scc_site *site, struct scc_pointer vectors, size_t count,

@@ -7,8 +7,6 @@
 #include <errno.h>
 #include <stdarg.h>
 
-#define REPLACES SCC_EXPORT __attribute__((weak))
-
 const char scc_mappings_anchor = 0; // See process.c.
 
 // A hole splits the kernel's record of adjacent mappings, and it allows only 65,530 of those.
@@ -115,7 +113,8 @@ static bool can_track(void) {
   return scc_lock_registry();
 }
 
-REPLACES void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset) {
+SCC_REPLACES void *mmap(void *address, size_t size, int protection, int flags, int file,
+                        off_t offset) {
   bool is_object = (flags & MAP_ANONYMOUS) && !(flags & (MAP_HUGETLB | MAP_GROWSDOWN)) && !address;
   bool leaves_hole = is_object && size && size < SCC_ADDRESS_LIMIT && mapping_count < MOST_HOLES;
   size_t hole = leaves_hole ? SCC_PAGE : 0;
@@ -141,11 +140,11 @@ REPLACES void *mmap(void *address, size_t size, int protection, int flags, int f
   return finish(result);
 }
 
-REPLACES void *mmap64(void *address, size_t size, int protection, int flags, int file, off_t offset)
-    __attribute__((alias("mmap")));
+SCC_REPLACES void *mmap64(void *address, size_t size, int protection, int flags, int file,
+                          off_t offset) __attribute__((alias("mmap")));
 
 // The lock spans the call, or another thread could register the same addresses in between.
-REPLACES int munmap(void *address, size_t size) {
+SCC_REPLACES int munmap(void *address, size_t size) {
   bool tracks = can_track();
   long result = scc_syscall(SYS_munmap, address, size);
   if (tracks) {
@@ -171,7 +170,7 @@ static void follow_remap(uintptr_t old_start, size_t old_size, uintptr_t start, 
     add_mapping(mapping, start == old_start ? mapping.start : start, start + size);
 }
 
-REPLACES void *mremap(void *old_address, size_t old_size, size_t size, int flags, ...) {
+SCC_REPLACES void *mremap(void *old_address, size_t old_size, size_t size, int flags, ...) {
   va_list rest;
   va_start(rest, flags);
   void *wanted = flags & (MREMAP_FIXED | MREMAP_DONTUNMAP) ? va_arg(rest, void *) : 0;

@@ -20,8 +20,7 @@ static uint64_t *find_site(uint64_t key) {
 
 // A suppression may name any frame, so it is remembered for the whole stack.
 static uint64_t stack_key(const struct scc_report *report) {
-  struct scc_thread thread = scc_current_thread();
-  uint64_t stack = scc_record_stack(&report->site, &thread);
+  uint64_t stack = scc_record_own_stack(&report->site);
   return ~(report->site.pc ^ stack << 20 ^ (uint64_t)report->error << 56);
 }
 

@@ -31,12 +31,11 @@ static char *trim(char *start, char *end) {
   return start;
 }
 
-static bool is(const char *a, const char *b) { return strcmp(a, b) == 0; }
-
 static bool is_valid_kind(const char *kind) {
-  return scc_is_kind(kind) || is(kind, "*") || is(kind, "leak") || is(kind, "interceptor_name") ||
-         is(kind, "interceptor_via_fun") || is(kind, "interceptor_via_lib") ||
-         is(kind, "odr_violation");
+  return scc_is_kind(kind) || scc_is_same_text(kind, "*") || scc_is_same_text(kind, "leak") ||
+         scc_is_same_text(kind, "interceptor_name") ||
+         scc_is_same_text(kind, "interceptor_via_fun") ||
+         scc_is_same_text(kind, "interceptor_via_lib") || scc_is_same_text(kind, "odr_violation");
 }
 
 static void add_line(const char *source, unsigned number, char *line) {
@@ -59,8 +58,7 @@ static void add_line(const char *source, unsigned number, char *line) {
 void scc_add_suppressions(const char *source, const char *text) {
   if (scc_starts_with(text, "\xef\xbb\xbf"))
     text += 3;
-  size_t size = strlen(text) + 1;
-  char *line = memcpy(scc_allocate_metadata(size), text, size);
+  char *line = scc_keep_text(text);
   char separator = strchr(line, '\n') ? '\n' : '\r';
   for (unsigned number = 1; *line; number++) {
     char *end = strchrnul(line, separator), *next = *end ? end + 1 : end;
@@ -141,10 +139,10 @@ static bool matches_first_stack(const char *pattern, const char *draft) {
 
 bool scc_suppresses(const char *kind, const char *function, const char *draft) {
   for (const struct scc_suppression *s = scc_control.options.suppression_list; s; s = s->next) {
-    if (function && is(s->kind, "interceptor_name") &&
+    if (function && scc_is_same_text(s->kind, "interceptor_name") &&
         matches(s->pattern, function, function + strlen(function)))
       return true;
-    bool applies = is(s->kind, kind) || is(s->kind, "*") ||
+    bool applies = scc_is_same_text(s->kind, kind) || scc_is_same_text(s->kind, "*") ||
                    (function && scc_starts_with(s->kind, "interceptor_via_"));
     if (applies && matches_first_stack(s->pattern, draft))
       return true;
