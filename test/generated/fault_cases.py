@@ -142,6 +142,8 @@ def generate(name: str, chance: random.Random) -> Pair:
     step = chance.choice(storage.directions)
     distance = chance.choice([1, 1, chance.randint(1, 32), chance.randint(1, 4000)])
     good = size - width if step > 0 else 0
+    # An aligned vector read may overhang its object (docs/limits.md), but a write may not.
+    writes |= width == 16 and (good + step * distance) % 16 == 0 and distance < 16
     start = max(0, good - 50) if step > 0 else min(size - width, 50)
     base = chance.choice([0, size - 1, chance.randrange(size)])
     spelling = chance.choice(["hide({})", "({})"])
