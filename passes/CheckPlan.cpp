@@ -224,8 +224,8 @@ Instruction *Planner::placeForRowLead(const Check &C) const {
 
 void Planner::chooseEnd(Check &C) {
   // A few bytes below the base, the end found at the address settles both bounds with one load.
-  constexpr int64_t ShortStepBack = -64;
-  if (C.Anchor == C.Base && C.Low < 0 && C.Low >= ShortStepBack && isExact(C))
+  // A longer step could clear a local's tag and find unknown memory, whose end passes anything.
+  if (C.Anchor == C.Base && C.Low < 0 && C.Low >= -SCC_GRANULE && isExact(C))
     return;
 
   BasicBlock *Here = C.place()->getParent();
