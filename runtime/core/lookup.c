@@ -31,8 +31,8 @@ static bool has_shadow(uintptr_t address) {
          !scc_in_range(scc_control.foreign, (uintptr_t)scc_entry_address(address));
 }
 
-// Compiled code may look a base up a gap's length further on (see SCC_POOLED_COUNT_ADDRESS). From a
-// mapping or argv, which have no gaps, that must not find a neighbour's entry.
+// Compiled code may look a base up a gap's length further on (see SCC_POOLED_COUNT_ADDRESS). From
+// argv's strings, which have no gaps, that must not find a neighbour's entry.
 static bool stands_in_for_gap(uintptr_t granule) {
   if (scc_control.registry.registrations)
     return false;

@@ -66,13 +66,12 @@ static void vacate(struct scc_record *parent, struct scc_range range) {
 
 void scc_forget_range(struct scc_range range) { vacate(0, range); }
 
-// Keeps the promise of SCC_POOLED_COUNT_ADDRESS. Giving up the entry after an object is cheap where
-// its neighbour is a hole or a string. Pooled objects, the system's heap blocks and common symbols
-// have neighbours that are used all the time.
+// Keeps the promise of SCC_POOLED_COUNT_ADDRESS. Giving up the entry after one of argv's strings is
+// cheap. Anything else without a gap may get a neighbour that is used all the time.
 static void make_up_for_gap(const struct scc_object *object, struct scc_range extent) {
   if (scc_end_of(object) + SCC_MIN_GAP <= extent.high || scc_control.registry.registrations)
     return;
-  if (object->kind == SCC_MAPPING || object->kind == SCC_ARGV)
+  if (object->kind == SCC_ARGV)
     scc_clear_shadow(extent.high, scc_end_of(object) + SCC_MIN_GAP);
   else
     scc_control.registry.registrations++;
