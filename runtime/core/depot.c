@@ -1,5 +1,7 @@
 #include "depot.h"
 
+#include "unwind.h"
+
 #include <stdatomic.h>
 
 scc_stack_id scc_add_stack(const struct scc_frame *site, const struct scc_thread *thread,
@@ -28,4 +30,16 @@ scc_stack_id scc_add_stack(const struct scc_frame *site, const struct scc_thread
 scc_stack_id scc_record_own_stack(const struct scc_frame *site) {
   struct scc_thread thread = scc_current_thread();
   return scc_record_stack(site, &thread);
+}
+
+static void step_to_caller(void *cursor) { scc_unwind_step(cursor); }
+
+scc_stack_id scc_record_check_stack(const struct scc_frame *site) {
+  struct scc_cursor caller = {.frame = *site};
+  scc_with_vectors_saved(step_to_caller, &caller);
+  if (caller.frame.sp == site->sp)
+    return scc_record_own_stack(site);
+  // What the frame pointer would point to.
+  const uintptr_t link[] = {caller.frame.fp, caller.frame.pc};
+  return scc_record_own_stack(&(struct scc_frame){site->pc, (uintptr_t)link, (uintptr_t)link});
 }

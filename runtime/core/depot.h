@@ -73,4 +73,7 @@ scc_record_stack(const struct scc_frame *site, const struct scc_thread *thread) 
 // The same for the calling thread, from code that has no thread-locals.
 scc_stack_id scc_record_own_stack(const struct scc_frame *site);
 
+// The same from a check, whose function may not have set up its frame pointer. Much slower.
+scc_stack_id scc_record_check_stack(const struct scc_frame *site);
+
 #endif

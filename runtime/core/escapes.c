@@ -49,7 +49,7 @@ static void note_reference(const struct scc_access *escape, const struct scc_rep
       &(struct scc_stray_reference){.address = escape->address,
                                     .origin = report->object,
                                     .landing = report->neighbour,
-                                    .bound_at = scc_record_own_stack(&escape->site->frame)});
+                                    .bound_at = scc_record_check_stack(&escape->site->frame)});
 }
 
 // Returns false if it has to be judged again.

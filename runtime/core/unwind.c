@@ -57,7 +57,7 @@ bool scc_unwind_step(struct scc_cursor *cursor) {
   if (sp <= cursor->frame.sp || !restore(&caller.frame.pc, sp, rules.saved_at[SCC_RIP]) ||
       !restore(&caller.frame.fp, sp, rules.saved_at[SCC_RBP]) || caller.frame.pc < SCC_PAGE)
     return false;
-  for (int i = 0; i < SCC_PRESERVED_REGISTERS; i++)
+  for (int i = 0; caller.knows_preserved && i < SCC_PRESERVED_REGISTERS; i++)
     restore(&caller.preserved[i], sp, rules.saved_at[i ? SCC_R12 + i - 1 : SCC_RBX]);
   caller.frame.sp = sp;
   caller.interrupted = false;

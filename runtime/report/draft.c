@@ -103,10 +103,9 @@ static void note_frame(const struct scc_cursor *cursor, uintptr_t caller_sp) {
 }
 
 void scc_print_live_stack(const struct scc_frame *site, bool interrupted) {
-  enum { MOST_FRAMES = 128 };
   open_snapshot();
   struct scc_cursor cursor = scc_cursor_at(site, interrupted);
-  for (unsigned number = 0; number < MOST_FRAMES; number++) {
+  for (unsigned number = 0; number < SCC_MOST_LIVE_FRAMES; number++) {
     struct scc_cursor callee = cursor;
     scc_print_frame(number, callee.frame.pc - !callee.interrupted);
     if (!scc_unwind_step(&cursor))

@@ -11,7 +11,7 @@
 
 #define SCC_NOTE "@@ "
 
-enum { SCC_DRAFT_SIZE = 16 << 20, SCC_SEEN_SITES = 1 << 16 };
+enum { SCC_DRAFT_SIZE = 16 << 20, SCC_SEEN_SITES = 1 << 16, SCC_MOST_LIVE_FRAMES = 128 };
 
 struct scc_text {
   size_t length;

@@ -2,7 +2,7 @@
 #include "report.h"
 
 #include "core/control.h"
-#include "core/depot.h"
+#include "core/unwind.h"
 #include "draft.h"
 #include "suppressions.h"
 #include "wording.h"
@@ -18,16 +18,21 @@ static uint64_t *find_site(uint64_t key) {
   return &sites[index];
 }
 
-// A suppression may name any frame, so it is remembered for the whole stack.
+// A suppression may name any frame, so it is remembered for all that a report shows. Following the
+// frame pointers would skip the caller of a function that has not set one up.
 static uint64_t stack_key(const struct scc_report *report) {
-  uint64_t stack = scc_record_own_stack(&report->site);
-  return ~(report->site.pc ^ stack << 20 ^ (uint64_t)report->error << 56);
+  struct scc_cursor cursor = {.frame = report->site};
+  uint64_t key = (uint64_t)report->error << 56 ^ cursor.frame.pc;
+  for (unsigned number = 1; number < SCC_MOST_LIVE_FRAMES && scc_unwind_step(&cursor); number++)
+    key = (key << 19 | key >> 45) * 9 + cursor.frame.pc;
+  return key | (uint64_t)1 << 63; // Neither a free slot nor a site's address.
 }
 
 static void decide(const struct scc_report *report) {
   bool can_go_on = !report->signal;
-  uint64_t suppressed_key = stack_key(report);
-  if (can_go_on && *find_site(suppressed_key) == suppressed_key)
+  bool may_suppress = can_go_on && scc_control.options.suppression_list;
+  uint64_t suppressed_key = may_suppress ? stack_key(report) : 0;
+  if (may_suppress && *find_site(suppressed_key) == suppressed_key)
     return;
   if (can_go_on && *find_site(report->site.pc) == report->site.pc) {
     scc_survive_error(); // This may be a forked child.
@@ -35,7 +40,7 @@ static void decide(const struct scc_report *report) {
   }
   scc_print_report(report);
   scc_explain_draft();
-  if (can_go_on &&
+  if (may_suppress &&
       scc_suppresses(scc_kind_of(report), report->function, scc_workspace.draft.bytes)) {
     *find_site(suppressed_key) = suppressed_key;
     return;
