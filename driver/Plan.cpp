@@ -174,6 +174,11 @@ Error Additions::forCompiler() {
   add("-fno-omit-frame-pointer");
   if (!R.WantsLeafFramePointers)
     add("-momit-leaf-frame-pointer");
+  // It knows the local's function by its one entry in the unwind tables.
+  if (R.SplitsFunctions) {
+    add("-fbasic-block-sections=none");
+    add("-fno-split-machine-functions");
+  }
   if (!R.ChoseDebugInfo && R.SavesTemporaries) // The assembler warns about DWARF 5's checksums.
     add("-gdwarf-4");
   if (!R.ChoseDebugInfo)

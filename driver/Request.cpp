@@ -82,12 +82,19 @@ static bool wantsLeafFramePointers(const ArgList &Args) {
                       ClangKeepsThem);
 }
 
+static bool splitsFunctions(const ArgList &Args) {
+  StringRef Sections = Args.getLastArgValue(OPT_fbasic_block_sections_EQ);
+  return Sections == "all" || Sections.starts_with("list=") ||
+         Args.hasFlag(OPT_fsplit_machine_functions, OPT_fno_split_machine_functions, false);
+}
+
 static void describeBuild(const ArgList &Args, Request &R) {
   R.Output = Args.getLastArgValue(OPT_o);
   R.Freestanding = Args.hasFlag(OPT_ffreestanding, OPT_fhosted, false);
   R.ChoseDebugInfo = Args.hasArg(OPT_g_Group);
   R.SavesTemporaries = Args.hasArg(OPT_save_temps_EQ);
   R.WantsLeafFramePointers = wantsLeafFramePointers(Args);
+  R.SplitsFunctions = splitsFunctions(Args);
   R.Shared = wantsSharedLibrary(Args);
   R.Static = Args.hasArg(OPT_static, OPT_static_pie);
   R.DefaultLibc = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc);

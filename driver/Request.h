@@ -75,6 +75,7 @@ struct Request {
   bool ChoseDebugInfo = false;
   bool SavesTemporaries = false;
   bool WantsLeafFramePointers = false;
+  bool SplitsFunctions = false;
 
   bool Shared = false;
   bool Static = false;
