@@ -90,6 +90,19 @@ static void emitCheck(const Check &C) {
   judgeMembers(Path.cold(), C);
 }
 
+/// At each call, the register allocator of -O0 goes through every value that the block has had.
+static void splitLongBlocks(const CheckPlan &Plan) {
+  constexpr unsigned MostChecksPerBlock = 128;
+  const BasicBlock *Block = nullptr;
+  unsigned Count = 0;
+  for (const Check &C : reverse(Plan.Checks)) {
+    Count = C.place()->getParent() == Block ? Count + 1 : 1;
+    Block = C.place()->getParent();
+    if (Count % MostChecksPerBlock == 0)
+      splitBefore(C.place());
+  }
+}
+
 /// The code generator's time grows faster than a function's blocks and long-lived values. So in a
 /// huge function the slow path's stubs make the comparisons.
 static void leaveComparisonsToRuntime(CheckPlan &Plan) {
@@ -105,8 +118,11 @@ static void leaveComparisonsToRuntime(CheckPlan &Plan) {
 
 void scc::emitChecks(Function &F, CheckPlan &Plan) {
   constexpr size_t MostInlineChecks = 7000;
-  if (Plan.Checks.size() > MostInlineChecks)
+  if (Plan.Checks.size() > MostInlineChecks) {
+    if (F.hasOptNone())
+      splitLongBlocks(Plan);
     leaveComparisonsToRuntime(Plan);
+  }
   for (EndLoad &End : Plan.Ends)
     emitEnd(End);
   for (const Check &C : Plan.Checks)
