@@ -42,47 +42,27 @@ static void discard_slab(struct scc_slab *slab) {
   slab->recycled = false;
 }
 
-// Puts new slabs on the cold list, so that the lowest is first.
-static void map_slabs(size_t count) {
-  struct scc_slab *first = &SCC_SLABS[slab_count];
-  if (slab_count + count > SCC_SLABS_SIZE / SCC_SLAB_SIZE ||
-      scc_failed(scc_map(start_of(first), count * SCC_SLAB_SIZE, MAP_FIXED_NOREPLACE)))
-    return;
-  slab_count += count;
-  while (count--)
-    enlist(&cold_slabs, first + count);
-}
-
-// A class that has used up a slab will fill the next too, so it can have it on a huge page. That
-// saves most of the page faults and TLB misses that a heap with a quarantine would add.
-static struct scc_slab *take_dense_slab(void) {
-  enum { SLABS_PER_HUGE_PAGE = 2 };
-  static struct scc_slab *other_half;
-  struct scc_slab *slab = other_half;
-  other_half = 0;
-  if (!slab) {
-    size_t aligned = scc_round_up(slab_count, SLABS_PER_HUGE_PAGE);
-    map_slabs(aligned - slab_count + SLABS_PER_HUGE_PAGE);
-    if (slab_count <= aligned)
-      return 0;
-    slab = delist(&SCC_SLABS[aligned]);
-    other_half = delist(slab + 1);
-    scc_syscall(SYS_madvise, start_of(slab), SLABS_PER_HUGE_PAGE * SCC_SLAB_SIZE, MADV_HUGEPAGE);
-  }
-  scc_populate((uintptr_t)scc_entry_address(start_of(slab)),
-               SCC_SLAB_SIZE / SCC_PAGE_SPAN * SCC_PAGE);
+static struct scc_slab *map_slab(void) {
+  struct scc_slab *slab = &SCC_SLABS[slab_count];
+  if (slab_count == SCC_SLABS_SIZE / SCC_SLAB_SIZE ||
+      scc_failed(scc_map(start_of(slab), SCC_SLAB_SIZE, MAP_FIXED_NOREPLACE)))
+    return 0;
+  slab_count++;
   return slab;
 }
 
+// A class that has used up a slab will fill the next too, so one call saves its page faults. Huge
+// pages cost more than they save where a virtual machine's host must first supply them.
 static struct scc_slab *take_empty_slab(bool will_be_filled) {
   if (warm_slabs)
     return delist(warm_slabs);
-  // At most one cold slab is there only because it was skipped over.
-  if (will_be_filled && !(cold_slabs && cold_slabs->next))
-    return take_dense_slab();
-  if (!cold_slabs)
-    map_slabs(1);
-  return cold_slabs ? delist(cold_slabs) : 0;
+  struct scc_slab *slab = cold_slabs ? delist(cold_slabs) : map_slab();
+  if (slab && will_be_filled) {
+    scc_populate(start_of(slab), SCC_SLAB_SIZE);
+    scc_populate((uintptr_t)scc_entry_address(start_of(slab)),
+                 SCC_SLAB_SIZE / SCC_PAGE_SPAN * SCC_PAGE);
+  }
+  return slab;
 }
 
 // Returns the slab with all its slots released.
