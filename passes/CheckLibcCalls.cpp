@@ -87,7 +87,7 @@ static void checkIndirectCall(CallBase &Call, BaseFinder &Bases) {
 
 PreservedAnalyses CheckLibcCallsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   for (Function &F : make_filter_range(M, isChecked)) {
-    EliminateUnreachableBlocks(F);
+    EliminateUnreachableBlocks(F); // BaseFinder would, after their calls have been collected.
     // An indirect call has no row.
     SmallVector<std::pair<CallBase *, std::optional<libc::Match>>, 0> Calls;
     for (Instruction &I : instructions(F)) {

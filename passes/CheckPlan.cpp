@@ -126,9 +126,9 @@ bool Planner::needsNoCheck(const Check &C) {
   if (!C.VariableSize && C.Low == C.High && !isEscape(C))
     return true;
   if (C.Object && C.Low >= 0) {
-    const uint64_t Offset = Offsets.largestOffset(C.Anchor, C.Base);
     const uint64_t Size = C.VariableSize ? largestValue(C.VariableSize) : 0;
-    if (SaturatingAdd(Offset, Size, static_cast<uint64_t>(C.High)) <= C.Object->Size)
+    if (Offsets.staysWithin(C.Anchor, SaturatingAdd<uint64_t>(Size, C.High), C.Base,
+                            C.Object->Size))
       return true;
   }
   if (!isEscape(C) || C.Anchor != C.Base)

@@ -32,15 +32,13 @@ struct EndLoad {
   /// no settled end to carry on with then, so the end is looked up a few bytes into the row, which
   /// is inside even a one-based one. How far is worked out before this instruction.
   llvm::Instruction *RowLeadBefore = nullptr;
-  /// It is loaded ahead of its first check, or has more than one.
+  /// It is loaded ahead of its first check, or has more than one. Otherwise that check compares
+  /// straight with the shadow.
   bool IsKept = false;
   // Set on emission.
   llvm::Value *RowLead = nullptr;
   /// The end less the bias, or the variable that holds that if it is carried.
   llvm::Value *Emitted = nullptr;
-
-  /// Its one check compares straight with the shadow.
-  bool isReadInPlace() const { return !IsKept; }
 };
 
 /// One comparison that stands for accesses at constant offsets from an anchor.

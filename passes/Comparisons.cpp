@@ -8,7 +8,7 @@ using namespace llvm;
 using namespace scc;
 
 Value *scc::currentEnd(Builder &B, const EndLoad &End) {
-  if (End.isReadInPlace()) {
+  if (!End.IsKept) {
     Value *Base = B.createAddress(End.Base);
     return B.createShadowLoad(End.RowLead ? B.CreateAdd(Base, End.RowLead) : Base, End.Masked);
   }

@@ -16,7 +16,7 @@ using namespace llvm;
 using namespace scc;
 
 static void emitEnd(EndLoad &End) {
-  if (End.isReadInPlace())
+  if (!End.IsKept)
     return;
   Builder B(End.Before);
   Value *Loaded = B.createSum(B.createShadowLoad(B.createAddress(End.Base), End.Masked), -End.Bias);

@@ -176,8 +176,9 @@ void Fuser::retryBelowBase(StringRef End) {
 }
 
 void Fuser::compareWithEnd() {
+  Value *Kept = C.End->IsKept ? currentEnd(B, *C.End) : nullptr;
   std::string Granule;
-  if (C.End->isReadInPlace()) {
+  if (!Kept) {
     Granule = newScratch();
     const std::string Base = Code.inRegister(C.Base);
     if (C.End->RowLead)
@@ -186,7 +187,6 @@ void Fuser::compareWithEnd() {
       Code.add("mov " + Base + ", " + Granule);
     Code.add(granuleCode(Granule, C.End->Masked));
   }
-  Value *Kept = C.End->isReadInPlace() ? nullptr : currentEnd(B, *C.End);
   auto End = [&] { return Kept ? Code.inRegister(Kept) : entryOf(Granule); };
   if (C.HasSiblings) {
     jumpIf(isBeyond(B, C, Kept, C.End->Bias), Slow);

@@ -193,11 +193,12 @@ bool CallChecker::emit(const Effect &E) {
       Arguments.push_back(Applies ? B.CreateSelect(Applies, Pointer, Null) : Pointer);
     }
   }
-  if (isFormat(E))
+  if (isFormat(E)) {
     callFormatChecker(B, E, Arguments);
-  else if (CallInst *Checker =
-               markAsHarmless(callRuntime(B, ("__scc_libc_" + E.Checker).str(), Arguments));
-           E.Checker == "bytes" && Found.Entry->IsPrimitive)
+    return true;
+  }
+  CallInst *Checker = markAsHarmless(callRuntime(B, ("__scc_libc_" + E.Checker).str(), Arguments));
+  if (E.Checker == "bytes" && Found.Entry->IsPrimitive)
     RangeChecks.push_back(Checker);
   return true;
 }

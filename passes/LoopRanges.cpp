@@ -126,9 +126,7 @@ void RangeFinder::addAccess(CountedLoop &Counted, Instruction &I) {
   Value *Anchor = Offsets.anchorOf(Address, Base, Low);
   const int64_t High = Low + static_cast<int64_t>(Size.getFixedValue());
   if (const std::optional<KnownObject> Object = knownObject(Base, Layout);
-      Object && Low >= 0 &&
-      SaturatingAdd(Offsets.largestOffset(Anchor, Base), static_cast<uint64_t>(High)) <=
-          Object->Size)
+      Object && Low >= 0 && Offsets.staysWithin(Anchor, High, Base, Object->Size))
     return;
 
   Range Found{Base, Evolution.getSCEV(Anchor),
@@ -256,7 +254,7 @@ DenseSet<const Instruction *> scc::checkLoopRanges(Function &F, const Barriers &
                                                    TargetLibraryInfo &Library) {
   if (F.hasOptNone() || F.hasOptSize() || F.size() == 1)
     return {};
-  EliminateUnreachableBlocks(F);
+  EliminateUnreachableBlocks(F); // BaseFinder would, after the analyses have seen them.
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   SmallVector<Loop *, 4> Candidates = Loops.getLoopsInPreorder();

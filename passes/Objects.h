@@ -40,8 +40,9 @@ bool isMarkedAsLocal(const llvm::Value *V);
 
 /// The base to give the runtime for a registered object that the compiler knows. One at its very
 /// start might belong to the memory before it, which this one cannot.
-inline unsigned innerBaseOffset(uint64_t Size) { return Size > 1 ? 1 : 0; }
 llvm::Value *createInnerBase(llvm::IRBuilderBase &B, llvm::Value *Start, uint64_t Size);
+/// How far into the object that base is.
+inline unsigned innerBaseOffset(uint64_t Size) { return Size > 1 ? 1 : 0; }
 
 /// What reports call a local, a by-value argument or a global.
 std::string sourceName(const llvm::Value &Object);

@@ -198,6 +198,10 @@ uint64_t OffsetBounds::largestOffset(Value *Address, const Value *Base) {
   return Largest;
 }
 
+bool OffsetBounds::staysWithin(Value *Anchor, uint64_t Reach, const Value *Base, uint64_t Size) {
+  return SaturatingAdd(largestOffset(Anchor, Base), Reach) <= Size;
+}
+
 Value *OffsetBounds::anchorOf(Value *Address, const Value *Base, int64_t &Offset) const {
   // Bounded, since a long function may be one chain of increments.
   constexpr unsigned MostSteps = 16;

@@ -41,6 +41,9 @@ public:
   /// The largest offset of \p Address from \p Base; or Rising; or Unbounded if it may be negative.
   uint64_t largestOffset(llvm::Value *Address, const llvm::Value *Base);
 
+  /// Whether the \p Reach bytes from \p Anchor on are sure to be among the \p Size from \p Base on.
+  bool staysWithin(llvm::Value *Anchor, uint64_t Reach, const llvm::Value *Base, uint64_t Size);
+
   /// Strips constant offsets from \p Address, down to \p Base at most, and adds them to \p Offset.
   llvm::Value *anchorOf(llvm::Value *Address, const llvm::Value *Base, int64_t &Offset) const;
 
