@@ -10,10 +10,8 @@ static _Atomic size_t slab_count;
 
 size_t scc_slab_count(void) { return slab_count; }
 
-static size_t number_of(const struct scc_slab *slab) { return (size_t)(slab - SCC_SLABS); }
-
 static uintptr_t start_of(const struct scc_slab *slab) {
-  return SCC_SLABS_ADDRESS + (number_of(slab) << SCC_SLAB_SHIFT);
+  return SCC_SLABS_ADDRESS + ((size_t)(slab - SCC_SLABS) << SCC_SLAB_SHIFT);
 }
 
 static size_t word_count(const struct scc_slab *slab) { return (slab->slot_count + 63) / 64; }
@@ -38,7 +36,7 @@ static struct scc_slab *delist(struct scc_slab *slab) {
 static void discard_slab(struct scc_slab *slab) {
   scc_discard(start_of(slab), SCC_SLAB_SIZE);
   scc_clear_shadow(start_of(slab), start_of(slab) + SCC_SLAB_SIZE);
-  scc_discard((uintptr_t)scc_slab_records(number_of(slab)), sizeof(struct scc_slab_records));
+  scc_discard((uintptr_t)scc_records_of(slab), sizeof(struct scc_slab_records));
   slab->recycled = false;
 }
 
@@ -74,7 +72,7 @@ static struct scc_slab *find_empty_slab(unsigned size_class, bool used_one_up) {
   if (!slab)
     return 0;
   warm_count -= slab->recycled;
-  struct scc_slab_records *records = scc_slab_records(number_of(slab));
+  struct scc_slab_records *records = scc_records_of(slab);
   if (slab->recycled && slab->size_class != size_class) {
     scc_fill_words((int64_t *)records->slots, slab->slot_count, 0);
     scc_fill_words((int64_t *)records->released, SCC_BITMAP_WORDS, 0);
@@ -97,7 +95,7 @@ struct scc_slab *scc_adopt_slab(unsigned size_class, bool used_one_up) {
                                                     : find_empty_slab(size_class, used_one_up);
   if (!slab)
     return 0;
-  struct scc_slab_records *records = scc_slab_records(number_of(slab));
+  struct scc_slab_records *records = scc_records_of(slab);
   for (size_t word = 0; word < word_count(slab); word++) {
     records->available[word] = records->released[word];
     records->released[word] = 0;
@@ -129,7 +127,7 @@ static void reconsider(struct scc_slab *slab) {
 }
 
 void scc_disown_slab(struct scc_slab *slab, bool exhausted) {
-  struct scc_slab_records *records = scc_slab_records(number_of(slab));
+  struct scc_slab_records *records = scc_records_of(slab);
   for (size_t word = 0; !exhausted && word < word_count(slab); word++) {
     records->released[word] |= records->available[word];
     slab->released_count += (uint32_t)__builtin_popcountll(records->available[word]);
@@ -147,7 +145,7 @@ static void discard_pages_within(uintptr_t low, uintptr_t high) {
 
 // A retired slot whose record has been discarded looks vacant, but slots go out in order.
 static bool is_retired(const struct scc_slab *slab, size_t index) {
-  const struct scc_slab_records *records = scc_slab_records(number_of(slab));
+  const struct scc_slab_records *records = scc_records_of(slab);
   if (slab->retired_count == slab->slot_count)
     return true;
   uint8_t status = records->slots[index].status;
@@ -156,7 +154,7 @@ static bool is_retired(const struct scc_slab *slab, size_t index) {
 
 // Gives back the pages, the shadow and the records of each run of retired slots.
 static void trim(struct scc_slab *slab) {
-  const struct scc_slot *slots = scc_slab_records(number_of(slab))->slots;
+  const struct scc_slot *slots = scc_records_of(slab)->slots;
   for (size_t first = 0, last; first < slab->slot_count; first = last + 1) {
     for (last = first; last < slab->slot_count && is_retired(slab, last);)
       last++;
@@ -188,7 +186,7 @@ void scc_release_slots(struct scc_slab *slab, size_t word, uint64_t bits) {
     retire_slots(slab, count);
     return;
   }
-  scc_slab_records(number_of(slab))->released[word] |= bits;
+  scc_records_of(slab)->released[word] |= bits;
   slab->released_count += count;
   reconsider(slab);
 }

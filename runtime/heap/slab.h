@@ -99,6 +99,10 @@ static inline struct scc_slab_records *scc_slab_records(size_t number) {
                                      number % 32 * SCC_PAGE);
 }
 
+static inline struct scc_slab_records *scc_records_of(const struct scc_slab *slab) {
+  return scc_slab_records((size_t)(slab - SCC_SLABS));
+}
+
 enum { SCC_RECIPROCAL_SHIFT = 40 };
 
 // At least slot_count if `address` is in no slot.

@@ -5,14 +5,10 @@
 _Thread_local struct scc_sweeps *scc_thread_sweeps;
 static struct scc_sweeps *spares; // under the heap's lock
 
-static struct scc_slab_records *records_of(const struct scc_sweep *sweep) {
-  return scc_slab_records((size_t)(sweep->slab - SCC_SLABS));
-}
-
 static bool next_word(struct scc_sweep *sweep) {
   const struct scc_slab *slab = sweep->slab;
   while (slab && sweep->next_word * (size_t)64 < slab->slot_count) {
-    struct scc_slab_records *records = records_of(sweep);
+    struct scc_slab_records *records = scc_records_of(slab);
     size_t word = sweep->next_word++;
     if (!records->available[word])
       continue;
@@ -72,7 +68,7 @@ void scc_end_sweeps(void) {
     if (!sweep->slab)
       continue;
     if (sweep->bits)
-      records_of(sweep)->available[sweep->next_word - 1] = sweep->bits;
+      scc_records_of(sweep->slab)->available[sweep->next_word - 1] = sweep->bits;
     scc_disown_slab(sweep->slab, false);
     *sweep = (struct scc_sweep){0};
   }
