@@ -160,7 +160,7 @@ def generate(name: str, chance: random.Random) -> Pair:
     def function(suffix: str, is_bad: bool) -> str:
         offset = good + step * distance if is_bad and when == "live" else good
         helper, use = route_code(
-            route,
+            "direct" if when != "live" and route in ("group", "branch") else route,
             width,
             writes,
             spelling.format(offset),
@@ -168,10 +168,6 @@ def generate(name: str, chance: random.Random) -> Pair:
             step,
             base,
         )
-        if when != "live" and route in ("group", "branch"):
-            helper, use = route_code(
-                "direct", width, writes, spelling.format(offset), good, step, base
-            )
         # The early access lets the optimiser think that the later one is known to be good.
         warm = "(void)*(volatile char *)p;\n"
         if when == "scope":
