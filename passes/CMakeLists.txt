@@ -1,54 +1,6 @@
 # LLVM's symbols come from the clang or opt that loads the plugin.
-add_library(scc-passes MODULE
-  Accesses.cpp
-  Allocators.cpp
-  AllowShrinkWrapping.cpp
-  ApplyExemptions.cpp
-  Assembly.cpp
-  Bases.cpp
-  CheckAccesses.cpp
-  CheckFields.cpp
-  CheckLibcCalls.cpp
-  CheckPlan.cpp
-  ColdPath.cpp
-  Comparisons.cpp
-  EmitChecks.cpp
-  Epochs.cpp
-  Escapes.cpp
-  FollowControlFlow.cpp
-  FusedChecks.cpp
-  IgnoreList.cpp
-  KeepBitcode.cpp
-  KeepOverflows.cpp
-  LibcCall.cpp
-  LibcRows.cpp
-  LibcTable.cpp
-  LibstdcxxRows.cpp
-  Locals.cpp
-  LoopRanges.cpp
-  Objects.cpp
-  Offsets.cpp
-  Options.cpp
-  Plugin.cpp
-  Prepare.cpp
-  Rebases.cpp
-  RegArgv.cpp
-  RegByvalArgs.cpp
-  RegCustomAlloc.cpp
-  RegGlobals.cpp
-  RegStack.cpp
-  RenderScript.cpp
-  RsCallConv.cpp
-  RsInvokeHelper.cpp
-  RsRetarget.cpp
-  Runtime.cpp
-  Seal.cpp
-  SignatureRewriter.cpp
-  SimplifyStructRegSignatures.cpp
-  SlowPathCalls.cpp
-  TagVectorReads.cpp
-  TextFile.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(scc-passes MODULE ${sources})
 set_target_properties(scc-passes PROPERTIES
   PREFIX ""
   CXX_VISIBILITY_PRESET hidden

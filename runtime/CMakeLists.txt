@@ -51,6 +51,7 @@ foreach(target scc-slow-path scc-slot-lookup scc-threads)
     -include ${CMAKE_CURRENT_SOURCE_DIR}/core/own_string_functions.h>)
 endforeach()
 
+file(GLOB libc_and_report_sources CONFIGURE_DEPENDS libc/*.c report/*.c)
 # Linked, hidden, into every checked executable and shared library.
 scc_runtime_objects(scc-rest-of-core
   core/detached.c
@@ -60,47 +61,22 @@ scc_runtime_objects(scc-rest-of-core
   core/options.c
   core/system_heap.c
   core/unwind.c
-  libc/cxx.c
-  libc/formats.c
-  libc/indirect.c
-  libc/io.c
-  libc/printf.c
-  libc/scanf.c
-  libc/strings.c
-  report/draft.c
-  report/explain.c
-  report/kinds.c
-  report/publish.c
-  report/report.c
-  report/suppressions.c
-  report/wording.c
+  ${libc_and_report_sources}
 )
 set(core_objects $<TARGET_OBJECTS:scc-slow-path> $<TARGET_OBJECTS:scc-rest-of-core>)
 scc_runtime_archive(scc-core ${core_objects} core/argv_entry.c core/unlimited_quarantine.c)
 
 # The rest is for executables.
-set(process_sources $<TARGET_OBJECTS:scc-threads>
-  process/mappings.c
-  process/process.c
-  process/signals.c
-)
-set(heap_sources $<TARGET_OBJECTS:scc-slot-lookup>
-  heap/blocks.c
-  heap/foreign.c
-  heap/heap.c
-  heap/large.c
-  heap/malloc.c
-  heap/misuse.c
-  heap/quarantine.c
-  heap/statistics.c
-  heap/sweep.c
-  leaks/census.c
-  leaks/leaks.c
-  leaks/world.c
-)
+file(GLOB process_sources CONFIGURE_DEPENDS process/*.c)
+list(FILTER process_sources EXCLUDE REGEX "/threads.c$")
+list(APPEND process_sources $<TARGET_OBJECTS:scc-threads>)
+file(GLOB heap_sources CONFIGURE_DEPENDS heap/*.c leaks/*.c)
+list(FILTER heap_sources EXCLUDE REGEX "/(slab|new).c$")
+list(APPEND heap_sources $<TARGET_OBJECTS:scc-slot-lookup>)
+file(GLOB system_heap_sources CONFIGURE_DEPENDS system-heap/*.c)
 scc_runtime_archive(scc-heap ${process_sources} ${heap_sources})
 scc_runtime_archive(scc-new heap/catch.S heap/new.c)
-scc_runtime_archive(scc-system-heap ${process_sources} system-heap/blocks.c system-heap/wrappers.c)
+scc_runtime_archive(scc-system-heap ${process_sources} ${system_heap_sources})
 scc_runtime_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c)
 scc_runtime_archive(scc-sanitizer-hooks asan/hooks.c)
 
@@ -110,6 +86,7 @@ target_link_libraries(scc-preload PRIVATE scc-runtime-flags)
 target_link_options(scc-preload PRIVATE LINKER:-z,defs,-z,now,-z,nodelete)
 scc_place(scc-preload ${SCC_LIB_DIR})
 
-scc_place_files(${SCC_INCLUDE_DIR}/scc include/scc/abi.h include/scc/pool.h)
+scc_place_files(${SCC_INCLUDE_DIR}/scc include/scc/abi.h include/scc/abi_libc.h
+  include/scc/pool.h)
 scc_place_files(${SCC_LIB_DIR}/checked-include private-include/scc-clang-checks.h)
 scc_place_files(${SCC_LIB_DIR} exports.list)
