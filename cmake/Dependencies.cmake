@@ -8,8 +8,14 @@ if(NOT LLVM_FOUND)
   message(FATAL_ERROR "LLVM 22 was not found; install the package llvm-22-dev")
 endif()
 
+# Only these folders: libc++abi may have put a cxxabi.h beside them, which would hide libstdc++'s.
+set(llvm_include_dir ${PROJECT_BINARY_DIR}/llvm-include)
+file(MAKE_DIRECTORY ${llvm_include_dir})
+foreach(folder clang clang-c llvm llvm-c)
+  file(CREATE_LINK ${LLVM_INCLUDE_DIR}/${folder} ${llvm_include_dir}/${folder} SYMBOLIC)
+endforeach()
 add_library(llvm-headers INTERFACE)
-target_include_directories(llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_include_directories(llvm-headers SYSTEM INTERFACE ${llvm_include_dir})
 
 # Clang's option table and the little of LLVM that it needs, as archives.
 find_library(SCC_CLANG_OPTIONS libclangOptions.a PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
