@@ -170,11 +170,13 @@ Error Additions::forCompiler() {
   if (R.Sanitize.UseAfterScope) // Marks scopes at -O0 too.
     addForFrontend("-fsanitize-address-use-after-scope");
   add("-fno-discard-value-names"); // Reports name locals without -g too.
-  // The runtime walks frames to confirm a local, so this outranks -fomit-frame-pointer.
-  add("-fno-omit-frame-pointer");
-  if (!R.WantsLeafFramePointers)
-    add("-momit-leaf-frame-pointer");
-  // It knows the local's function by its one entry in the unwind tables.
+  // malloc and free record their callers by following frame pointers. A leaf calls neither.
+  if (R.OmitsFramePointersByDefault) {
+    add("-fno-omit-frame-pointer");
+    if (!R.WantsLeafFramePointers)
+      add("-momit-leaf-frame-pointer");
+  }
+  // The runtime knows a local's function by its one entry in the unwind tables.
   if (R.SplitsFunctions) {
     add("-fbasic-block-sections=none");
     add("-fno-split-machine-functions");

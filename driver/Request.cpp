@@ -74,12 +74,10 @@ static Error checkTarget(const ArgList &Args, const Inputs &Found) {
                            "' is not supported: only x86-64 Linux with glibc can be checked");
 }
 
-static bool wantsLeafFramePointers(const ArgList &Args) {
+static bool omitsFramePointersByDefault(const ArgList &Args) {
   const Arg *Level = Args.getLastArg(OPT_O_Group);
-  bool ClangKeepsThem = Args.hasFlag(OPT_fno_omit_frame_pointer, OPT_fomit_frame_pointer,
-                                     !Level || Level->getOption().matches(OPT_O0));
-  return Args.hasFlag(OPT_mno_omit_leaf_frame_pointer, OPT_momit_leaf_frame_pointer,
-                      ClangKeepsThem);
+  return Level && !Level->getOption().matches(OPT_O0) &&
+         !Args.hasArg(OPT_fomit_frame_pointer, OPT_fno_omit_frame_pointer);
 }
 
 static bool splitsFunctions(const ArgList &Args) {
@@ -93,7 +91,9 @@ static void describeBuild(const ArgList &Args, Request &R) {
   R.Freestanding = Args.hasFlag(OPT_ffreestanding, OPT_fhosted, false);
   R.ChoseDebugInfo = Args.hasArg(OPT_g_Group);
   R.SavesTemporaries = Args.hasArg(OPT_save_temps_EQ);
-  R.WantsLeafFramePointers = wantsLeafFramePointers(Args);
+  R.OmitsFramePointersByDefault = omitsFramePointersByDefault(Args);
+  R.WantsLeafFramePointers =
+      Args.hasFlag(OPT_mno_omit_leaf_frame_pointer, OPT_momit_leaf_frame_pointer, false);
   R.SplitsFunctions = splitsFunctions(Args);
   R.Shared = wantsSharedLibrary(Args);
   R.Static = Args.hasArg(OPT_static, OPT_static_pie);

@@ -74,6 +74,8 @@ struct Request {
   bool Freestanding = false;
   bool ChoseDebugInfo = false;
   bool SavesTemporaries = false;
+  /// Clang would omit frame pointers because it optimises, and not because it was told to.
+  bool OmitsFramePointersByDefault = false;
   bool WantsLeafFramePointers = false;
   bool SplitsFunctions = false;
 

@@ -65,6 +65,13 @@ TEST_CASE("line tables are added only where no -g is given") {
   CHECK_FALSE(has(plan({"-g0", "-c", "a.c"}), "-gline-tables-only"));
 }
 
+TEST_CASE("frame pointers are added only where the user has not chosen") {
+  CHECK(has(plan({"-O2", "-c", "a.c"}), "-fno-omit-frame-pointer -momit-leaf-frame-pointer"));
+  CHECK_FALSE(has(plan({"-O2", "-fomit-frame-pointer", "-c", "a.c"}), "-fno-omit-frame-pointer"));
+  CHECK_FALSE(has(plan({"-fomit-frame-pointer", "-c", "a.c"}), "-fno-omit-frame-pointer"));
+  CHECK_FALSE(has(plan({"-O2", "-fno-omit-frame-pointer", "-c", "a.c"}), "-momit-leaf"));
+}
+
 TEST_CASE("ASan's flag selects our checks, and others stay") {
   const std::string Line = plan({"-fsanitize=address,undefined", "a.c"});
   CHECK(Line.starts_with("-fsanitize=undefined a.c"));
