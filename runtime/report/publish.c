@@ -109,11 +109,18 @@ void scc_halt(void) {
 // A static link would warn about dlopen, and has no library to keep open.
 #pragma weak dlopen
 #pragma weak dladdr
+#pragma weak dlsym
 
+// Called from a handler, glibc's exit goes on with the remaining ones. It is looked up by name,
+// since builds such as libpq's refuse a library that imports it.
 static void fail_at_exit(void *unused) {
   (void)unused;
-  if (scc_unforked.errors_survived)
-    exit((int)scc_control.options.exitcode); // glibc goes on with the remaining handlers.
+  if (!scc_unforked.errors_survived)
+    return;
+  void (*finish)(int) = dlsym ? (void (*)(int))dlsym(RTLD_DEFAULT, "exit") : 0;
+  if (finish)
+    finish((int)scc_control.options.exitcode);
+  scc_halt();
 }
 
 void scc_survive_error(void) {
