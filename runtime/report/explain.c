@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/auxv.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,7 +21,10 @@ int __clone(int (*function)(void *), void *stack, int flags, void *argument, ...
 
 static bool can_run(const char *path) { return scc_syscall(SYS_access, path, X_OK) == 0; }
 
+// A set-user-ID program would run whatever its caller had put there.
 static const char *search_path(void) {
+  if (getauxval(AT_SECURE))
+    return 0;
   for (char **variable = __environ; variable && *variable; variable++) {
     if (!scc_starts_with(*variable, "PATH="))
       continue;
