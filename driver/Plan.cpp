@@ -207,7 +207,7 @@ void Additions::addProcessPart() {
     addForLinker("--defsym=__scc_allocate_tls=_dl_allocate_tls"); // For the leak check.
   }
   if (R.Own.SystemHeap)
-    for (StringRef Name : {"free", "realloc"})
+    for (StringRef Name : {"free", "realloc", "malloc_usable_size"})
       addForLinker("--wrap=" + Name);
   if (R.Sanitize.ClangRuntime)
     for (StringRef Name : {"set_death_callback", "install_malloc_and_free_hooks"})

@@ -1,6 +1,8 @@
 // The blocks of the program's own malloc. Call sites register them, but a record must also end when
 // unchecked code frees its block, so free and realloc are stood in for wherever the linker allows.
 // A freed block is held back for a while: once the allocator has it, anyone may be given it unseen.
+#include "blocks.h"
+
 #include "core/depot.h"
 #include "core/lookup.h"
 #include "core/registry.h"
@@ -9,6 +11,7 @@
 #include "report/report.h"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,6 +43,15 @@ static struct scc_record *find_block(const void *p) {
   return 0;
 }
 
+static void add_block(const struct scc_object *block) {
+  // The allocator's memory may be an object to us: a mapping, or a global.
+  struct scc_record *arena = scc_outermost_record(block->start);
+  if (arena && (arena->object.kind == SCC_HEAP || scc_end_of(&arena->object) < scc_end_of(block)))
+    arena = 0;
+  scc_add_record(arena, block,
+                 (struct scc_range){block->start, block->start + scc_max(block->size, 1)});
+}
+
 static void register_block(void *p, size_t size, const struct scc_frame *site) {
   struct scc_object block = {.start = (uintptr_t)p,
                              .size = size,
@@ -48,12 +60,22 @@ static void register_block(void *p, size_t size, const struct scc_frame *site) {
                              .gapless = true};
   if (!scc_lock_registry())
     return;
-  // The allocator's memory may be an object to us: a mapping, or a global.
-  struct scc_record *arena = scc_outermost_record(block.start);
-  if (arena && (arena->object.kind == SCC_HEAP || scc_end_of(&arena->object) < scc_end_of(&block)))
-    arena = 0;
-  scc_add_record(arena, &block, (struct scc_range){block.start, block.start + scc_max(size, 1)});
+  add_block(&block);
   scc_unlock_registry();
+}
+
+size_t scc_grant_usable_size(void *p, size_t size) {
+  if (!scc_control.services.register_block || !scc_lock_registry())
+    return size;
+  const struct scc_record *record = find_block(p);
+  if (record && scc_is_live(&record->object) && record->object.size < size) {
+    struct scc_object block = record->object;
+    block.size = size;
+    block.nests = false;
+    add_block(&block);
+  }
+  scc_unlock_registry();
+  return size;
 }
 
 static size_t forget_block(void *p) {
@@ -133,6 +155,14 @@ static void *own_realloc(void *p, size_t size) {
     hold_block(p, &SCC_CALLER());
   }
   return fresh;
+}
+
+// glibc's definition is weak too, so in a static program ours wins, and this is its other name.
+extern size_t __malloc_usable_size(void *p) __attribute__((weak));
+
+SCC_REPLACES size_t malloc_usable_size(void *p) {
+  size_t (*ask)(void *) = __malloc_usable_size ? __malloc_usable_size : NEXT(malloc_usable_size);
+  return scc_grant_usable_size(p, ask(p));
 }
 
 #define STANDS_IN(own) SCC_EXPORT __attribute__((weak, alias(#own)))
