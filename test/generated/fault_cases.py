@@ -22,7 +22,21 @@ volatile int yes = 1;
 __attribute__((noinline)) long hide(long n) { __asm__ volatile("" : "+r"(n)); return n; }
 """
 
+# Once LTO has inlined the checked function that it calls, this is a leaf with its locals in the red
+# zone, below the stack pointer.
+UNCHECKED_PRELUDE = """
+#define LEAF(name, callee) \\
+  void callee(char *, long); \\
+  __attribute__((noinline)) void name(char *q, long at) { \\
+    volatile long locals[12]; \\
+    for (int i = 0; i < 12; i++) locals[i] = i; \\
+    callee(q, at); \\
+    for (int i = 0; i < 12; i++) if (locals[i] != i) __builtin_trap(); \\
+  }
+"""
+
 IN_PLACE = ("direct", "loop", "counted", "libc", "group", "branch")
+IN_CALLEE = ("callee", "column", "leaf")
 
 
 @dataclass(frozen=True)
@@ -34,7 +48,7 @@ class Storage:
     # Ends the object, where that can be done.
     ending: str = ""
     # Bounds that only the compiler knows do not follow a pointer into another function.
-    routes: tuple[str, ...] = (*IN_PLACE, "callee", "cursor", "column")
+    routes: tuple[str, ...] = (*IN_PLACE, *IN_CALLEE, "cursor")
     directions: tuple[int, ...] = (1, -1)
 
 
@@ -79,6 +93,8 @@ class Pair:
     # The functions NAME_bad and NAME_good. In the first, the line at fault ends in `// NAME`.
     text: str
     kind: str
+    # What they need in the unchecked file.
+    unchecked: str
 
 
 def route_code(
@@ -96,6 +112,13 @@ def route_code(
             "__attribute__((noinline)) void NAME_at(char *q, long i) {\n"
             f"{access('q + i')}{fault}}}",
             f"NAME_at(p, {at});",
+        )
+    if route == "leaf":
+        return (
+            "void NAME_leaf(char *, long);\n"
+            "__attribute__((always_inline)) void NAME_at(char *q, long i) {\n"
+            f"{access('q + i')}{fault}}}",
+            f"NAME_leaf(p, {at});",
         )
     if route == "loop":
         return "", (
@@ -150,7 +173,7 @@ def generate(name: str, chance: random.Random) -> Pair:
     when = chance.choice(
         ["live"] * 4
         + (["ended"] if storage.ending else [])
-        + (["scope"] if place == "stack" and route not in ("callee", "column") else [])
+        + (["scope"] if place == "stack" and route not in IN_CALLEE else [])
     )
 
     parameter, argument = "void", ""
@@ -199,4 +222,6 @@ def generate(name: str, chance: random.Random) -> Pair:
         "ended": storage.kind + "-use-after-free",
         "scope": "stack-use-after-scope",
     }[when]
-    return Pair(f"// {place}, {route}\n" + function("bad", True) + function("good", False), kind)
+    text = f"// {place}, {route}\n" + function("bad", True) + function("good", False)
+    leaves = (f"LEAF({name}_{twin}_leaf, {name}_{twin}_at)\n" for twin in ("bad", "good"))
+    return Pair(text, kind, "".join(leaves) if route == "leaf" else "")

@@ -10,10 +10,10 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from fault_cases import PRELUDE, generate
+from builds import build, flags_of_build
+from fault_cases import PRELUDE, UNCHECKED_PRELUDE, generate
 
 PAIRS_PER_PROGRAM = 50
-LEVELS = (["-O0"], ["-O1"], ["-O2"], ["-Os"], ["-O3", "-march=native"])
 
 
 def check_program(seed: int, keep: Path | None) -> int:
@@ -28,19 +28,18 @@ def check_program(seed: int, keep: Path | None) -> int:
         + "int main(int argc, char **argv) { cases[atoi(argv[1])](); }\n"
     )
     lines = {line.rpartition("// ")[2]: number for number, line in enumerate(source.split("\n"), 1)}
-    level = LEVELS[seed % len(LEVELS)]
+    flags = flags_of_build(seed)
 
     with tempfile.TemporaryDirectory() as name:
         folder = keep or Path(name)
-        (folder / "faults.c").write_text(source)
-        subprocess.run(
-            [os.environ["CC"], *level, "-w", "-fscc-fields", "faults.c", "-o", "faults"],
-            cwd=folder,
-            check=True,
+        (folder / "checked.c").write_text(source)
+        (folder / "unchecked.c").write_text(
+            UNCHECKED_PRELUDE + "".join(pair.unchecked for pair in pairs.values())
         )
+        build(folder, flags, ["-fscc-fields"])
         runs = [
             subprocess.run(
-                ["./faults", str(index)],
+                ["./program", str(index)],
                 cwd=folder,
                 text=True,
                 capture_output=True,
@@ -61,14 +60,14 @@ def check_program(seed: int, keep: Path | None) -> int:
     failures = 0
     for index, (name, pair) in enumerate(pairs.items()):
         bad, good = 2 * index, 2 * index + 1
-        wanted = rf"SUMMARY: \w+: {pair.kind} \S*faults.c:{lines[name]}\b"
+        wanted = rf"SUMMARY: \w+: {pair.kind} \S*checked.c:{lines[name]}\b"
         if (
             runs[bad].returncode != 86
             or not re.search(wanted, outputs[bad])
             or runs[good].returncode
         ):
             print(
-                f"seed {seed}, {' '.join(level)}: expected {pair.kind} at line {lines[name]}, and "
+                f"seed {seed}, {' '.join(flags)}: expected {pair.kind} at line {lines[name]}, and "
                 f"a clean twin:\n{pair.text}\n{outputs[bad]}\n{outputs[good]}",
                 flush=True,
             )

@@ -4,16 +4,29 @@ import argparse
 import itertools
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-LEVELS = (["-O0"], ["-O2"], ["-O3", "-march=native"])
+from builds import build, flags_of_build
+
 # Small programs, built many to a file, so that a run of thousands takes minutes.
 SHAPE = "--max-funcs 3 --max-block-depth 3 --max-block-size 3 --max-expr-complexity 5".split()
 PROGRAMS_PER_FILE = 20
+HEADERS = "-I/usr/include/csmith"
+FUNCTION = re.compile(r"^\S.*\bfunc_\d+_\d+\(.*\)\n\{.*\n(?s:.*?)^\}\n", re.M)
+
+# Some of Csmith's programs never end. The others take a millisecond, so 30 ms of CPU time tell
+# them apart however busy the machine is.
+MAIN = """
+#include <stdlib.h>
+#include <sys/time.h>
+int main(int argc, char **argv) {
+  if (argc > 2) setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {0, 30000}}, 0);
+"""
 
 
 def generate(seed: int, folder: Path) -> str:
@@ -23,39 +36,66 @@ def generate(seed: int, folder: Path) -> str:
     return re.sub(r"\b(g_\d+|func_\d+|[SU]\d+|main|__undefined)\b", rf"\1_{seed}", text)
 
 
-def build(compiler: str, flags: list[str], folder: Path) -> None:
-    command = [compiler, *flags, "-w", "-I/usr/include/csmith", "random.c", "-o", "random"]
-    subprocess.run(command, cwd=folder, check=True)
+def split(program: str, seed: int) -> tuple[str, str]:
+    """The checked and the unchecked half, which have every second function each."""
+    program = re.sub(r"^static ", "", program, flags=re.M)
+    moved = FUNCTION.findall(program)[seed % 2::2]
+    declarations = program.partition("/* --- FUNCTIONS --- */")[0]
+    declarations = re.sub(r"^(\S.*?) = .*", r"extern \1;", declarations, flags=re.M)
+    for function in moved:
+        program = program.replace(function, "")
+    return program, re.sub(r"^long __undefined.*", "", declarations, flags=re.M) + "".join(moved)
 
 
-def run(seed: int, folder: Path, seconds: float) -> str | None:
-    """None if the program does not end, as some of Csmith's never do."""
+def with_main(programs: dict[int, str]) -> str:
+    calls = (f"  if (atoi(argv[1]) == {seed}) return main_{seed}(1, argv);\n" for seed in programs)
+    return "".join([*programs.values(), MAIN, *calls, "}\n"])
+
+
+def run(folder: Path, *arguments: str) -> str | None:
+    """None if the program does not end."""
     try:
         done = subprocess.run(
-            ["./random", str(seed)], cwd=folder, timeout=seconds, text=True, capture_output=True
+            ["./program", *arguments], cwd=folder, timeout=120, text=True, capture_output=True
         )
     except subprocess.TimeoutExpired:
+        return None
+    if done.returncode == -signal.SIGVTALRM:
         return None
     return f"status {done.returncode}\n{done.stdout}{done.stderr}"
 
 
-def check(seeds: list[int]) -> list[bool]:
-    """Whether each program that ends agreed at all levels."""
+def expected_outputs(programs: dict[int, str], folder: Path) -> dict[int, str]:
+    """Of the programs that end."""
+    (folder / "plain.c").write_text(with_main(programs))
+    subprocess.run(["clang-22", "-w", HEADERS, "plain.c", "-o", "program"], cwd=folder, check=True)
+    return {seed: output for seed in programs if (output := run(folder, str(seed), "briefly"))}
+
+
+def write_sources(programs: dict[int, str], folder: Path, are_mixed: bool) -> None:
+    halves = {
+        seed: split(text, seed) if are_mixed else (text, "") for seed, text in programs.items()
+    }
+    (folder / "checked.c").write_text(with_main({seed: both[0] for seed, both in halves.items()}))
+    (folder / "unchecked.c").write_text("".join(both[1] for both in halves.values()))
+
+
+def check(seeds: list[int], builds: int) -> list[bool]:
+    """Whether each program that ends agreed in all its builds."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        calls = "".join(f"if (atoi(v[1]) == {seed}) return main_{seed}(1, v);\n" for seed in seeds)
-        programs = "".join(generate(seed, folder) for seed in seeds)
-        (folder / "random.c").write_text(
-            f"#include <stdlib.h>\n{programs}int main(int c, char **v) {{\n{calls}}}\n"
-        )
-        build("clang-22", ["-O0"], folder)
-        expected = {seed: output for seed in seeds if (output := run(seed, folder, 0.3))}
+        programs = {seed: generate(seed, folder) for seed in seeds}
+        expected = expected_outputs(programs, folder)
         agreed = dict.fromkeys(expected, True)
-        for level in LEVELS:
-            build(os.environ["CC"], level, folder)
+        first = seeds[0] // PROGRAMS_PER_FILE * builds
+        for flags in map(flags_of_build, range(first, first + builds)):
+            are_mixed = any(flag.startswith("-flto") for flag in flags)
+            write_sources({seed: programs[seed] for seed in expected}, folder, are_mixed)
+            build(folder, [*flags, HEADERS])
             for seed, output in expected.items():
-                if (got := run(seed, folder, 120)) != output:
-                    print(f"seed {seed} at {level}: expected {output}but got {got}", flush=True)
+                if (got := run(folder, str(seed))) != output:
+                    how = " ".join(flags)
+                    print(f"seed {seed} with {how}: expected {output}but got {got}", flush=True)
                     agreed[seed] = False
     return list(agreed.values())
 
@@ -64,6 +104,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--builds", type=int, default=1, help="ways to build each program")
     options = parser.parse_args()
     seeds = itertools.count(options.seed)
     results: list[bool] = []
@@ -71,7 +112,8 @@ def main() -> None:
         while len(results) < options.count:
             wanted = list(itertools.islice(seeds, options.count - len(results)))
             starts = range(0, len(wanted), PROGRAMS_PER_FILE)
-            for batch in pool.map(check, (wanted[i:][:PROGRAMS_PER_FILE] for i in starts)):
+            files = (wanted[start:][:PROGRAMS_PER_FILE] for start in starts)
+            for batch in pool.map(check, files, itertools.repeat(options.builds)):
                 results += batch
     print(f"{len(results)} programs, {results.count(False)} differed")
     sys.exit(not all(results))
