@@ -1,7 +1,8 @@
 #include "Assembly.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InlineAsm.h"
+
+#include <scc/abi.h>
 
 using namespace llvm;
 using namespace scc;
@@ -31,6 +32,10 @@ std::string Assembly::scratch(unsigned Number) {
 
 void Assembly::add(const Twine &Line) { Code += (Code.empty() ? Line : "\n\t" + Line).str(); }
 
+// 128 does not fit a signed byte, but -128 does.
+void Assembly::skipRedZone() { add("add $$" + Twine(-SCC_RED_ZONE) + ", %rsp"); }
+void Assembly::returnOverRedZone() { add("sub $$" + Twine(-SCC_RED_ZONE) + ", %rsp"); }
+
 Value *Assembly::emit(Builder &B) const {
   assert(Scratches + Inputs.size() <= 10);
   std::string Text = Code;
@@ -50,13 +55,11 @@ Value *Assembly::emit(Builder &B) const {
   Type *Result = Scratches == 0 ? B.getVoidTy() : B.getInt64Ty();
   if (Scratches > 1)
     Result = StructType::get(B.getContext(), SmallVector<Type *, 4>(Scratches, Result));
-  CallInst *Call = B.CreateCall(InlineAsm::get(FunctionType::get(Result, Types, false), Text,
-                                               Constraints + "~{flags}", /*hasSideEffects=*/true),
+  CallInst *Call = B.CreateCall(createAssembly(FunctionType::get(Result, Types, false), Text,
+                                               Constraints + "~{flags}", /*HasSideEffects=*/true),
                                 Inputs);
   Call->setDoesNotThrow();
   // A report names the line of the call, so two calls must never be folded into one.
   Call->setCannotMerge();
-  // The pushes would overwrite what a leaf function keeps below its stack pointer.
-  Call->getFunction()->addFnAttr(Attribute::NoRedZone);
   return Call;
 }

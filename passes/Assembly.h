@@ -6,8 +6,8 @@
 
 namespace scc {
 
-/// The code may change the flags, and push below the stack pointer. It has no memory operands: a
-/// push would move one that is on the stack, and `lea` would lose a thread-local's segment.
+/// The code may change the flags, and push once it has skipped the red zone. It has no memory operands:
+/// a push would move one that is on the stack, and `lea` would lose a thread-local's segment.
 class Assembly {
 public:
   /// How the code refers to \p V, which is an immediate or in a register.
@@ -18,6 +18,11 @@ public:
   std::string scratch(unsigned Number = 0);
 
   void add(const llvm::Twine &Line);
+  /// A leaf function keeps data below its stack pointer, and link-time optimisation may inline this
+  /// code into any function.
+  void skipRedZone();
+  void returnOverRedZone();
+
   llvm::Value *emit(Builder &B) const;
 
 private:

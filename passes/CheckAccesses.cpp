@@ -4,7 +4,7 @@
 // becomes
 //   %end = load i64, ptr (%base >> 5 << 3) + 0x7fff8000
 //   br (%p + 4 > %end or %p < %base), label %slow, label %ok
-//   slow: call void asm "push $0; push $1; push $$33; call __scc_check_from"(ptr %base, ptr %p)
+//   slow: call void asm "push $0; push $1; push $$33; call __scc_slow_from"(ptr %base, ptr %p)
 //   ok:   store i32 0, ptr %p
 #include "Bases.h"
 #include "CheckPlan.h"

@@ -14,6 +14,8 @@ using namespace scc;
 
 constexpr StringLiteral Back = ".Lscc_back${:uid}";
 constexpr StringLiteral Below = ".Lscc_below${:uid}";
+constexpr StringLiteral Distance = ".Lscc_distance${:uid}";
+constexpr StringLiteral Returned = ".Lscc_returned${:uid}";
 constexpr StringLiteral Slow = ".Lscc_slow${:uid}";
 
 namespace {
@@ -38,7 +40,9 @@ private:
   void jumpIfBelowBase();
   void goOutOfLine();
   void retryBelowBase(StringRef End);
-  void callSlowPath();
+  void beginSlowCall();
+  void endSlowCall(int64_t PushedOffset, StringRef Name);
+  void passAnchorToSlowPath();
 
   const Check &C;
   Builder B;
@@ -120,14 +124,29 @@ void Fuser::goOutOfLine() {
   Code.add(".subsection 1");
 }
 
-void Fuser::callSlowPath() {
+void Fuser::beginSlowCall() {
   Code.add(Slow + ":");
+  Code.skipRedZone();
   Code.add("push " + Code.inRegister(C.Base));
+}
+
+/// The runtime is told where the check is, since an assembler may pad or re-encode the jump back.
+void Fuser::endSlowCall(int64_t PushedOffset, StringRef Name) {
+  pushSiteWord(Code, C.Members.front(), PushedOffset);
+  // Intel syntax has no way to write the difference as an operand.
+  Code.add(".set " + Distance + ", " + Back + "-" + Returned);
+  Code.add("pushq $$" + Distance);
+  Code.add("call " + Name);
+  Code.add(Returned + ":");
+}
+
+void Fuser::passAnchorToSlowPath() {
+  beginSlowCall();
   if (C.Anchor == C.Base) {
-    pushSiteAndCall(Code, C.Members.front(), 0, "__scc_check_at_aside");
+    endSlowCall(0, "__scc_slow_at_aside");
   } else {
     Code.add("push " + Held);
-    pushSiteAndCall(Code, C.Members.front(), HeldOffset, "__scc_check_from_aside");
+    endSlowCall(HeldOffset, "__scc_slow_from_aside");
   }
 }
 
@@ -141,8 +160,7 @@ void Fuser::compareWithConstant() {
   const BoundTest Failure = leavesKnownObject(B, C);
   jumpIf(Failure, Slow);
   goOutOfLine();
-  Code.add(Slow + ":");
-  Code.add("push " + Code.inRegister(C.Base));
+  beginSlowCall();
   if (innerBaseOffset(C.Object->Size))
     Code.add("incq (%rsp)");
   // The address is worked out on the stack, so that it takes no register while all is well.
@@ -150,7 +168,7 @@ void Fuser::compareWithConstant() {
   if (Failure.Scale > 1)
     Code.add("shlq $$" + Twine(Log2_64(Failure.Scale)) + ", (%rsp)");
   Code.add("add " + Code.inRegister(C.Base) + ", (%rsp)");
-  pushSiteAndCall(Code, C.Members.front(), Failure.Offset, "__scc_check_from_aside");
+  endSlowCall(Failure.Offset, "__scc_slow_from_aside");
 }
 
 /// The object at the lowest address must reach the base as well as the highest address.
@@ -160,7 +178,7 @@ void Fuser::compareWithEndAtAddress() {
   Code.add(granuleCode(Granule, /*Masked=*/false));
   jumpIfBeyond(entryOf(Granule), std::max<int64_t>(C.High, 0), Slow);
   goOutOfLine();
-  callSlowPath();
+  passAnchorToSlowPath();
 }
 
 /// An address below the base is in the same object if it has the same end.
@@ -200,7 +218,7 @@ void Fuser::compareWithEnd() {
   goOutOfLine();
   if (C.MayBeBelowBase)
     retryBelowBase(End());
-  callSlowPath();
+  passAnchorToSlowPath();
 }
 
 bool scc::canFuse(const Check &C) {

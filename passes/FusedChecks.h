@@ -4,7 +4,7 @@
 //     back:
 //       .subsection 1
 //     slow:
-//       push ... ; call __scc_check_from_aside ; jmp back
+//       push ... ; call __scc_slow_from_aside ; jmp back
 //
 // The function keeps the blocks that it had. Extra blocks are most of what checks cost the code
 // generator, and they stop it from copying an interpreter's dispatch into each handler.

@@ -4,7 +4,6 @@
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 #include <scc/abi.h>
@@ -81,10 +80,23 @@ uint64_t scc::leadFor(Align Alignment) {
   return std::max<uint64_t>(Alignment.value(), SCC_GRANULE);
 }
 
+Value *scc::alignRoom(Builder &B, AllocaInst &Room, Align Alignment, bool MayRealign) {
+  constexpr Align OfStack = Align::Constant<16>();
+  Room.setAlignment(MayRealign ? Alignment : OfStack);
+  if (MayRealign)
+    return &Room;
+  const uint64_t Slack = Alignment.value() - OfStack.value();
+  if (const auto *Bytes = dyn_cast<ArrayType>(Room.getAllocatedType()))
+    Room.setAllocatedType(ArrayType::get(B.getInt8Ty(), Bytes->getNumElements() + Slack));
+  else
+    Room.setOperand(0, Builder(&Room).createSum(Room.getArraySize(), static_cast<int64_t>(Slack)));
+  return B.CreatePtrAdd(&Room, B.CreateAnd(B.CreateNeg(B.createAddress(&Room)), Slack));
+}
+
 Value *scc::createTag(Builder &B, StringRef Name, uint64_t Size) {
   auto *Type = FunctionType::get(B.getInt64Ty(), {B.getPtrTy()}, false);
   auto *Code =
-      InlineAsm::get(Type, "leaq 0(%rip), $0\n\tnopl ${1:p}(%rip)\n\tnotq $0", "=r,^Ws", true);
+      createAssembly(Type, "leaq 0(%rip), $0\n\tnopl ${1:p}(%rip)\n\tnotq $0", "=r,^Ws", true);
   CallInst *Tag = B.CreateCall(
       Code, {createBound(*B.GetInsertBlock()->getModule(), Size, SCC_BOUND_LOCAL, Name)}, "tag");
   Tag->setDoesNotThrow();

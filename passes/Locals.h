@@ -26,6 +26,10 @@ LocalUses findUses(llvm::Value &Local);
 /// The room before a local: its tag's granule, or more to keep its alignment.
 uint64_t leadFor(llvm::Align Alignment);
 
+/// The address in \p Room, a new alloca, from which a local and what precedes it are laid out. Unless
+/// \p MayRealign lets the code generator align the frame, the alloca is enlarged and aligned by hand.
+llvm::Value *alignRoom(Builder &B, llvm::AllocaInst &Room, llvm::Align Alignment, bool MayRealign);
+
 /// The tag of a local of the function that \p B is in. See runtime/include/scc/abi.h.
 llvm::Value *createTag(Builder &B, llvm::StringRef Name, uint64_t Size = UINT64_MAX);
 

@@ -7,6 +7,7 @@
 //     call void @pool_register_stack(ptr %tag, ptr %s.copy, i64 SIZE)
 //     ...
 //     call void @pool_unregister_stack(ptr %tag, ptr %s.copy)   ; on every way out
+#include "AsmRegisters.h"
 #include "Counter.h"
 #include "Locals.h"
 #include "Objects.h"
@@ -32,9 +33,9 @@ static void registerArgument(Argument &Parameter) {
 
   Builder B(gatherStaticAllocas(F));
   locateAtDeclaration(B, Parameter);
-  AllocaInst *Room =
+  AllocaInst *Slot =
       B.createSlot(ArrayType::get(B.getInt8Ty(), Lead + scc_padded_size(Size)), Name + ".room");
-  Room->setAlignment(Align(Lead));
+  Value *Room = alignRoom(B, *Slot, Align(Lead), /*MayRealign=*/!asmNeedsFrameRegisters(F));
   auto *Copy = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead), Name + ".copy"));
   markAsLocal(*Copy, Size);
   Parameter.replaceAllUsesWith(Copy);
@@ -59,7 +60,8 @@ PreservedAnalyses RegByvalArgsPass::run(Module &M, ModuleAnalysisManager & /*Ana
     if (F.isPresplitCoroutine())
       continue;
     for (Argument &Parameter : F.args()) {
-      if (Parameter.hasByValAttr() && findUses(Parameter).needsRegistering()) {
+      if (Parameter.hasByValAttr() && findUses(Parameter).needsRegistering() &&
+          !(isAsmMemoryOperand(Parameter) && asmNeedsFrameRegisters(F))) {
         registerArgument(Parameter);
         Changed = true;
       }

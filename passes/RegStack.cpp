@@ -7,6 +7,7 @@
 // end. Where the scope ends they become dead, and the cookie goes when the function does. Scope
 // markers are removed, or the code generator would give a dead local's room to another. A VLA or an
 // `alloca` call goes through pool_register_stack.
+#include "AsmRegisters.h"
 #include "Counter.h"
 #include "Locals.h"
 #include "Objects.h"
@@ -53,16 +54,22 @@ static Instruction *fillShadow(Builder &B, Value *Start, uint64_t Size, Value *E
   return Last;
 }
 
-/// Volatile, since to the optimiser nothing reads it.
-static void storeCookie(Builder &B, Value *Start, Value *Cookie) {
-  B.CreateStore(Cookie, B.CreatePtrAdd(Start, B.getInt64(SCC_COOKIE_OFFSET)), /*isVolatile=*/true);
+/// Stores a member of struct scc_local_header. Volatile, since to the optimiser nothing reads it.
+static void storeInHeader(Builder &B, Value *Start, size_t Member, Value *Contents) {
+  B.CreateStore(Contents, B.CreatePtrAdd(Start, B.getInt64(Member - sizeof(scc_local_header))),
+                /*isVolatile=*/true);
 }
+
+constexpr size_t CookieMember = offsetof(scc_local_header, cookie);
+constexpr size_t EndMember = offsetof(scc_local_header, end);
 
 static void beginScope(Builder &B, Value *Start, uint64_t Size, StringRef Name) {
   Value *Tag = createTag(B, Name, Size);
-  storeCookie(B, Start, Tag);
+  Value *End = B.CreateAdd(B.createAddress(Start), B.getInt64(Size));
+  storeInHeader(B, Start, CookieMember, Tag);
+  storeInHeader(B, Start, EndMember, End);
   B.CreateStore(Tag, B.CreatePtrAdd(entryAddress(B, Start), B.getInt64(-8)));
-  fillShadow(B, Start, Size, B.CreateAdd(B.createAddress(Start), B.getInt64(Size)));
+  fillShadow(B, Start, Size, End);
 }
 
 static void endScope(Builder &B, Value *Start, uint64_t Size) {
@@ -87,7 +94,7 @@ static void moveLocal(AllocaInst &Old, Value *Room, Instruction *Start, LocalUse
 }
 
 static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instruction *> Exits,
-                          Instruction *Prologue) {
+                          Instruction *Prologue, bool MayRealign) {
   const uint64_t Size = *Local.getAllocationSize(Local.getDataLayout());
   const uint64_t Lead = leadFor(Local.getAlign());
   const uint64_t RoomSize = Lead + scc_padded_size(Size);
@@ -96,14 +103,14 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
   Builder B(Prologue);
   B.SetCurrentDebugLocation({});
   AllocaInst *Slot = B.createSlot(ArrayType::get(B.getInt8Ty(), RoomSize), Name + ".room");
-  Slot->setAlignment(Align(Lead));
+  Value *OnStack = alignRoom(B, *Slot, Align(Lead), MayRealign);
   // After a longjmp, a register that holds the detached address could be stale.
   const bool Detaches = options::UseAfterReturn && Uses.Escapes && Lead == SCC_GRANULE &&
                         !Local.getFunction()->callsFunctionThatReturnsTwice();
-  Value *Room = Slot;
+  Value *Room = OnStack;
   if (Detaches)
     Room = markAsHarmless(
-        callRuntime(B, "__scc_detach_local", B.getPtrTy(), {Slot, B.getInt64(RoomSize)}));
+        callRuntime(B, "__scc_detach_local", B.getPtrTy(), {OnStack, B.getInt64(RoomSize)}));
   auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
   // Only the shadow knows about scopes and poison.
   markAsLocal(*Start, Uses.MayBeDead || options::ReplaceAsan ? std::nullopt : std::optional(Size));
@@ -123,13 +130,14 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
       if (Exit->getParent() == End->getParent() && Exit->comesBefore(End))
         Place = Exit;
     B.SetInsertPoint(Place);
+    storeInHeader(B, Start, EndMember, B.getInt64(0));
     endScope(B, Start, Size);
   }
   for (Instruction *Exit : Exits) {
     B.SetInsertPoint(Exit);
     if (Uses.Ends.empty())
       endScope(B, Start, Size);
-    storeCookie(B, Start, B.getInt64(0));
+    storeInHeader(B, Start, CookieMember, B.getInt64(0));
     if (Detaches)
       markAsHarmless(callRuntime(B, "__scc_release_local", {Room}));
   }
@@ -137,7 +145,7 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
   ++NumFixed;
 }
 
-static void registerDynamic(AllocaInst &Local, LocalUses &Uses) {
+static void registerDynamic(AllocaInst &Local, LocalUses &Uses, bool MayRealign) {
   const uint64_t Lead = leadFor(Local.getAlign());
   Builder B(&Local);
   locateAtDeclaration(B, Local);
@@ -149,8 +157,8 @@ static void registerDynamic(AllocaInst &Local, LocalUses &Uses) {
       B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateLShr(Size, 3), B.getInt64(SCC_MAX_GAP));
   Value *RoomSize =
       B.CreateAdd(B.CreateAdd(Size, Gap), B.getInt64(Lead + SCC_MIN_GAP + SCC_GRANULE));
-  AllocaInst *Room = B.CreateAlloca(B.getInt8Ty(), RoomSize, "room");
-  Room->setAlignment(Align(Lead));
+  Value *Room =
+      alignRoom(B, *B.CreateAlloca(B.getInt8Ty(), RoomSize, "room"), Align(Lead), MayRealign);
   auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
   markAsLocal(*Start, std::nullopt);
   const std::string Name = Local.hasName() ? sourceName(Local) : "(alloca)";
@@ -184,10 +192,13 @@ static bool canRegister(const AllocaInst &Local) {
 
 static bool registerLocals(Function &F) {
   const bool ReturnsTwice = F.callsFunctionThatReturnsTwice();
+  const bool MayRealign = !asmNeedsFrameRegisters(F);
   SmallVector<AllocaInst *> Candidates;
   for (Instruction &I : instructions(F))
     if (auto *Local = dyn_cast<AllocaInst>(&I); Local && canRegister(*Local))
-      Candidates.push_back(Local);
+      // A local that is aligned by hand would cost the assembly a register for its address.
+      if (MayRealign || !isAsmMemoryOperand(*Local))
+        Candidates.push_back(Local);
 
   SmallVector<std::pair<AllocaInst *, LocalUses>> Locals;
   for (AllocaInst *Local : Candidates) {
@@ -211,9 +222,9 @@ static bool registerLocals(Function &F) {
     releaseDynamicLocals(F, Exits, Prologue);
   for (auto &[Local, Uses] : Locals) {
     if (Local->isStaticAlloca())
-      registerFixed(*Local, Uses, Exits, Prologue);
+      registerFixed(*Local, Uses, Exits, Prologue, MayRealign);
     else
-      registerDynamic(*Local, Uses);
+      registerDynamic(*Local, Uses, MayRealign);
   }
   Prologue->eraseFromParent();
   return true;

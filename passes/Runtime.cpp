@@ -1,8 +1,11 @@
 #include "Runtime.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -46,6 +49,27 @@ AllocaInst *scc::Builder::createSlot(Type *Type, const Twine &Name) {
   return markAsOurs(new AllocaInst(Type, 0, Name, Entry.begin()));
 }
 
+/// -masm=intel arrives as a private option of the back end, which only its assembler's rules reveal.
+static bool printsIntelSyntax() {
+  const Triple Machine("x86_64-unknown-linux-gnu");
+  std::string Problem;
+  const Target *X86 = TargetRegistry::lookupTarget(Machine, Problem);
+  const std::unique_ptr<MCRegisterInfo> Registers(X86 ? X86->createMCRegInfo(Machine) : nullptr);
+  const std::unique_ptr<MCAsmInfo> Rules(
+      Registers ? X86->createMCAsmInfo(*Registers, Machine, MCTargetOptions()) : nullptr);
+  return Rules && Rules->getAssemblerDialect() == InlineAsm::AD_Intel;
+}
+
+InlineAsm *scc::createAssembly(FunctionType *Type, StringRef Code, StringRef Constraints,
+                               bool HasSideEffects) {
+  // An external assembler is given inline assembly word for word.
+  static const bool IsAmidIntel = printsIntelSyntax();
+  if (!IsAmidIntel || Code.empty())
+    return InlineAsm::get(Type, Code, Constraints, HasSideEffects);
+  return InlineAsm::get(Type, (".att_syntax\n\t" + Code + "\n\t.intel_syntax noprefix").str(),
+                        Constraints, HasSideEffects);
+}
+
 constexpr unsigned UnusedBits = 64 - SCC_ADDRESS_BITS;
 
 std::string scc::granuleCode(StringRef Register, bool Masked) {
@@ -58,9 +82,9 @@ std::string scc::granuleCode(StringRef Register, bool Masked) {
 static Value *transform(IRBuilderBase &B, Value *V, StringRef Code, const Twine &Name) {
   auto *Type = FunctionType::get(V->getType(), {V->getType()}, false);
   const bool HasCode = !Code.empty();
-  CallInst *Call = B.CreateCall(
-      InlineAsm::get(Type, Code, HasCode ? "=r,0,~{flags}" : "=r,0", /*hasSideEffects=*/HasCode),
-      {V}, Name);
+  CallInst *Call = B.CreateCall(scc::createAssembly(Type, Code, HasCode ? "=r,0,~{flags}" : "=r,0",
+                                                    /*HasSideEffects=*/HasCode),
+                                {V}, Name);
   Call->setDoesNotAccessMemory();
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::WillReturn);

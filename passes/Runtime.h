@@ -3,6 +3,7 @@
 #define SCC_PASSES_RUNTIME_H
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 
 namespace scc {
 
@@ -72,6 +73,10 @@ public:
   /// A copy of \p Pointer that the optimiser cannot trace, and that is therefore a base.
   llvm::Value *createOpaqueCopy(llvm::Value *Pointer);
 };
+
+/// Inline assembly in AT&T syntax, whichever syntax the code around it is written in.
+llvm::InlineAsm *createAssembly(llvm::FunctionType *Type, llvm::StringRef Code,
+                                llvm::StringRef Constraints, bool HasSideEffects);
 
 /// Assembly that turns the address in \p Register into the number of its granule.
 std::string granuleCode(llvm::StringRef Register, bool Masked);

@@ -1,10 +1,10 @@
 // seal: finishes a checked module, so that it can be optimised or compiled again but never
 // instrumented twice.
 //
-//   define void @f() sanitize_address memory(read)   becomes   sanitize_address "scc-checked"
+//   define void @f() sanitize_address memory(read)   becomes   sanitize_address "scc.handled"
 //
-// sanitize_address stays, so that link-time optimisation inlines no check into a function that has
-// a red zone.
+// sanitize_address stays, so that link-time optimisation invents no loads.
+#include "AsmRegisters.h"
 #include "Counter.h"
 #include "Options.h"
 #include "Pipeline.h"
@@ -33,6 +33,9 @@ static void dropFalsePromises(Function &F) {
 
 PreservedAnalyses SealPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   bool Any = false;
+  for (Function &F : M) // Exempt functions too: the driver has given them all a frame pointer.
+    if (asmNeedsFrameRegisters(F))
+      giveUpFramePointer(F);
   for (Function &F : make_filter_range(M, isChecked)) {
     F.removeFnAttr(VectorReadsAttribute);
     F.addFnAttr(SealedAttribute);
@@ -41,7 +44,7 @@ PreservedAnalyses SealPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/)
     ++NumSealed;
   }
   if (!Any)
-    return PreservedAnalyses::all();
+    return PreservedAnalyses::none();
 
   LLVMContext &Context = M.getContext();
   if (!options::Explain.empty())

@@ -34,25 +34,26 @@ static Value *baseFor(Builder &B, const Check &C) {
   return C.Object ? createInnerBase(B, C.Base, C.Object->Size) : C.Base;
 }
 
-void scc::pushSiteAndCall(Assembly &Code, const Check::Member &M, int64_t PushedOffset,
-                          StringRef Name) {
+void scc::pushSiteWord(Assembly &Code, const Check::Member &M, int64_t PushedOffset) {
   Code.add("push $$" + Twine(((M.Offset - PushedOffset) * (1 << SCC_SITE_ACCESS_BITS)) +
                              static_cast<int64_t>(accessWord(M))));
-  Code.add("call " + Name);
 }
 
 static void judgeFromAssembly(Builder &B, const Check &C, const Check::Member &M) {
   Assembly Code;
   Value *Base = baseFor(B, C);
+  Code.skipRedZone();
   if (Base != C.Anchor)
     Code.add("push " + Code.value(Base));
   Code.add("push " + Code.value(C.Anchor));
+  pushSiteWord(Code, M, 0);
   if (carriesOn(C) && &M == &C.Members.back()) {
-    pushSiteAndCall(Code, M, 0, "__scc_check_from_and_reload");
+    Code.add("call __scc_slow_reload");
     Code.add("pop " + Code.scratch());
+    Code.returnOverRedZone();
     B.CreateStore(B.CreateSub(Code.emit(B), B.getInt64(C.End->Bias)), C.End->Emitted);
   } else {
-    pushSiteAndCall(Code, M, 0, Base == C.Anchor ? "__scc_check_at" : "__scc_check_from");
+    Code.add(Base == C.Anchor ? "call __scc_slow_at" : "call __scc_slow_from");
     Code.emit(B);
   }
 }

@@ -18,9 +18,8 @@ bool canPush(const Check &C, const Check::Member &M);
 /// Whether the loop around \p C takes over the end that the slow path settles on.
 bool carriesOn(const Check &C);
 
-/// Ends a call whose last push was the anchor plus \p PushedOffset.
-void pushSiteAndCall(Assembly &Code, const Check::Member &M, int64_t PushedOffset,
-                     llvm::StringRef Name);
+/// Follows a push of the anchor plus \p PushedOffset.
+void pushSiteWord(Assembly &Code, const Check::Member &M, int64_t PushedOffset);
 
 } // namespace scc
 

@@ -25,6 +25,8 @@ endfunction()
 scc_runtime_objects(scc-slow-path
   core/arguments.c
   core/check.c
+  core/decide.c
+  core/deliver.c
   core/depot.c
   core/entry.c
   core/entry_stubs.S
@@ -33,8 +35,11 @@ scc_runtime_objects(scc-slow-path
   core/lock.c
   core/lookup.c
   core/marks.c
+  core/mend.c
+  core/mirrors.c
   core/poison.c
   core/pool.c
+  core/reading.c
   core/references.c
   core/registry.c
   core/shadow.c
@@ -42,7 +47,6 @@ scc_runtime_objects(scc-slow-path
   core/sys.c
   core/thread.c
   core/tree.c
-  core/verdict.c
 )
 scc_runtime_objects(scc-slot-lookup heap/slab.c)
 scc_runtime_objects(scc-threads process/threads.c)
@@ -57,7 +61,9 @@ scc_runtime_objects(scc-rest-of-core
   core/detached.c
   core/fill.c
   core/frame_table.c
+  core/frames.c
   core/globals.c
+  core/handover.c
   core/options.c
   core/system_heap.c
   core/unwind.c

@@ -1,127 +1,67 @@
-// Decides whether an access that failed its inline comparison is an error: the four rules.
+// Takes a failed check through the three steps: look up, decide, deliver.
 #include "check.h"
 
 #include "arguments.h"
-#include "control.h"
+#include "decide.h"
+#include "deliver.h"
 #include "escapes.h"
+#include "handover.h"
 #include "lookup.h"
 #include "marks.h"
 #include "references.h"
-#include "verdict.h"
 
-// Where the bytes that an access may touch end, from an address in a live object.
-static uintptr_t limit_of(const struct scc_object *object, const struct scc_place *place) {
-  return scc_min(scc_end_of(object), place->poison);
-}
-
-static bool holds(const struct scc_object *object, const struct scc_place *place,
-                  const struct scc_access *access) {
-  return scc_is_live(object) && scc_contains(object, access->address) &&
-         access->size <= limit_of(object, place) - access->address;
-}
-
-static bool is_in_live_object(const struct scc_place *place, uintptr_t address) {
-  return scc_is_live(&place->object) && scc_contains(&place->object, address);
-}
-
-// A pointer just past memory without a gap is also the start of whatever follows.
-static bool may_belong_to_predecessor(const struct scc_access *access,
-                                      const struct scc_place *origin,
-                                      const struct scc_place *target) {
-  if (access->base != origin->object.start || access->address >= access->base)
-    return false;
-  struct scc_object before;
-  scc_describe(access->base - 1, &before);
-  if (before.kind == SCC_NO_OBJECT)
-    return target->object.kind == SCC_NO_OBJECT;
-  return before.gapless && scc_end_of(&before) == access->base &&
-         before.start == target->object.start;
-}
-
-// Common symbols, the system's heap blocks and argv's strings have no gaps, so a step too small to
-// be marked can take a pointer from one into the next. Pools are compiled to mark those too.
-static bool may_have_stepped_over(const struct scc_access *access, const struct scc_place *origin,
-                                  const struct scc_place *target) {
-  const struct scc_object *from = &origin->object, *to = &target->object;
-  // Compiled code passes a global that it names as a base one byte in.
-  bool is_at_start = access->base <= from->start + (from->kind == SCC_GLOBAL);
-  return from->gapless && from->kind != SCC_POOLED && !is_at_start && to->kind != SCC_NO_OBJECT &&
-         access->base + SCC_MIN_GAP - to->start <= to->size + 2 * (size_t)SCC_MIN_GAP;
-}
-
-// Rules 2 and 3, for an access that is valid where it lands.
-static bool may_reach(const struct scc_access *access, const struct scc_place *origin,
-                      const struct scc_place *target) {
-  if (!is_in_live_object(origin, access->base) || holds(&origin->object, target, access))
-    return true;
-  return scc_is_marked(&target->object) || scc_is_marked(&target->outer) ||
-         may_belong_to_predecessor(access, origin, target) ||
-         may_have_stepped_over(access, origin, target);
-}
-
-// Whether the base is raw memory of an object that holds the whole access, pooled parts and all.
-static bool reaches_from_outside(const struct scc_access *access, const struct scc_place *origin,
-                                 const struct scc_place *target) {
-  if (is_in_live_object(origin, access->base) && holds(&origin->object, target, access))
-    return true;
-  bool from_same_outer = origin->outer.start == target->outer.start;
-  return !from_same_outer && target->outer.nests && holds(&target->outer, target, access) &&
-         may_reach(access, origin, target);
-}
-
-static bool overlaps_live_object(const struct scc_access *access, const struct scc_place *target) {
-  struct scc_place last;
-  scc_survey(access->address + access->size - 1, &last);
-  return is_in_live_object(target, access->address) ||
-         is_in_live_object(&last, access->address + access->size - 1);
-}
-
-// Fills in `report` and returns true if the access is an error.
-static bool find_error(const struct scc_access *access, const struct scc_place *origin,
-                       const struct scc_place *target, struct scc_report *report) {
-  if (reaches_from_outside(access, origin, target))
-    return false;
-  bool from_live = is_in_live_object(origin, access->base);
-  bool lands_well = target->object.kind == SCC_NO_OBJECT || holds(&target->object, target, access);
-  if (lands_well && may_reach(access, origin, target))
-    return false;
-  if (!lands_well && access->use == SCC_VECTOR_READ && overlaps_live_object(access, target))
-    return false;
-
-  bool same =
-      origin->object.start == target->object.start && origin->object.kind == target->object.kind;
-  // A marked target may well be where the pointer came from.
-  bool blames_origin = from_live && !same && !target->object.marked;
-  bool touches_origin = access->address <= scc_end_of(&origin->object) &&
-                        access->address + access->size >= origin->object.start;
-  report->jumped = lands_well && !(touches_origin && origin->object.kind == SCC_POOLED);
-  if (report->jumped && !scc_control.options.detect_jumps)
-    return false;
-
-  report->error = SCC_OVERFLOW;
-  report->object = blames_origin || lands_well ? origin->object : target->object;
-  if (!same && (blames_origin || lands_well))
-    report->neighbour = target->object;
-  if (blames_origin || lands_well)
-    return true;
-  const struct scc_object *object = &target->object;
-  if (object->state != SCC_LIVE && object->state != SCC_VACANT &&
-      (object->size == SCC_SIZE_FORGOTTEN || scc_contains(object, access->address))) {
-    report->error = SCC_DEAD_USE;
-  } else if (target->poison < scc_end_of(object) &&
-             target->poison - access->address < access->size) {
-    report->error = SCC_DEAD_USE;
-    report->neighbour = *object;
-    report->object = (struct scc_object){.start = target->poison, .kind = SCC_POISONED};
+// Returns whether all of it is stable.
+static bool gather_evidence(const struct scc_access *access, enum scc_patience patience,
+                            struct scc_evidence *evidence) {
+  bool stable = scc_look_up(access->base, &evidence->origin, patience);
+  stable &= scc_look_up(access->address, &evidence->target, patience);
+  struct scc_place other;
+  if (scc_steps_back_from_start(access, &evidence->origin.object)) {
+    stable &= scc_look_up(access->base - 1, &other, patience);
+    evidence->predecessor = other.object;
   }
-  return true;
+  if (access->use == SCC_VECTOR_READ) {
+    uintptr_t last = access->address + access->size - 1;
+    stable &= scc_look_up(last, &other, patience);
+    evidence->ends_in_live_object = scc_is_in_live_object(&other, last);
+  }
+  evidence->unknown_is_marked = scc_control.unknown_is_marked;
+  evidence->detect_jumps = scc_control.options.detect_jumps;
+  return stable;
 }
 
-static int64_t settled_end(const struct scc_access *access, const struct scc_place *target) {
+// Caches what allowed the access, and returns the end for a loop to carry on with.
+static int64_t settle(const struct scc_access *access, const struct scc_place *target) {
+  scc_cache_mark(target->object.marked ? &target->object : &target->outer);
   if (target->object.kind == SCC_NO_OBJECT)
     return SCC_UNKNOWN;
-  return is_in_live_object(target, access->address) ? (int64_t)limit_of(&target->object, target)
-                                                    : SCC_UNFILLED;
+  return scc_is_in_live_object(target, access->address)
+             ? (int64_t)scc_limit_of(&target->object, target)
+             : SCC_UNFILLED;
+}
+
+static int64_t judge_access(const struct scc_access *access) {
+  // Each further round follows a repair, which only a racing thread can undo.
+  enum { MOST_ROUNDS = 16 };
+  enum scc_patience patience = SCC_BRIEFLY;
+  for (int round = 0; round < MOST_ROUNDS; round++) {
+    struct scc_evidence evidence;
+    struct scc_report report = {0};
+    bool stable = gather_evidence(access, patience, &evidence);
+    if (!scc_find_error(access, &evidence, &report))
+      return stable ? settle(access, &evidence.target) : SCC_UNFILLED;
+    if (!stable && patience == SCC_PATIENTLY)
+      break;
+    patience = SCC_PATIENTLY;
+    if (stable && !scc_catch_up_marks() &&
+        !scc_join_strings_for_title(&evidence.origin.object, access->address, access->size,
+                                    access->use == SCC_WRITE) &&
+        scc_confirm(access, &evidence.origin, &evidence.target, &report)) {
+      scc_deliver(access, &report);
+      break;
+    }
+  }
+  return SCC_UNFILLED;
 }
 
 static bool judge_stray_reference(const struct scc_access *access) {
@@ -141,8 +81,7 @@ static bool judge_stray_reference(const struct scc_access *access) {
 
 static bool judge_bounded_base(const struct scc_access *access) {
   uintptr_t address = access->base - SCC_BOUNDED_BASE;
-  struct scc_range near_site = {access->site->frame.sp, access->site->frame.fp};
-  if (!access->site->function || !scc_in_range(near_site, address))
+  if (!access->site->function || address >= SCC_ADDRESS_LIMIT)
     return false;
   const struct scc_bounded_base *base = (const struct scc_bounded_base *)address;
   if (base->bound)
@@ -153,6 +92,7 @@ static bool judge_bounded_base(const struct scc_access *access) {
 
 int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address, size_t size,
                   unsigned use) {
+  SCC_HAND_OVER(judge(site, base, address, size, use));
   uintptr_t recalled = scc_recall(base, address, size);
   if (recalled)
     return (int64_t)recalled;
@@ -163,20 +103,7 @@ int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address
   }
   if (!size || judge_bounded_base(&access) || judge_stray_reference(&access))
     return SCC_UNFILLED;
-  for (;;) {
-    struct scc_place origin, target;
-    if (!scc_survey(base, &origin) || !scc_survey(address, &target))
-      return SCC_UNFILLED;
-    struct scc_report report = {0};
-    if (!find_error(&access, &origin, &target, &report))
-      return settled_end(&access, &target);
-    // Both of these change the records, so that the next round comes out differently.
-    if (scc_join_strings_for_title(&origin.object, address, size, use == SCC_WRITE) ||
-        !scc_confirm(&access, &origin, &target, &report))
-      continue;
-    scc_deliver(&access, &report);
-    return SCC_UNFILLED;
-  }
+  return judge_access(&access);
 }
 
 void scc_judge_bounded(const struct scc_site *site, uintptr_t start, const struct scc_bound *bound,
@@ -207,10 +134,11 @@ void scc_judge_overlap(const struct scc_site *site, uintptr_t to, size_t to_size
 }
 
 size_t scc_room(const void *address) {
+  SCC_HAND_OVER(room(address));
   struct scc_place place;
-  if (!scc_survey((uintptr_t)address, &place) || place.object.kind == SCC_NO_OBJECT)
-    return SCC_ADDRESS_LIMIT;
-  if (!is_in_live_object(&place, (uintptr_t)address))
-    return 0;
-  return limit_of(&place.object, &place) - (uintptr_t)address;
+  bool stable = scc_look_up((uintptr_t)address, &place, SCC_BRIEFLY);
+  if (stable || scc_room_at(&place, (uintptr_t)address) ||
+      scc_look_up((uintptr_t)address, &place, SCC_PATIENTLY))
+    return scc_room_at(&place, (uintptr_t)address);
+  return SCC_ADDRESS_LIMIT;
 }

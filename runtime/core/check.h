@@ -1,16 +1,14 @@
-// The slow path, for checks that the runtime makes on behalf of a library call.
+// The slow path: where a check goes when the shadow cannot vouch for an access.
+//
+// It runs inside ordinary loads and stores, so a signal may park its thread or jump out of it at any
+// instruction. Until it has found an error it therefore takes no lock and waits for no thread.
 #ifndef SCC_CHECK_H
 #define SCC_CHECK_H
 
-#include "frame.h"
+#include "access.h"
 #include "shadow.h"
 
-struct scc_site {
-  struct scc_frame frame; // of the checked code
-  const char *function;   // the library function that it calls, or null
-};
-
-// Applies the four rules and reports a violation. `use` is SCC_READ, SCC_WRITE and so on. It may
+// Applies the rules in decide.h and reports an error. `use` is SCC_READ, SCC_WRITE and so on. It may
 // run after a library has overrun the object, since no record lies in the way of an overflow.
 // Returns the end that it settled on. Leaves errno alone.
 int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address, size_t size,
@@ -34,8 +32,7 @@ void scc_judge_bounded(const struct scc_site *site, uintptr_t start, const struc
 void scc_judge_overlap(const struct scc_site *site, uintptr_t to, size_t to_size, uintptr_t from,
                        size_t from_size);
 
-// How many bytes from `address` on lie in one live object, whatever the base. Huge in unknown
-// memory, and 0 in a gap or a dead object. Never reports.
+// Looks `address` up for scc_room_at. May be too large while the registry changes. Never reports.
 size_t scc_room(const void *address);
 
 static inline void scc_check(const struct scc_site *site, const void *base, const void *address,

@@ -45,6 +45,11 @@ struct scc_registry_state {
   struct scc_range argument_strings;
   struct scc_stray_references *references;
   struct scc_clipped_entries *clipped;
+  // These are also used without the lock. See reading.h and marks.c.
+  _Atomic uint64_t changes;
+  _Atomic uint64_t given_up_at[2];
+  _Atomic uint32_t marks_put_off, marks_caught_up;
+  struct scc_put_off_marks *put_off_marks;
 };
 
 // What a program has asked to be told, through ASan's interface.
@@ -52,6 +57,14 @@ struct scc_callbacks {
   void (*on_error)(void);
   void (*on_report)(const char *text);
   void (*on_death)(void);
+};
+
+// The copies of the core in this process, but for those of the first release. See handover.h.
+struct scc_cores {
+  _Atomic uint32_t newest_release;
+  bool are_mixed; // so the newest copy is in use by others, and stays loaded
+  const struct scc_core *_Atomic newest;
+  struct scc_core_link *all;
 };
 
 enum { SCC_DETACHED_CLASSES = 11 };
@@ -85,6 +98,7 @@ struct scc_control {
     struct scc_options options;
     char options_room[1024];
   };
+  struct scc_cores cores;
 };
 
 _Static_assert(SCC_CONTROL_ADDRESS + offsetof(struct scc_control, registry.registrations) ==

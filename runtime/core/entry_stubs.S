@@ -7,6 +7,10 @@
 
 #include <scc/abi.h>
 
+// How a call from aside says where its check is: by a pushed distance, or, in code from the first
+// release, by the jump that follows it.
+#define BY_DISTANCE 1
+#define BY_JUMP 2
 #define SHORT_JUMP 0xeb
 
 .macro begin name
@@ -24,8 +28,8 @@
 .endm
 
 // Calls `function` with a struct scc_stub_call (entry.c), and returns its result in r11. Since its
-// call the stub has pushed `saved` bytes, and its caller pushed `passed` bytes before that. A
-// call from `aside` has no line and no unwind table, so the place that it jumps back to stands in.
+// call the stub has pushed `saved` bytes, and its caller took `passed` bytes of stack before that.
+// A call from `aside` has no line and no unwind table, so the check that it belongs to stands in.
 .macro call_c function, saved=0, passed=0, aside=0
   push %rbp
   .cfi_adjust_cfa_offset 8
@@ -39,7 +43,9 @@
   lea (16 + \saved + \passed)(%rbp), %rax
   push %rax
   mov (8 + \saved)(%rbp), %rax
-  .if \aside
+  .if \aside == BY_DISTANCE
+  add (16 + \saved)(%rbp), %rax
+  .elseif \aside == BY_JUMP
   movsbq 1(%rax), %r11
   cmpb $SHORT_JUMP, (%rax)
   je 5f
@@ -175,33 +181,49 @@
   .endr
 .endm
 
-// The caller has pushed `passed` bytes: the base unless it is the anchor, the anchor, and the site
-// word. To an unwinder they belong to this frame, since the caller's tables do not know of them.
-.macro pushed_stub name, passed, aside=0, returns_end=0
+// The caller has skipped `skipped` bytes and pushed `pushed` more: the base unless it is the anchor,
+// the anchor, the site word and perhaps a distance. To an unwinder all of that belongs to this frame,
+// since the caller's tables do not know of it.
+.macro pushed_stub name, pushed, skipped=0, aside=0, returns_end=0
 begin \name
-  .cfi_def_cfa_offset 8 + \passed
-  .cfi_offset %rip, -(8 + \passed)
+  .set .Lpassed, \pushed + \skipped
+  .set .Lsite_word, 48
+  .if \aside == BY_DISTANCE
+  .set .Lsite_word, 56
+  .endif
+  .cfi_def_cfa_offset 8 + .Lpassed
+  .cfi_offset %rip, -(8 + .Lpassed)
   save %rax, %rdi, %rsi, %rdx, %r11
-  mov 48(%rsp), %rdx
+  mov .Lsite_word(%rsp), %rdx
   mov %rdx, %rsi
   sar $SCC_SITE_ACCESS_BITS, %rsi
-  add 56(%rsp), %rsi
+  add (.Lsite_word + 8)(%rsp), %rsi
   and $((1 << SCC_SITE_ACCESS_BITS) - 1), %edx
-  mov (40 + \passed)(%rsp), %rdi
-  judge 40, \passed, \aside
+  mov (40 + \pushed)(%rsp), %rdi
+  judge 40, .Lpassed, \aside
   .if \returns_end
-  mov %rax, (40 + \passed)(%rsp)
-  .endif
+  mov %rax, (40 + \pushed)(%rsp)
   restore %r11, %rdx, %rsi, %rdi, %rax
-  ret $(\passed - 8 * \returns_end)
+  ret $(\pushed - 8)
+  .else
+  restore %r11, %rdx, %rsi, %rdi, %rax
+  ret $.Lpassed
+  .endif
 end \name
 .endm
 
   .text
+pushed_stub __scc_slow_at, 16, SCC_RED_ZONE
+pushed_stub __scc_slow_from, 24, SCC_RED_ZONE
+pushed_stub __scc_slow_at_aside, 24, SCC_RED_ZONE, BY_DISTANCE
+pushed_stub __scc_slow_from_aside, 32, SCC_RED_ZONE, BY_DISTANCE
+pushed_stub __scc_slow_reload, 24, SCC_RED_ZONE, returns_end=1
+
+// For code from the first release.
 pushed_stub __scc_check_at, 16
 pushed_stub __scc_check_from, 24
-pushed_stub __scc_check_at_aside, 16, aside=1
-pushed_stub __scc_check_from_aside, 24, aside=1
+pushed_stub __scc_check_at_aside, 16, aside=BY_JUMP
+pushed_stub __scc_check_from_aside, 24, aside=BY_JUMP
 pushed_stub __scc_check_from_and_reload, 24, returns_end=1
 
 begin __scc_check

@@ -1,12 +1,24 @@
 #include "escapes.h"
 
-#include "control.h"
+#include "deliver.h"
 #include "depot.h"
+#include "handover.h"
+#include "lookup.h"
 #include "marks.h"
 #include "references.h"
+#include "shadow.h"
 
-static bool is_same(const struct scc_object *a, const struct scc_object *b) {
-  return a->kind == b->kind && a->start == b->start;
+// A torn reading can miss a record or stop short of an inner one, but does not make one up.
+static bool is_surely_innermost(const struct scc_object *object, uintptr_t address) {
+  return scc_is_live(object) && scc_contains(object, address) && !object->nests;
+}
+
+// For an object that may need marking. If the answer cannot be trusted, it is marked to be safe.
+static void find_object(uintptr_t address, struct scc_object *object) {
+  struct scc_place place;
+  if (!scc_look_up(address, &place, SCC_BRIEFLY) && !is_surely_innermost(&place.object, address))
+    scc_put_off_mark(address);
+  *object = place.object;
 }
 
 // One past the end counts.
@@ -22,7 +34,7 @@ static void mark_if_there(const struct scc_object *object) {
 // Such a base got here by a step too small to be marked, from one of the objects around it.
 static void mark_neighbours(uintptr_t base, const struct scc_object *gap_owner) {
   struct scc_object next;
-  scc_describe(base + SCC_MIN_GAP, &next);
+  find_object(base + SCC_MIN_GAP, &next);
   mark_if_there(gap_owner);
   if (next.kind != SCC_NO_OBJECT)
     mark_if_there(&next);
@@ -34,7 +46,7 @@ static bool steps_back_into_predecessor(const struct scc_access *escape,
   if (escape->base != origin->start || escape->address > escape->base)
     return false;
   struct scc_object before;
-  scc_describe(escape->base - 1, &before);
+  find_object(escape->base - 1, &before);
   if (before.kind == SCC_NO_OBJECT || before.gapless) {
     if (points_into(&before, escape->address))
       return true;
@@ -55,7 +67,7 @@ static void note_reference(const struct scc_access *escape, const struct scc_rep
 // Returns false if it has to be judged again.
 static bool judge_departure(const struct scc_access *escape, const struct scc_place *origin,
                             const struct scc_place *target) {
-  bool excused = scc_is_live(&target->object) && scc_is_marked(&target->object);
+  bool excused = scc_is_live(&target->object) && target->object.marked;
   bool in_other_object =
       scc_is_live(&target->object) && scc_contains(&target->object, escape->address);
   bool is_stray_reference = escape->use == SCC_REFERENCE && in_other_object && !excused &&
@@ -66,7 +78,7 @@ static bool judge_departure(const struct scc_access *escape, const struct scc_pl
   }
   struct scc_report report = {
       .error = SCC_OVERFLOW, .object = origin->object, .neighbour = target->object};
-  if (is_same(&origin->object, &target->object))
+  if (scc_is_same_object(&origin->object, &target->object))
     report.neighbour = (struct scc_object){.kind = SCC_NO_OBJECT};
   if (!scc_confirm(escape, origin, target, &report))
     return false;
@@ -79,24 +91,38 @@ static bool judge_departure(const struct scc_access *escape, const struct scc_pl
   return true;
 }
 
-void scc_judge_escape(const struct scc_access *escape) {
+// Returns false if it has to be judged again.
+static bool judge_once(const struct scc_access *escape) {
+  // Only a strict escape can be an error in itself, and must then wait to be sure.
+  enum scc_patience patience = escape->use == SCC_STRICT_ESCAPE ? SCC_PATIENTLY : SCC_BRIEFLY;
   struct scc_place origin, target;
-  do {
-    if (!scc_survey(escape->base, &origin) || points_into(&origin.object, escape->address) ||
-        !scc_survey(escape->address, &target))
-      return;
-    if (origin.object.kind == SCC_NO_OBJECT) {
-      if (target.object.kind != SCC_NO_OBJECT)
-        mark_neighbours(escape->base, &origin.object);
-      return;
-    }
-    if (!points_into(&origin.object, escape->base)) {
+  bool stable = scc_look_up(escape->base, &origin, SCC_BRIEFLY);
+  if (points_into(&origin.object, escape->address) && (stable || !origin.object.nests))
+    return true;
+  stable = stable || scc_look_up(escape->base, &origin, patience);
+  stable &= scc_look_up(escape->address, &target, patience);
+  if (!stable && !is_surely_innermost(&origin.object, escape->base))
+    scc_put_off_mark(escape->base);
+  if (points_into(&origin.object, escape->address))
+    return true;
+
+  if (!points_into(&origin.object, escape->base)) {
+    if (origin.object.kind != SCC_NO_OBJECT || target.object.kind != SCC_NO_OBJECT)
       mark_neighbours(escape->base, &origin.object);
-      return;
-    }
-    if (steps_back_into_predecessor(escape, &origin.object))
-      return;
-  } while (!judge_departure(escape, &origin, &target));
+    return true;
+  }
+  if (steps_back_into_predecessor(escape, &origin.object))
+    return true;
+  if (stable)
+    return judge_departure(escape, &origin, &target);
+  scc_mark(&origin.object);
+  return true;
+}
+
+void scc_judge_escape(const struct scc_access *escape) {
+  enum { MOST_ROUNDS = 16 };
+  for (int round = 0; round < MOST_ROUNDS && !judge_once(escape);)
+    round++;
 }
 
 static bool is_known_marked(int64_t entry) {
@@ -104,13 +130,15 @@ static bool is_known_marked(int64_t entry) {
 }
 
 void scc_judge_rebase(uintptr_t to, uintptr_t from) {
+  SCC_HAND_OVER(judge_rebase(to, from));
   if (is_known_marked(scc_entry(to)) && is_known_marked(scc_entry(from)))
     return;
   struct scc_object new_home, old_home;
-  scc_describe(to, &new_home);
-  scc_describe(from, &old_home);
+  find_object(to, &new_home);
+  find_object(from, &old_home);
   // The distance may be added or subtracted. Nothing needs excusing if it leads out of a dead object.
-  if (!is_same(&new_home, &old_home) && new_home.state == SCC_LIVE && old_home.state == SCC_LIVE) {
+  if (!scc_is_same_object(&new_home, &old_home) && new_home.state == SCC_LIVE &&
+      old_home.state == SCC_LIVE) {
     scc_mark(&new_home);
     scc_mark(&old_home);
   }

@@ -4,8 +4,14 @@
 #ifndef SCC_LOCALS_H
 #define SCC_LOCALS_H
 
-#include "frame.h"
+#include "frames.h"
 #include "object.h"
+
+#include <scc/abi.h>
+
+static inline struct scc_local_header *scc_header_of(uintptr_t start) {
+  return (struct scc_local_header *)start - 1;
+}
 
 // Whether the shadow shows a local, live or dead, whose bytes or gaps hold `address`.
 bool scc_find_local(uintptr_t address, struct scc_object *local);
@@ -15,10 +21,6 @@ void scc_flag_local(const struct scc_object *local);
 
 // Whether the local that a mirror was made from is still there.
 bool scc_mirrors_live_local(const struct scc_object *mirror);
-
-// True if `local`, as found at `address`, really is there; then its name and state are settled.
-// Otherwise its traces are erased. Needs the vector registers saved.
-bool scc_confirm_local(struct scc_object *local, uintptr_t address, const struct scc_frame *site);
 
 // Registers a local whose size or place is only known at run time.
 void scc_begin_local(int64_t tag, uintptr_t start, size_t size);

@@ -8,8 +8,14 @@
 
 enum { SPINS_BEFORE_SLEEP = 100 };
 
+static uintptr_t this_holder(void) {
+  return scc_control.constructors_started ? scc_thread_pointer() : 1;
+}
+
+bool scc_holds_lock(const struct scc_lock *lock) { return lock->holder == this_holder(); }
+
 bool scc_lock(struct scc_lock *lock) {
-  uintptr_t self = scc_control.constructors_started ? scc_thread_pointer() : 1;
+  uintptr_t self = this_holder();
   for (unsigned spins = 0;; spins++) {
     uintptr_t holder = lock->holder;
     if (!holder && atomic_compare_exchange_weak(&lock->holder, &holder, self))

@@ -15,4 +15,6 @@ struct scc_lock {
 bool scc_lock(struct scc_lock *lock);
 void scc_unlock(struct scc_lock *lock);
 
+bool scc_holds_lock(const struct scc_lock *lock);
+
 #endif

@@ -26,7 +26,14 @@ static inline void scc_uncache_mark(uint64_t end) {
 
 // `object` may be unknown memory, all of which shares one mark.
 void scc_mark(const struct scc_object *object);
-bool scc_is_marked(const struct scc_object *object);
+
+// Lets the stubs know of the mark, if the object has one.
+void scc_cache_mark(const struct scc_object *object);
+
+// Marks the registered object at `address` later on, since the registry cannot be read now.
+void scc_put_off_mark(uintptr_t address);
+// Makes the marks that were put off. Returns whether there were any.
+bool scc_catch_up_marks(void);
 #endif
 
 #endif

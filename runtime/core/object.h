@@ -59,6 +59,10 @@ static inline bool scc_is_live(const struct scc_object *object) {
   return object->kind != SCC_NO_OBJECT && object->state == SCC_LIVE;
 }
 
+static inline bool scc_is_same_object(const struct scc_object *a, const struct scc_object *b) {
+  return a->kind == b->kind && a->start == b->start;
+}
+
 static inline bool scc_contains(const struct scc_object *object, uintptr_t address) {
   return address - object->start < object->size;
 }

@@ -2,14 +2,14 @@
 // lower every such entry below it, so only a few are ever filled in, and they are kept in a list.
 #include "poison.h"
 
-#include "lookup.h"
+#include "mirrors.h"
 #include "registry.h"
 #include "shadow.h"
 
 enum { CLIPPED_ENTRIES = 128 };
 
 struct scc_clipped_entries {
-  size_t next;
+  _Atomic size_t next;
   struct clipped {
     uintptr_t granule;
     int64_t entry;
@@ -18,9 +18,9 @@ struct scc_clipped_entries {
 
 // The memory may have a new owner by now, whose entry stays.
 static void withdraw(struct clipped *clipped) {
-  if (clipped->granule)
-    __sync_bool_compare_and_swap(scc_entry_address(clipped->granule), clipped->entry, SCC_UNFILLED);
-  clipped->granule = 0;
+  uintptr_t granule = __atomic_exchange_n(&clipped->granule, 0, __ATOMIC_RELAXED);
+  if (granule)
+    scc_swap_entry(granule, clipped->entry, SCC_UNFILLED);
 }
 
 int64_t scc_clip_to_poison(const struct scc_record *outer, uintptr_t granule, int64_t entry) {
@@ -30,6 +30,8 @@ int64_t scc_clip_to_poison(const struct scc_record *outer, uintptr_t granule, in
   if (poison && (int64_t)poison->low < entry)
     entry = (int64_t)poison->low;
   struct scc_clipped_entries *clipped = scc_control.registry.clipped;
+  if (!clipped)
+    return SCC_SPLIT;
   struct clipped *slot = &clipped->list[clipped->next++ % CLIPPED_ENTRIES];
   if (slot->granule != granule)
     withdraw(slot);

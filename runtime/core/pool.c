@@ -2,7 +2,7 @@
 #include "depot.h"
 #include "globals.h"
 #include "locals.h"
-#include "lookup.h"
+#include "mirrors.h"
 #include "registry.h"
 #include "shadow.h"
 

@@ -1,24 +1,26 @@
 #include "references.h"
 
-#include "registry.h"
+#include "control.h"
 #include "shadow.h"
 
 enum { MOST_REFERENCES = 8 };
 
 struct scc_stray_references {
-  size_t next;
+  _Atomic size_t next;
   struct scc_stray_reference list[MOST_REFERENCES];
 };
 
+// A note counts from the moment that its address is stored, and until that is taken back.
 void scc_note_reference(const struct scc_stray_reference *reference) {
-  if (!scc_lock_registry())
-    return;
-  struct scc_stray_references **noted = &scc_control.registry.references;
-  if (!*noted)
-    *noted = scc_allocate_metadata(sizeof **noted);
-  (*noted)->list[(*noted)->next++ % MOST_REFERENCES] = *reference;
+  struct scc_stray_references *noted =
+      scc_allocate_once((void **)&scc_control.registry.references, sizeof *noted);
+  struct scc_stray_reference *note = &noted->list[noted->next++ % MOST_REFERENCES];
+  __atomic_store_n(&note->address, 0, __ATOMIC_SEQ_CST);
+  note->origin = reference->origin;
+  note->landing = reference->landing;
+  note->bound_at = reference->bound_at;
+  __atomic_store_n(&note->address, reference->address, __ATOMIC_RELEASE);
   scc_set_entry(reference->address, SCC_SPLIT);
-  scc_unlock_registry();
 }
 
 static struct scc_stray_reference *find(uintptr_t low, size_t span) {
@@ -32,15 +34,10 @@ static struct scc_stray_reference *find(uintptr_t low, size_t span) {
 bool scc_awaits_reference(uintptr_t granule) { return find(granule, SCC_GRANULE); }
 
 bool scc_take_reference(uintptr_t base, struct scc_stray_reference *reference) {
-  if (!find(base, 1) || !scc_lock_registry())
+  struct scc_stray_reference *note = find(base, 1);
+  if (!note)
     return false;
-  struct scc_stray_reference *noted = find(base, 1);
+  *reference = *note;
   // Whoever ends the object there rewrites the entry.
-  bool current = noted && scc_entry(base) == SCC_SPLIT;
-  if (noted) {
-    *reference = *noted;
-    noted->address = 0;
-  }
-  scc_unlock_registry();
-  return current;
+  return __sync_bool_compare_and_swap(&note->address, base, 0) && scc_entry(base) == SCC_SPLIT;
 }

@@ -1,7 +1,27 @@
 #include "registry.h"
 
+#include "handover.h"
 #include "marks.h"
 #include "shadow.h"
+
+#include <stdatomic.h>
+
+bool scc_lock_registry(void) {
+  SCC_HAND_OVER(lock_registry());
+  return scc_lock(&scc_unforked.registry);
+}
+
+void scc_unlock_registry(void) {
+  SCC_HAND_OVER(unlock_registry());
+  atomic_store_explicit(&scc_control.registry.changes, scc_control.registry.changes + 1,
+                        memory_order_release);
+  scc_unlock(&scc_unforked.registry);
+}
+
+bool scc_has_shadow(uintptr_t address) {
+  return address < SCC_ADDRESS_LIMIT &&
+         !scc_in_range(scc_control.foreign, (uintptr_t)scc_entry_address(address));
+}
 
 void *scc_take_spare(void **spares, size_t size) {
   void **memory = (void **)*spares;

@@ -1,6 +1,6 @@
 // The records of every object that is neither a slab's slot nor a local. One of those two gets a
-// record too, a mirror, once something nests in it. One lock guards all of it, and every function
-// here but the first two wants that lock held.
+// record too, a mirror, once something nests in it. Whoever changes a record holds the registry's
+// lock. The functions that only find records may also be called without it, as reading.h explains.
 #ifndef SCC_REGISTRY_H
 #define SCC_REGISTRY_H
 
@@ -17,8 +17,15 @@ struct scc_record {
 };
 
 // False in a signal handler that interrupted the lock's holder.
-static inline bool scc_lock_registry(void) { return scc_lock(&scc_unforked.registry); }
-static inline void scc_unlock_registry(void) { scc_unlock(&scc_unforked.registry); }
+bool scc_lock_registry(void);
+void scc_unlock_registry(void);
+
+// Under `ulimit -s unlimited` the libraries lie where some unused addresses have their shadow.
+bool scc_has_shadow(uintptr_t address);
+
+static inline bool scc_is_slot(uintptr_t address) {
+  return scc_in_slabs(address) && scc_control.services.describe_slot;
+}
 
 static inline struct scc_record *scc_as_record(struct scc_node *node) {
   return (struct scc_record *)node;

@@ -24,6 +24,11 @@ static inline void scc_set_entry(uintptr_t address, int64_t entry) {
   __atomic_store_n(scc_entry_address(address), entry, __ATOMIC_RELAXED);
 }
 
+// Does nothing if someone else has changed the entry meanwhile.
+static inline bool scc_swap_entry(uintptr_t address, int64_t old, int64_t entry) {
+  return __sync_bool_compare_and_swap(scc_entry_address(address), old, entry);
+}
+
 static inline bool scc_is_end(int64_t entry) {
   return entry > SCC_LAST_CODE && entry != SCC_UNKNOWN;
 }
@@ -32,6 +37,7 @@ static inline bool scc_is_end(int64_t entry) {
 // the stack that freed it. Subtracting an address from either must not wrap.
 #define SCC_TAG_MARKED ((int64_t)SCC_ADDRESS_LIMIT)
 #define SCC_TAG_NESTS (SCC_TAG_MARKED << 1)
+#define SCC_TAG_FLAGS (SCC_TAG_MARKED | SCC_TAG_NESTS)
 static inline bool scc_is_tag(int64_t entry) { return (uint64_t)~entry < 4 * SCC_ADDRESS_LIMIT; }
 static inline int64_t scc_freed_entry(uint32_t stack) { return INT64_MIN / 2 + stack; }
 static inline bool scc_is_freed(int64_t entry) { return entry <= scc_freed_entry(UINT32_MAX); }

@@ -4,8 +4,10 @@
 
 #include <cpuid.h>
 #include <errno.h>
+#include <linux/futex.h>
 #include <scc/abi.h>
 #include <sys/uio.h>
+#include <time.h>
 
 // Whatever part of the runtime is linked needs this file, and must have start-up linked with it.
 __attribute__((used)) static void (*const start_up)(void) = __scc_init;
@@ -20,10 +22,20 @@ void scc_die(const char *message) {
     scc_syscall(SYS_exit_group, 1);
 }
 
-// The kernel reads the new signal mask before it rejects the operation, which makes this a probe
-// that no sandbox forbids.
+long scc_nap(const void *word, uint32_t expected, long nanoseconds) {
+  return scc_syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected,
+                     &((struct timespec){0, nanoseconds}));
+}
+
 static bool is_readable(uintptr_t page) {
-  return page && scc_syscall(SYS_rt_sigprocmask, -1, page, 0, 8) != -EFAULT;
+  const uint32_t unlikely_contents = 0x5cc0ffee;
+  return page && scc_nap((const void *)page, unlikely_contents, 0) != -EFAULT;
+}
+
+void *scc_allocate_once(void **pointer, size_t size) {
+  if (!__atomic_load_n(pointer, __ATOMIC_ACQUIRE))
+    __sync_bool_compare_and_swap(pointer, 0, scc_allocate_metadata(size));
+  return __atomic_load_n(pointer, __ATOMIC_ACQUIRE);
 }
 
 bool scc_read_safely(void *to, uintptr_t from, size_t size) {

@@ -83,11 +83,18 @@ static inline bool scc_in_range(struct scc_range range, uintptr_t address) {
 // Prints "scc-clang: MESSAGE" and exits. Works from the first instruction of a process.
 _Noreturn void scc_die(const char *message);
 
+// Sleeps at most this long, if `*word` is as expected. glibc's malloc makes the same system call, so
+// sandboxes allow it.
+long scc_nap(const void *word, uint32_t expected, long nanoseconds);
+
 // Copies memory that may be unmapped, and says whether that worked.
 bool scc_read_safely(void *to, uintptr_t from, size_t size);
 
 // Zeroed, 16-byte aligned memory that is never freed, for bookkeeping. Takes no lock.
 void *scc_allocate_metadata(size_t size);
+
+// Sets `*pointer` to such memory, unless some thread already has, and returns it.
+void *scc_allocate_once(void **pointer, size_t size);
 
 // A copy in that memory.
 char *scc_keep_text(const char *text);

@@ -6,15 +6,17 @@ static uint64_t priority(const struct scc_node *node) {
 }
 
 struct scc_node *scc_tree_from(struct scc_node *root, uintptr_t address) {
+  // No real tree is this deep, but a reader that has followed a recycled node may go round in circles.
+  enum { MOST_STEPS = 256 };
   struct scc_node *best = 0;
-  while (root) {
+  for (int steps = 0; root && steps < MOST_STEPS; steps++) {
     if (root->high <= address) {
-      root = root->right;
+      root = __atomic_load_n(&root->right, __ATOMIC_RELAXED);
     } else if (root->low <= address) {
       return root;
     } else {
       best = root;
-      root = root->left;
+      root = __atomic_load_n(&root->left, __ATOMIC_RELAXED);
     }
   }
   return best;

@@ -10,7 +10,8 @@ struct scc_node {
   uintptr_t low, high; // low < high; `high` may change in place
 };
 
-// The lowest node that ends above `address`, or null.
+// The lowest node that ends above `address`, or null. While the tree is being changed the answer may
+// be wrong, but it is a node.
 struct scc_node *scc_tree_from(struct scc_node *root, uintptr_t address);
 
 static inline struct scc_node *scc_tree_overlap(struct scc_node *root, uintptr_t low,

@@ -15,12 +15,21 @@ struct scc_cursor {
   uintptr_t preserved[SCC_PRESERVED_REGISTERS];
   bool knows_preserved;
   bool interrupted; // frame.pc is the next instruction to run, not a return address
+  uint8_t signals;  // how many signal frames have been passed
   bool outermost;   // the tables say that this is where the thread began
 };
 
 // Moves to the caller, through signal frames too. Falls back on the frame pointer where there are
 // no tables. False at the outermost frame, or where the stack makes no sense.
 bool scc_unwind_step(struct scc_cursor *cursor);
+
+// Where the cursor's frame ends: its caller's stack pointer. Reads nothing from the stack. 0 for a
+// signal's frame.
+uintptr_t scc_frame_end(const struct scc_cursor *cursor);
+
+// Whether `pc` is inside a function, where a call could have left it. The first frame of a fiber has
+// the start of one in its place, or nothing.
+bool scc_is_return_address(uintptr_t pc);
 
 // A cursor for `site`, which is a frame of this thread. Walks there to learn its other registers.
 struct scc_cursor scc_cursor_at(const struct scc_frame *site, bool interrupted);

@@ -33,7 +33,7 @@ static bool is_filled(const unsigned char *bytes, size_t size, int filler) {
 static void verify(const struct block *b, unsigned *seed) {
   size_t offset = rand_r(seed) % (b->size + 1);
   CHECK(is_filled(b->bytes, b->size, b->filler) && malloc_usable_size(b->bytes) == b->size);
-  CHECK(scc_room(b->bytes + offset) == b->size - offset && scc_room(b->bytes - 1) == 0);
+  CHECK(exactRoom(b->bytes + offset) == b->size - offset && exactRoom(b->bytes - 1) == 0);
   CHECK(scc_quick_room(b->bytes, b->bytes + offset) <= b->size - offset);
 }
 

@@ -33,6 +33,8 @@
 #define SCC_REFERENCE 4     // escapes as a C++ reference
 #define SCC_STRICT_ESCAPE 5 // escapes under -fscc-strict-pointers
 
+#define SCC_RED_ZONE 128
+
 // A site word is 32 bits: a signed offset from the anchor, above an access word of this many.
 #define SCC_SITE_ACCESS_BITS 13
 
@@ -58,6 +60,12 @@ static inline uint64_t scc_padded_size(uint64_t size) {
 // of a `nopl bound(%rip)` in the function, which identifies both the function and the local's
 // struct scc_bound. That has a size of SIZE_MAX where the size varies.
 #define SCC_COOKIE_OFFSET (-8)
+
+// What lies just before a local. Code from the first release writes only the cookie.
+struct scc_local_header {
+  uintptr_t end; // of the local while it is in scope, and 0 afterwards
+  int64_t cookie;
+};
 
 // One row of a module's table of globals. Addresses are relative to the row.
 struct scc_global {
@@ -91,12 +99,17 @@ struct scc_bounded_base {
 // pool_register_stack and pool_register_global. No real pool is negative.
 
 // The slow path for optimised code is called from inline assembly, with its arguments pushed, so it
-// costs the caller no register and leaves a leaf function a leaf. It pops them and preserves all.
-//   push anchor; push site word; call __scc_check_at                    the anchor is the base
-//   push base; push anchor; push site word; call __scc_check_from
-//   push base; push anchor; push site word; call __scc_check_from_and_reload; pop end
-// The last gives the end that the check settled on, for a loop to carry on with. The first two
-// also come with the suffix _aside, for a call outside its function that is followed by the jump back.
+// costs the caller no register and leaves a leaf function a leaf. The caller first steps over its red
+// zone, `add $-128, %rsp`. The callee undoes that and the pushes, and preserves every register.
+//   push anchor; push site word; call __scc_slow_at                    the anchor is the base
+//   push base; push anchor; push site word; call __scc_slow_from
+//   push base; push anchor; push site word; call __scc_slow_reload; pop end; sub $-128, %rsp
+// The last gives the end that the check settled on, for a loop to carry on with. The first two also
+// come with the suffix _aside, for a call from outside its function's lines and unwind table. Those
+// take one more push: the distance from the return address to the check itself.
+//
+// Code from the first release calls __scc_check_at, __scc_check_from and
+// __scc_check_from_and_reload instead. It has no red zone, and follows a call aside with the jump back.
 
 // These preserve every register except r11.
 void __scc_check_range(const void *base, const void *address, size_t size, uint64_t use);

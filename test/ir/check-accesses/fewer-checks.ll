@@ -13,8 +13,8 @@ define void @cannot_free() {
 ; CHECK-LABEL: @fields(
 ; CHECK: icmp sgt
 ; CHECK-NOT: icmp
-; CHECK: push $$33\0A\09call __scc_check_at"
-; CHECK: push $$65601\0A\09call __scc_check_at"
+; CHECK: push $$33\0A\09call __scc_slow_at"
+; CHECK: push $$65601\0A\09call __scc_slow_at"
 define void @fields(ptr %p) sanitize_address {
   store i32 0, ptr %p
   %second = getelementptr i8, ptr %p, i64 8
@@ -23,10 +23,10 @@ define void @fields(ptr %p) sanitize_address {
 }
 
 ; CHECK-LABEL: @across_calls(
-; CHECK: __scc_check_at_aside
+; CHECK: __scc_slow_at_aside
 ; CHECK-NOT: __scc
 ; CHECK: call void @unknown()
-; CHECK: __scc_check_at_aside
+; CHECK: __scc_slow_at_aside
 ; CHECK-NOT: __scc
 define void @across_calls(ptr %p) sanitize_address {
   store i32 0, ptr %p
@@ -43,7 +43,7 @@ define void @across_calls(ptr %p) sanitize_address {
 ; CHECK: load i64
 ; CHECK: loop:
 ; CHECK-NOT: {{load i64|icmp slt}}
-; CHECK: __scc_check_from_and_reload{{.*}}(ptr %p, ptr %cell)
+; CHECK: __scc_slow_reload{{.*}}(ptr %p, ptr %cell)
 define void @rising(ptr %p) sanitize_address {
 entry:
   br label %loop

@@ -10,7 +10,7 @@ declare void @unknown()
 ; CHECK: exit:
 ; CHECK-NEXT: phi i32 [ %total, %loop ], [ %total.checked,
 ; CHECK: loop.checked:
-; CHECK: __scc_check_from_and_reload{{.*}}(ptr %p, ptr %cell.checked)
+; CHECK: __scc_slow_reload{{.*}}(ptr %p, ptr %cell.checked)
 define i32 @counted(ptr %p, i64 %count) sanitize_address {
 entry:
   br label %loop

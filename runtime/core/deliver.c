@@ -1,6 +1,7 @@
-#include "verdict.h"
+#include "deliver.h"
 
-#include "locals.h"
+#include "frames.h"
+#include "handover.h"
 
 struct confirmation {
   const struct scc_access *access;
@@ -37,7 +38,15 @@ bool scc_confirm(const struct scc_access *access, const struct scc_place *origin
   return confirmation.holds;
 }
 
-static void send_report(void *report) { scc_report(report); }
+static void send_report(void *argument) {
+  const struct scc_report *report = argument;
+  bool reads_local = report->action == SCC_READING && report->error == SCC_OVERFLOW &&
+                     report->object.kind == SCC_STACK && report->address == report->object.start;
+  if (reads_local && scc_is_rest_of_fiber_stack(report->address, report->size, &report->site))
+    return;
+  SCC_HAND_OVER(report(report));
+  scc_report(report);
+}
 
 void scc_deliver(const struct scc_access *access, struct scc_report *report) {
   report->action = access->use >= SCC_ESCAPE  ? SCC_ESCAPING

@@ -1,20 +1,12 @@
-// The last steps from a suspect access to a report.
-#ifndef SCC_VERDICT_H
-#define SCC_VERDICT_H
+// The third step of the slow path: from an access that looks wrong to its report. Only this step may
+// block, or call libc.
+#ifndef SCC_DELIVER_H
+#define SCC_DELIVER_H
 
-#include "check.h"
-#include "lookup.h"
-#include "report/report.h"
-
-struct scc_access {
-  const struct scc_site *site;
-  uintptr_t base, address;
-  size_t size;
-  unsigned use;
-};
+#include "decide.h"
 
 // Confirms the locals that the report rests on, and completes their descriptions in it. If one was
-// stale, it is gone and the result is false: judge again.
+// stale, the shadow has been put right and the result is false: look up and decide again.
 bool scc_confirm(const struct scc_access *access, const struct scc_place *origin,
                  const struct scc_place *target, struct scc_report *report);
 

@@ -1,0 +1,130 @@
+// A writer clears the shadow of what it changes. So an entry is written first, and taken back if a
+// writer turns out to have been at work meanwhile. Should that be cut short, the stale entry can hide
+// an error but never cause a report.
+#include "mend.h"
+
+#include "mirrors.h"
+#include "poison.h"
+#include "references.h"
+#include "shadow.h"
+
+// The lowest outermost record that ends above `address` and still counts.
+static const struct scc_record *current_record_from(uintptr_t address) {
+  const struct scc_record *record = scc_record_from(address);
+  while (record && scc_is_stale_mirror(record) && record->node.high > address) {
+    address = record->node.high;
+    record = scc_record_from(address);
+  }
+  return record;
+}
+
+// Compiled code may look a base up a gap's length further on (see SCC_POOLED_COUNT_ADDRESS). From
+// argv's strings, which have no gaps, that must not find a neighbour's entry.
+static bool stands_in_for_gap(uintptr_t granule) {
+  if (scc_control.registry.registrations)
+    return false;
+  for (uintptr_t from = granule - SCC_MIN_GAP; from < granule;) {
+    const struct scc_record *record = current_record_from(from);
+    if (!record || record->node.high > granule)
+      break;
+    if (scc_end_of(&record->object) + SCC_MIN_GAP > granule)
+      return true;
+    from = scc_max(record->node.high, from + 1);
+  }
+  return false;
+}
+
+// What the shadow should hold for a granule, poison aside.
+static int64_t entry_for(uintptr_t granule) {
+  uintptr_t granule_end = granule + SCC_GRANULE;
+  const struct scc_record *parent = 0, *record = current_record_from(granule);
+  while (record && record->node.low < granule_end) {
+    bool shared = record->node.high < granule_end &&
+                  (!parent || scc_tree_overlap(parent->children, record->node.high, granule_end));
+    if (shared || record->object.start > granule || record->object.state != SCC_LIVE)
+      return SCC_SPLIT;
+    parent = record;
+    record = scc_as_record(scc_tree_from(parent->children, granule));
+  }
+  return parent ? (int64_t)scc_end_of(&parent->object) : SCC_UNKNOWN;
+}
+
+static void take_back_if_stale(uintptr_t start, uintptr_t end, int64_t entry,
+                               const struct scc_reading *reading) {
+  atomic_thread_fence(memory_order_seq_cst);
+  if (!scc_is_stable(reading))
+    for (; start < end; start += SCC_GRANULE)
+      scc_swap_entry(start, entry, SCC_UNFILLED);
+}
+
+// Unknown memory may be another thread's stack, so its entries are swapped and not stored.
+static void fill_entries(uintptr_t start, uintptr_t end, int64_t entry,
+                         const struct scc_reading *reading) {
+  if (start >= end || !scc_is_stable(reading))
+    return;
+  int64_t *next = scc_entry_address(start);
+  for (uintptr_t granule = start; granule < end; granule += SCC_GRANULE, next++) {
+    if (*next != SCC_UNFILLED)
+      continue;
+    if (entry == SCC_UNKNOWN)
+      __sync_bool_compare_and_swap(next, SCC_UNFILLED, entry);
+    else
+      *next = entry;
+  }
+  take_back_if_stale(start, end, entry, reading);
+}
+
+// Fills the unfilled entries of one page of shadow, as far as they are the same for a whole object.
+static void fill_page(uintptr_t span, const struct scc_reading *reading) {
+  for (uintptr_t granule = span; granule < span + SCC_PAGE_SPAN;) {
+    const struct scc_record *record = current_record_from(granule);
+    uintptr_t end = record ? record->node.low : UINTPTR_MAX;
+    int64_t entry = SCC_UNKNOWN;
+    if (end < granule + SCC_GRANULE) {
+      const struct scc_object *object = &record->object;
+      bool uniform = object->start <= granule && object->state == SCC_LIVE && !object->nests;
+      entry = uniform ? (int64_t)scc_end_of(object) : SCC_UNFILLED;
+      end = object->start > granule ? object->start : record->node.high;
+    }
+    end = stands_in_for_gap(granule)
+              ? granule
+              : scc_min(scc_round_down(end, SCC_GRANULE), span + SCC_PAGE_SPAN);
+    if (entry != SCC_UNFILLED)
+      fill_entries(granule, end, entry, reading);
+    granule = scc_max(end, granule + SCC_GRANULE);
+  }
+}
+
+// A walk through a large object would fault twice for each page of shadow, and leave a quarter of
+// the object's size behind. So the shadow ahead is filled in one go, and that far behind released.
+static void follow_walk(struct scc_object object, uintptr_t span,
+                        const struct scc_reading *reading) {
+  const uintptr_t ahead = 32 * SCC_PAGE_SPAN, huge = (uintptr_t)64 << 20,
+                  behind = (uintptr_t)8 << 20;
+  if (object.state != SCC_LIVE || span < object.start + ahead ||
+      span + ahead > scc_end_of(&object) || scc_entry(span - 1) == SCC_UNFILLED ||
+      scc_entry(span - ahead) == SCC_UNFILLED || !scc_is_stable(reading))
+    return;
+  scc_populate((uintptr_t)scc_entry_address(span), ahead / SCC_PAGE_SPAN * SCC_PAGE);
+  fill_entries(span, span + ahead, (int64_t)scc_end_of(&object), reading);
+  if (object.size >= huge && span - object.start >= behind + ahead && scc_is_stable(reading))
+    scc_clear_shadow(span - behind - ahead, span - behind);
+}
+
+void scc_mend_shadow(uintptr_t address, int64_t seen, const struct scc_record *outer,
+                     const struct scc_reading *reading) {
+  uintptr_t granule = scc_round_down(address, SCC_GRANULE);
+  // The one entry comes first: a busy registry may leave no time for the page.
+  int64_t entry = stands_in_for_gap(granule) ? SCC_SPLIT : entry_for(granule);
+  if (outer && outer->poison)
+    entry = scc_clip_to_poison(outer, granule, entry);
+  if (entry != seen && !scc_awaits_reference(granule) && scc_is_stable(reading) &&
+      scc_swap_entry(granule, seen, entry))
+    take_back_if_stale(granule, granule + SCC_GRANULE, entry, reading);
+
+  if (seen != SCC_UNFILLED || (outer && outer->object.nests))
+    return;
+  if (outer)
+    follow_walk(outer->object, scc_round_down(address, SCC_PAGE_SPAN), reading);
+  fill_page(scc_round_down(address, SCC_PAGE_SPAN), reading);
+}
