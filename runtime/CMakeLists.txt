@@ -64,13 +64,15 @@ scc_runtime_objects(scc-rest-of-core
   core/frames.c
   core/globals.c
   core/handover.c
+  core/memory_locks.c
   core/options.c
   core/system_heap.c
   core/unwind.c
   ${libc_and_report_sources}
 )
 set(core_objects $<TARGET_OBJECTS:scc-slow-path> $<TARGET_OBJECTS:scc-rest-of-core>)
-scc_runtime_archive(scc-core ${core_objects} core/argv_entry.c core/unlimited_quarantine.c)
+scc_runtime_archive(scc-core ${core_objects} core/argv_entry.c core/library_mlockall.c
+  core/unlimited_quarantine.c)
 
 # The rest is for executables.
 file(GLOB process_sources CONFIGURE_DEPENDS process/*.c)

@@ -34,6 +34,9 @@ struct scc_unforked {
   struct scc_lock registry;
   struct scc_lock report;
   _Atomic uint32_t errors_survived;
+  // After mlockall, which a child does not inherit either.
+  bool locks_future;          // so the kernel locks and fills in each new mapping
+  size_t lockable_slab_bytes; // the slabs beyond these are left unlocked
 };
 
 // Guarded by the registry's lock.
@@ -82,6 +85,7 @@ struct scc_control {
   _Atomic uintptr_t depot_used;
   _Atomic uint32_t detached_cursors[SCC_DETACHED_CLASSES];
   uint8_t vector_state; // how to save it; 0 until the processor has been asked
+  bool is_sandboxed;    // a system call that glibc's malloc would not make may end the process
   union {
     struct scc_services services;
     char services_room[256];

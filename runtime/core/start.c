@@ -1,6 +1,7 @@
 // Reserves the shadow before any checked code runs. That is during relocation, so everything up to
 // scc_start uses raw system calls and no pointer in static data.
 #include "control.h"
+#include "memory_locks.h"
 #include "shadow.h"
 
 #include <errno.h>
@@ -17,18 +18,38 @@ static _Noreturn void die_beside_sanitizer(void) {
           "another sanitizer; build all of its sanitized parts with scc-clang");
 }
 
+// The break follows the program's image. Without PIE that starts at 4 MiB, so it can reach the shadow.
+static void check_for_image_at(uintptr_t address) {
+  uintptr_t program_break = (uintptr_t)scc_syscall(SYS_brk, 0);
+  bool is_images_shadow = address < (uintptr_t)scc_entry_address(SCC_SHADOW_OFFSET);
+  if (is_images_shadow && address < program_break && program_break < SCC_RESERVED_END)
+    scc_die("this program's own data reaches beyond 2 GiB, where it is in the way of the shadow; "
+            "build it as a PIE, with -fPIE -pie");
+}
+
+// A host may have called mlockall(MCL_FUTURE) before it opened us. Locked pages cannot be discarded.
+static bool are_new_mappings_locked(void) {
+  long page = scc_map(0, SCC_PAGE, 0);
+  bool locked = !scc_failed(page) && !scc_discard((uintptr_t)page, SCC_PAGE);
+  scc_syscall(SYS_munmap, page, SCC_PAGE);
+  return locked;
+}
+
 // Maps all of [low, high) that is free, and widens `foreign` over the rest.
-static void reserve(uintptr_t low, uintptr_t high, struct scc_range *foreign) {
-  long result = scc_map(low, high - low, MAP_FIXED_NOREPLACE | MAP_NORESERVE);
+static void reserve(uintptr_t low, uintptr_t high, bool avoid_lock, struct scc_range *foreign) {
+  const int flags = MAP_FIXED_NOREPLACE | MAP_NORESERVE;
+  long result =
+      avoid_lock ? scc_map_unlocked(low, high - low, flags) : scc_map(low, high - low, flags);
   if (result == (long)low) {
     scc_syscall(SYS_madvise, low, high - low, MADV_DONTDUMP);
     scc_syscall(SYS_madvise, low, high - low, MADV_NOHUGEPAGE);
     return;
   }
-  if (result != -EEXIST)
+  if (result != -EEXIST && !(avoid_lock && result == -ENOMEM && high - low > SCC_PAGE))
     scc_die("cannot reserve address space for the shadow; remove the limit with `ulimit -v "
             "unlimited` (and `ulimit -d`), and set vm.overcommit_memory to 0 or 1");
   if (high - low == SCC_PAGE || is_mapped(low, high)) {
+    check_for_image_at(low);
     if (low == SCC_SHADOW_OFFSET || high > SCC_LOCKS_ADDRESS)
       die_beside_sanitizer();
     foreign->low = foreign->high ? foreign->low : low;
@@ -36,8 +57,8 @@ static void reserve(uintptr_t low, uintptr_t high, struct scc_range *foreign) {
     return;
   }
   uintptr_t middle = scc_round_down(low + (high - low) / 2, SCC_PAGE);
-  reserve(low, middle, foreign);
-  reserve(middle, high, foreign);
+  reserve(low, middle, avoid_lock, foreign);
+  reserve(middle, high, avoid_lock, foreign);
 }
 
 void __scc_init(void) {
@@ -56,7 +77,7 @@ void __scc_init(void) {
   if (__asan_init)
     die_beside_sanitizer();
   struct scc_range foreign = {0, 0};
-  reserve(SCC_SHADOW_OFFSET, SCC_RESERVED_END, &foreign);
+  reserve(SCC_SHADOW_OFFSET, SCC_RESERVED_END, are_new_mappings_locked(), &foreign);
   scc_syscall(SYS_madvise, SCC_LOCKS_ADDRESS, SCC_PAGE, MADV_WIPEONFORK);
   scc_control.foreign = foreign;
   scc_default_options(&scc_control.options);

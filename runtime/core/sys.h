@@ -47,9 +47,7 @@ static inline bool scc_discard(uintptr_t start, size_t size) {
 }
 
 // Takes the page faults of a range in one call, where the kernel can.
-static inline void scc_populate(uintptr_t start, size_t size) {
-  scc_syscall(SYS_madvise, start, size, MADV_POPULATE_WRITE);
-}
+void scc_populate(uintptr_t start, size_t size);
 
 static inline uintptr_t scc_round_down(uintptr_t value, uintptr_t unit) { return value & -unit; }
 static inline uintptr_t scc_round_up(uintptr_t value, uintptr_t unit) {
@@ -80,7 +78,8 @@ static inline bool scc_in_range(struct scc_range range, uintptr_t address) {
   return address - range.low < range.high - range.low;
 }
 
-// Prints "scc-clang: MESSAGE" and exits. Works from the first instruction of a process.
+// These print "scc-clang: MESSAGE", and work from the first instruction of a process.
+void scc_warn(const char *message);
 _Noreturn void scc_die(const char *message);
 
 // Sleeps at most this long, if `*word` is as expected. glibc's malloc makes the same system call, so
