@@ -139,10 +139,12 @@ void *scc_allocate_zeroed(size_t size, const struct scc_frame *site) {
 
 void *scc_allocate_aligned(size_t size, size_t alignment, enum scc_allocator allocator,
                            const struct scc_frame *site) {
-  if (!fits_slot(size) || alignment > SCC_PAGE)
-    return allocate_large(size, alignment, allocator, record(site));
-  return allocate_slot(size, scc_aligned_size_class(scc_padded_size(size), alignment), allocator,
-                       site, record(site), false);
+  if (fits_slot(size) && alignment <= SCC_LARGEST_SLOT) {
+    unsigned size_class = scc_aligned_size_class(scc_padded_size(size), alignment);
+    if (scc_slot_size(size_class) - size <= SCC_MOST_SLACK)
+      return allocate_slot(size, size_class, allocator, site, record(site), false);
+  }
+  return allocate_large(size, alignment, allocator, record(site));
 }
 
 COLD static void forget_extras(uintptr_t start, size_t size, uint8_t flags) {

@@ -1,104 +1,101 @@
+// Each change is made under the heap's lock, so that neither fork nor the leak check sees half of
+// one. The registry's lock is held only while a record changes.
 #include "large.h"
 
+#include "core/memory_locks.h"
 #include "core/registry.h"
+#include "large_ranges.h"
 #include "slab.h"
 
-#include <linux/mman.h>
+#include <string.h>
 
-// Freed blocks whose addresses are still ours, oldest first. Under the registry's lock.
-enum { MOST_HELD = 1024 };
-static struct scc_range held[MOST_HELD];
-static size_t first_held, held_count, held_bytes;
-
-static size_t length_of(struct scc_range range) { return range.high - range.low; }
-
-static void release_oldest(void) {
-  struct scc_range range = held[first_held];
-  first_held = (first_held + 1) % MOST_HELD;
-  held_count--;
-  held_bytes -= length_of(range);
-  scc_forget_range(range);
-  scc_syscall(SYS_munmap, range.low, length_of(range));
-}
-
-// Addresses cost nothing, so many more of them are held than the quarantine would hold bytes.
-static void hold(struct scc_range range) {
-  const size_t generosity = 64;
-  size_t megabytes = scc_control.options.quarantine_size_mb;
-  if (megabytes == SCC_UNLIMITED)
+static void add_record(const struct scc_object *block, struct scc_range range) {
+  if (!scc_lock_registry())
     return;
-  while (held_count && (held_count == MOST_HELD || held_bytes > generosity * megabytes << 20))
-    release_oldest();
-  held[(first_held + held_count++) % MOST_HELD] = range;
-  held_bytes += length_of(range);
+  scc_add_record(0, block, range);
+  scc_unlock_registry();
 }
 
-// A page before the block is its gap on that side. Returns an empty range on failure.
-static struct scc_range map_block(struct scc_object *block, size_t alignment) {
+// Sets the block's start. A page before it is its gap on that side. An empty range on failure.
+static struct scc_range place_block(struct scc_object *block, size_t alignment) {
   if (block->size >= SCC_ADDRESS_LIMIT || alignment >= SCC_ADDRESS_LIMIT)
     return (struct scc_range){0, 0};
-  size_t length =
-      scc_max(alignment, SCC_PAGE) + scc_round_up(scc_padded_size(block->size), SCC_PAGE);
-  long low = scc_map(0, length, 0);
-  if (scc_failed(low))
-    return (struct scc_range){0, 0};
-  block->start = scc_round_up((uintptr_t)low + SCC_PAGE, scc_max(alignment, 1));
-  return (struct scc_range){(uintptr_t)low, (uintptr_t)low + length};
+  alignment = scc_max(alignment, SCC_PAGE);
+  struct scc_range range =
+      scc_take_range(alignment + scc_round_up(scc_padded_size(block->size), SCC_PAGE));
+  block->start = scc_round_up(range.low + SCC_PAGE, alignment);
+  return range;
 }
 
 void *scc_allocate_large(struct scc_object block, size_t alignment) {
-  struct scc_range range = map_block(&block, alignment);
-  if (!range.high || !scc_lock_registry())
+  if (!scc_lock(&scc_heap_lock))
     return 0;
-  scc_add_record(0, &block, range);
-  scc_unlock_registry();
-  return (void *)block.start;
+  struct scc_range range = place_block(&block, alignment);
+  if (range.high)
+    add_record(&block, range);
+  scc_unlock(&scc_heap_lock);
+  return range.high ? (void *)block.start : 0;
 }
 
-static struct scc_record *find_live_block(uintptr_t start) {
+// Marks the block as freed, and returns its range. That is empty if the block is not live. With
+// `taken`, the record is copied there and removed.
+static struct scc_range end_block(uintptr_t start, scc_stack_id freed_at,
+                                  struct scc_object *taken) {
+  struct scc_range range = {0, 0};
+  if (!scc_lock_registry())
+    return range;
   struct scc_record *record = scc_outermost_record(start);
-  return record && record->object.kind == SCC_HEAP && record->object.start == start &&
-                 record->object.state == SCC_LIVE
-             ? record
-             : 0;
-}
-
-// A fresh mapping has no pages, takes no commit, and joins its freed neighbours in the kernel's list.
-static void end_block(struct scc_record *record, scc_stack_id freed_at, int placement) {
-  struct scc_range range = {record->node.low, record->node.high};
-  if (scc_failed(scc_map(range.low, length_of(range), placement | MAP_NORESERVE))) {
-    scc_remove_record(record);
-    return;
+  if (record && record->object.kind == SCC_HEAP && record->object.start == start &&
+      record->object.state == SCC_LIVE) {
+    range = (struct scc_range){record->node.low, record->node.high};
+    scc_end_record(record, SCC_FREED, freed_at);
+    if (taken) {
+      *taken = record->object;
+      scc_drop_record(record);
+    }
   }
-  scc_end_record(record, SCC_FREED, freed_at);
-  hold(range);
+  scc_unlock_registry();
+  return range;
 }
 
 bool scc_free_large(uintptr_t start, scc_stack_id freed_at) {
-  if (!scc_lock_registry())
+  if (!scc_lock(&scc_heap_lock))
     return true;
-  struct scc_record *record = find_live_block(start);
-  if (record)
-    end_block(record, freed_at, MAP_FIXED);
-  scc_unlock_registry();
-  return record;
+  struct scc_range range = end_block(start, freed_at, 0);
+  if (range.high)
+    scc_hold_range(range, true);
+  scc_unlock(&scc_heap_lock);
+  return range.high;
+}
+
+// The old block has no record while its addresses are unmapped, and so open to any thread.
+static bool move(uintptr_t start, const struct scc_object *block, struct scc_range to) {
+  struct scc_object old;
+  struct scc_range from = end_block(start, block->allocated_at, &old);
+  if (!from.high)
+    return false;
+  bool moved = start == from.low + SCC_PAGE &&
+               !scc_failed(scc_syscall(SYS_mremap, from.low, from.high - from.low, to.high - to.low,
+                                       MREMAP_MAYMOVE | MREMAP_FIXED, to.low));
+  if (!moved) {
+    // A failed mremap may have unmapped its target.
+    scc_map_for_heap(to.low, to.high - to.low, MAP_FIXED_NOREPLACE, true);
+    memcpy((void *)block->start, (const void *)start, scc_min(old.size, block->size));
+  }
+  if (scc_hold_range(from, !moved))
+    add_record(&old, from);
+  add_record(block, to);
+  return true;
 }
 
 void *scc_move_large(uintptr_t start, struct scc_object block) {
-  struct scc_range range = map_block(&block, 1);
-  if (!range.high || !scc_lock_registry())
+  if (!scc_lock(&scc_heap_lock))
     return 0;
-  struct scc_record *old = find_live_block(start);
-  bool moved = old && start == old->node.low + SCC_PAGE &&
-               !scc_failed(scc_syscall(SYS_mremap, old->node.low, old->node.high - old->node.low,
-                                       length_of(range), MREMAP_MAYMOVE | MREMAP_FIXED, range.low));
-  if (moved) {
-    // Another thread may have been given the old addresses already.
-    end_block(old, block.allocated_at, MAP_FIXED_NOREPLACE);
-    scc_add_record(0, &block, range);
-  } else {
-    scc_syscall(SYS_munmap, range.low, length_of(range));
-  }
-  scc_unlock_registry();
+  // Pages that have moved stay a mapping of their own to the kernel.
+  struct scc_range range = scc_is_crowded() ? (struct scc_range){0, 0} : place_block(&block, 1);
+  bool moved = range.high && move(start, &block, range);
+  if (range.high && !moved)
+    scc_hold_range(range, true);
+  scc_unlock(&scc_heap_lock);
   return moved ? (void *)block.start : 0;
 }

@@ -1,5 +1,7 @@
 #include "slab.h"
 
+#include "core/memory_locks.h"
+
 struct scc_lock scc_heap_lock;
 
 static struct scc_slab *partial_slabs[SCC_SIZE_CLASSES];
@@ -33,20 +35,29 @@ static struct scc_slab *delist(struct scc_slab *slab) {
   return slab;
 }
 
+// The kernel does not take locked pages back.
+static void zero_pages(uintptr_t start, size_t size) {
+  if (!scc_discard(start, size))
+    scc_fill_words((int64_t *)start, size / sizeof(int64_t), 0);
+}
+
 static void discard_slab(struct scc_slab *slab) {
-  scc_discard(start_of(slab), SCC_SLAB_SIZE);
+  zero_pages(start_of(slab), SCC_SLAB_SIZE);
   scc_clear_shadow(start_of(slab), start_of(slab) + SCC_SLAB_SIZE);
-  scc_discard((uintptr_t)scc_records_of(slab), sizeof(struct scc_slab_records));
+  zero_pages((uintptr_t)scc_records_of(slab), sizeof(struct scc_slab_records));
   slab->recycled = false;
 }
 
+// Passes over addresses that the program has mapped for itself.
 static struct scc_slab *map_slab(void) {
-  struct scc_slab *slab = &SCC_SLABS[slab_count];
-  if (slab_count == SCC_SLABS_SIZE / SCC_SLAB_SIZE ||
-      scc_failed(scc_map(start_of(slab), SCC_SLAB_SIZE, MAP_FIXED_NOREPLACE)))
-    return 0;
-  slab_count++;
-  return slab;
+  long result = -EEXIST;
+  while (result == -EEXIST && slab_count < SCC_SLABS_SIZE / SCC_SLAB_SIZE) {
+    bool may_be_locked = (slab_count + 1) * SCC_SLAB_SIZE <= scc_unforked.lockable_slab_bytes;
+    result = scc_map_for_heap(start_of(&SCC_SLABS[slab_count]), SCC_SLAB_SIZE, MAP_FIXED_NOREPLACE,
+                              may_be_locked);
+    slab_count += result == -EEXIST;
+  }
+  return scc_failed(result) ? 0 : &SCC_SLABS[slab_count++];
 }
 
 // A class that has used up a slab will fill the next too, so one call saves its page faults. Huge

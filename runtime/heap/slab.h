@@ -42,10 +42,10 @@ static inline size_t scc_slot_size(unsigned size_class) {
 // Each slot of a class is aligned to this.
 static inline size_t scc_slot_alignment(unsigned size_class) {
   size_t size = scc_slot_size(size_class);
-  return scc_min(size & -size, SCC_PAGE);
+  return size & -size;
 }
 
-// `alignment` is at most a page.
+// `alignment` is at most SCC_LARGEST_SLOT.
 static inline unsigned scc_aligned_size_class(size_t padded_size, size_t alignment) {
   unsigned size_class = scc_size_class(padded_size);
   while (scc_slot_alignment(size_class) < alignment) {
@@ -58,6 +58,8 @@ static inline unsigned scc_aligned_size_class(size_t padded_size, size_t alignme
 // A slot's status: one of these, plus the enum scc_allocator of its block.
 enum { SCC_SLOT_VACANT = 0, SCC_SLOT_LIVE = 4, SCC_SLOT_FREED = 8, SCC_SLOT_ALLOCATOR = 3 };
 enum { SCC_SLOT_MARKED = 1, SCC_SLOT_NESTS = 2, SCC_SLOT_MAY_LEAK = 4 };
+
+enum { SCC_MOST_SLACK = UINT16_MAX };
 
 struct scc_slot {
   scc_stack_id allocated_at; // the stack that freed it is in its shadow
