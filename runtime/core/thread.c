@@ -36,19 +36,19 @@ static bool find_created_stack(struct scc_range *stack) {
   return false;
 }
 
-struct scc_thread scc_identify_thread(void) {
-  struct scc_thread thread;
-  if (scc_control.constructors_started && find_created_stack(&thread.stack))
-    thread.number = (uint32_t)scc_syscall(SYS_gettid);
-  else
-    thread = (struct scc_thread){main_stack(), 0};
-  return thread;
+bool scc_find_own_stack(struct scc_range *stack) {
+  if (scc_control.constructors_started && find_created_stack(stack))
+    return true;
+  *stack = main_stack();
+  return false;
 }
 
 struct scc_thread scc_current_thread(void) {
   if (scc_control.services.current_thread)
     return *scc_control.services.current_thread();
-  return scc_identify_thread();
+  struct scc_thread thread;
+  thread.number = scc_find_own_stack(&thread.stack) ? (uint32_t)scc_syscall(SYS_gettid) : 0;
+  return thread;
 }
 
 void __scc_thread_entered(void) {

@@ -14,8 +14,8 @@ struct scc_thread {
 
 struct scc_thread scc_current_thread(void);
 
-// Asks glibc's records and the kernel, where scc_current_thread may know the answer already.
-struct scc_thread scc_identify_thread(void);
+// Finds the calling thread's stack anew. Returns false for the main thread.
+bool scc_find_own_stack(struct scc_range *stack);
 
 // glibc's control block for the thread, which is also its pthread_t.
 static inline uintptr_t scc_thread_pointer(void) {

@@ -27,7 +27,8 @@ static int *signalled;
 static _Atomic uint32_t arrivals, parked, is_stopping;
 
 struct scc_stopped_thread scc_describe_thread(uintptr_t sp) {
-  struct scc_range own = scc_identify_thread().stack;
+  struct scc_range own;
+  scc_find_own_stack(&own);
   struct scc_stopped_thread thread = {{sp, own.high}, {0, 0}, scc_thread_pointer()};
   if (!scc_in_range(own, sp)) {
     const uintptr_t signal_frames = 65536;

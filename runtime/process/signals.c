@@ -53,8 +53,6 @@ void scc_install_signal_handlers(void) {
     install(SIGABRT);
   if (!scc_control.options.handle_segv)
     return;
-  stack_t stack = {.ss_sp = (void *)SCC_SIGNAL_STACK_ADDRESS, .ss_size = SCC_SIGNAL_STACK_SIZE};
-  scc_syscall(SYS_sigaltstack, &stack, 0);
   install(SIGSEGV);
   install(SIGBUS);
   install(SIGFPE);
