@@ -4,6 +4,7 @@
 #include "core/depot.h"
 #include "core/lookup.h"
 #include "draft.h"
+#include "hints.h"
 
 #include <signal.h>
 
@@ -283,9 +284,7 @@ void scc_print_report(const struct scc_report *report) {
   note_picture(report);
   print_history("the reference was bound", report->bound_at);
   print_origins(report->object.kind == SCC_POISONED ? &report->neighbour : &report->object);
-  if (report->jumped)
-    scc_print("HINT: if unchecked code biased this pointer on purpose, set "
-              "SCC_OPTIONS=detect_jumps=0\n");
+  scc_print_hints(report);
   if (weakness_of(report))
     scc_print("CWE-%s\n", weakness_of(report));
   scc_print("SUMMARY: %s: ", scc_tool_name());

@@ -1,0 +1,47 @@
+#include "hints.h"
+
+#include "core/sys.h"
+#include "draft.h"
+
+#include <scc/abi.h>
+
+// As a hand-written strlen does. Such a read cannot fault, since it stays within a page.
+static bool reads_last_word(const struct scc_report *report) {
+  size_t size = report->size;
+  return report->action == SCC_READING && !report->function && size >= sizeof(long) &&
+         size <= SCC_GRANULE && !(size & (size - 1)) && report->address % size == 0 &&
+         scc_contains(&report->object, report->address);
+}
+
+// Who may have changed the object without our knowing.
+static const char *hint_for_stale_record(const struct scc_report *report) {
+  const struct scc_object *object = &report->object;
+  if (object->kind == SCC_MAPPING)
+    return !report->jumped && report->address >= object->start
+               ? "if the program means to use the rest of the last page, round the size that it "
+                 "maps up to whole pages"
+               : "if the mapping was resized or replaced by a raw system call, call libc's mmap, "
+                 "mremap or munmap instead";
+  if (object->kind == SCC_HEAP && object->gapless && object->state == SCC_LIVE)
+    return "if the block was measured, grown or freed by a function that is special to its "
+           "allocator, such as sallocx, xallocx or dallocx, build without -fscc-heap=system";
+  if (object->kind == SCC_POOLED)
+    return "if the pool has a function that grows objects or hands their memory out again, "
+           "describe it in the allocator file";
+  return 0;
+}
+
+void scc_print_hints(const struct scc_report *report) {
+  if (report->error != SCC_OVERFLOW && report->error != SCC_DEAD_USE)
+    return;
+  if (report->jumped)
+    scc_print(
+        "HINT: if the program goes from one object to another on purpose, by a distance that "
+        "it stores, or with a pointer that was biased as an integer or by unchecked code, set "
+        "SCC_OPTIONS=detect_jumps=0\n");
+  if (hint_for_stale_record(report))
+    scc_print("HINT: %s\n", hint_for_stale_record(report));
+  if (report->error == SCC_OVERFLOW && reads_last_word(report))
+    scc_print("HINT: if the function reads whole words past the end on purpose, give it "
+              "__attribute__((no_sanitize(\"address\")))\n");
+}
