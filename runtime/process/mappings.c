@@ -1,7 +1,12 @@
-// The mmap family. An anonymous mapping is an object; any other call erases what we knew.
+// The functions that change the address space. Each does what libc's would, keeps the program out of
+// the runtime's memory, and tells the registry.
 #include "core/depot.h"
-#include "core/registry.h"
+#include "core/memory_locks.h"
 #include "core/shadow.h"
+#include "forwarding.h"
+#include "heap/slab.h"
+#include "mapping_records.h"
+#include "report/draft.h"
 #include "threads.h"
 
 #include <errno.h>
@@ -9,165 +14,126 @@
 
 const char scc_mappings_anchor = 0; // See process.c.
 
-// A hole splits the kernel's record of adjacent mappings, and it allows only 65,530 of those.
-enum { MOST_HOLES = 16384 };
-static _Atomic long mapping_count;
-
-static struct scc_range pages_of(uintptr_t start, size_t size) {
-  return (struct scc_range){start, start + scc_round_up(size, SCC_PAGE)};
+// The kernel rejects any other range, and changes nothing.
+static bool is_valid(const void *address, size_t size) {
+  return (uintptr_t)address % SCC_PAGE == 0 && (uintptr_t)address < SCC_ADDRESS_LIMIT &&
+         size <= SCC_ADDRESS_LIMIT - (uintptr_t)address;
 }
 
-static bool is_mapping(const struct scc_record *record) {
-  return record && record->object.kind == SCC_MAPPING;
-}
-
-static void add_mapping(struct scc_object mapping, uintptr_t start, uintptr_t end) {
-  mapping.start = start;
-  mapping.size = end - start;
-  // Only a kernel-placed mapping has a hole after it, and even that may be filled behind our back.
-  mapping.gapless = mapping.size % SCC_PAGE == 0;
-  mapping.nests = false;
-  mapping_count++;
-  scc_add_record(0, &mapping, pages_of(start, mapping.size));
-}
-
-static struct scc_object take_mapping(struct scc_record *record) {
-  struct scc_object mapping = record->object;
-  mapping_count--;
-  scc_remove_record(record);
-  return mapping;
-}
-
-// A pointer to one part of a split mapping may still be used to reach the other.
-static void unregister_pages(struct scc_range range) {
-  for (struct scc_record *record = scc_record_from(range.low);
-       record && record->node.low < range.high;) {
-    uintptr_t next = record->node.high;
-    if (is_mapping(record)) {
-      struct scc_object old = take_mapping(record);
-      bool keeps_below = old.start<range.low, keeps_above = scc_end_of(&old)> range.high;
-      old.marked |= keeps_below && keeps_above;
-      if (keeps_below)
-        add_mapping(old, old.start, range.low);
-      if (keeps_above)
-        add_mapping(old, range.high, scc_end_of(&old));
-    }
-    record = scc_record_from(next);
+// A program may do as it likes with the pages of one of its blocks, such as make a guard page.
+static bool intrudes_on_slabs(struct scc_range pages) {
+  uintptr_t high = scc_min(pages.high, SCC_SLABS_ADDRESS + SCC_SLABS_SIZE);
+  for (uintptr_t at = scc_max(pages.low, SCC_SLABS_ADDRESS);
+       at < high && scc_control.services.describe_slot; at = scc_round_up(at + 1, SCC_SLAB_SIZE)) {
+    struct scc_object block;
+    scc_control.services.describe_slot(at, &block);
+    if (block.kind != SCC_NO_OBJECT)
+      return !scc_is_live(&block) || pages.low < block.start ||
+             pages.high > scc_round_up(scc_end_of(&block), SCC_PAGE);
   }
+  return false;
 }
 
-static bool is_in_other_object(struct scc_range range) {
-  const struct scc_record *record = scc_outermost_record(range.low);
-  return scc_in_slabs(range.low) || (record && !is_mapping(record) &&
-                                     scc_is_live(&record->object) && !record->object.unconfirmed);
+static bool intrudes_on_shadow(struct scc_range pages) {
+  struct scc_range taken_before = scc_control.foreign;
+  return pages.low < SCC_RESERVED_END && pages.high > SCC_SHADOW_OFFSET &&
+         !(pages.low >= taken_before.low && pages.high <= taken_before.high);
 }
 
-static void erase(struct scc_range range) {
-  if (is_in_other_object(range)) // Such as a guard page in a heap block.
-    return;
-  unregister_pages(range);
-  scc_forget_range(range);
-}
-
-// The program chose the address, so it may mean the neighbours and this to be one.
-static void place_among_neighbours(struct scc_range range) {
-  struct scc_record *below = scc_outermost_record(range.low - 1);
-  struct scc_record *around = scc_outermost_record(range.low);
-  if (is_in_other_object(range))
-    return;
-  if (is_mapping(around) && around->node.high >= range.high) {
-    if (scc_end_of(&around->object) < range.high) {
-      struct scc_object old = take_mapping(around);
-      add_mapping(old, old.start, range.high);
-    }
-    return;
-  }
-  struct scc_range joined = range;
-  struct scc_object mapping = {.kind = SCC_NO_OBJECT};
-  if (is_mapping(below)) {
-    mapping = take_mapping(below);
-    joined.low = mapping.start;
-    joined.high = scc_max(joined.high, scc_end_of(&mapping));
-  }
-  struct scc_record *above = scc_outermost_record(range.high);
-  if (is_mapping(above)) {
-    bool marked = mapping.marked;
-    mapping = take_mapping(above);
-    mapping.marked |= marked;
-    joined.high = scc_max(joined.high, scc_end_of(&mapping));
-  }
-  erase(range);
-  if (mapping.kind == SCC_MAPPING)
-    add_mapping(mapping, joined.low, joined.high);
-}
-
-static void *finish(long result) {
-  if (!scc_failed(result))
-    return (void *)result;
-  errno = (int)-result;
-  return MAP_FAILED;
-}
-
-static bool can_track(void) {
+// Says so and sets errno, if a call that replaces or unmaps the range would destroy our memory.
+static bool refuses(const char *call, const void *address, size_t size) {
   __scc_init();
-  return scc_lock_registry();
+  struct scc_range pages = scc_pages_of((uintptr_t)address, size);
+  if (!size || !is_valid(address, size) || !(intrudes_on_shadow(pages) || intrudes_on_slabs(pages)))
+    return false;
+  if (scc_open_draft()) {
+    scc_print("scc-clang: refused %s at [0x%lx, 0x%lx): [0x%x, 0x%lx) is reserved for the shadow, "
+              "and the heap starts at 0x%lx. Choose another address, or let the kernel choose.\n",
+              call, pages.low, pages.high, SCC_SHADOW_OFFSET, SCC_RESERVED_END, SCC_SLABS_ADDRESS);
+    scc_publish_note();
+    scc_close_draft();
+  }
+  errno = EINVAL;
+  return true;
+}
+
+// A page is left unmapped after an object, as its gap. Null if that cannot be done.
+static void *map_with_hole(size_t size, int protection, int flags, int file, off_t offset) {
+  // A hole splits the kernel's record of adjacent mappings, and it allows only 65,530 of those.
+  const size_t most_holes = 16384;
+  if (!size || size >= SCC_ADDRESS_LIMIT || scc_mapping_count() >= most_holes)
+    return 0;
+  long start = scc_syscall(SYS_mmap, 0, size + SCC_PAGE, protection, flags, file, offset);
+  if (scc_failed(start)) // The extra page may be what passes a limit, such as RLIMIT_MEMLOCK.
+    return 0;
+  scc_syscall(SYS_munmap, scc_pages_of((uintptr_t)start, size).high, SCC_PAGE);
+  return (void *)start;
+}
+
+static void *map(__typeof__(mmap) *wrapper, const struct scc_frame *site, void *address,
+                 size_t size, int protection, int flags, int file, off_t offset) {
+  __scc_init();
+  if ((flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) == MAP_FIXED &&
+      refuses("mmap with MAP_FIXED", address, size))
+    return MAP_FAILED;
+  bool is_placed = address || (flags & (MAP_FIXED | MAP_FIXED_NOREPLACE));
+  bool is_object =
+      (flags & MAP_ANONYMOUS) && !(flags & (MAP_HUGETLB | MAP_GROWSDOWN)) && !is_placed;
+  // A wrapper is to see the program's own arguments.
+  void *start = is_object && !wrapper ? map_with_hole(size, protection, flags, file, offset) : 0;
+  if (!start)
+    start = wrapper ? wrapper(address, size, protection, flags, file, offset)
+                    : (void *)scc_libc_result(
+                          scc_syscall(SYS_mmap, address, size, protection, flags, file, offset));
+  if (start == MAP_FAILED || !size)
+    return start;
+  struct scc_range pages = scc_pages_of((uintptr_t)start, size);
+  if (is_placed) {
+    scc_note_placed_pages(pages);
+    return start;
+  }
+  struct scc_object mapping = {.start = pages.low, .size = size, .kind = SCC_MAPPING};
+  if (is_object && scc_control.constructors_started)
+    mapping.allocated_at = scc_record_stack(site, scc_this_thread());
+  scc_note_fresh_pages(pages, is_object ? &mapping : 0);
+  return start;
 }
 
 SCC_REPLACES void *mmap(void *address, size_t size, int protection, int flags, int file,
                         off_t offset) {
-  bool is_object = (flags & MAP_ANONYMOUS) && !(flags & (MAP_HUGETLB | MAP_GROWSDOWN)) && !address;
-  bool leaves_hole = is_object && size && size < SCC_ADDRESS_LIMIT && mapping_count < MOST_HOLES;
-  size_t hole = leaves_hole ? SCC_PAGE : 0;
-  long result = scc_syscall(SYS_mmap, address, size + hole, protection, flags, file, offset);
-  if (scc_failed(result))
-    return finish(result);
-  struct scc_range range = pages_of((uintptr_t)result, size);
-  if (hole)
-    scc_syscall(SYS_munmap, range.high, hole);
-  if (!can_track())
-    return finish(result);
-  if (address) {
-    place_among_neighbours(range);
-  } else {
-    erase((struct scc_range){range.low, range.high + hole});
-    struct scc_object mapping = {.kind = SCC_MAPPING};
-    if (scc_control.constructors_started)
-      mapping.allocated_at = scc_record_stack(&SCC_CALLER(), scc_this_thread());
-    if (is_object)
-      add_mapping(mapping, range.low, range.low + size);
-  }
-  scc_unlock_registry();
-  return finish(result);
+  return map(scc_wrappers.mmap, &SCC_CALLER(), address, size, protection, flags, file, offset);
 }
 
 SCC_REPLACES void *mmap64(void *address, size_t size, int protection, int flags, int file,
-                          off_t offset) __attribute__((alias("mmap")));
-
-// The lock spans the call, or another thread could register the same addresses in between.
-SCC_REPLACES int munmap(void *address, size_t size) {
-  bool tracks = can_track();
-  long result = scc_syscall(SYS_munmap, address, size);
-  if (tracks) {
-    if (!scc_failed(result))
-      erase(pages_of((uintptr_t)address, size));
-    scc_unlock_registry();
-  }
-  return (int)(intptr_t)finish(result);
+                          off_t offset) {
+  return map(scc_wrappers.mmap64, &SCC_CALLER(), address, size, protection, flags, file, offset);
 }
 
-static void follow_remap(uintptr_t old_start, size_t old_size, uintptr_t start, size_t size,
-                         int flags) {
-  const struct scc_record *record = scc_outermost_record(old_start);
-  struct scc_object mapping = is_mapping(record) ? record->object : (struct scc_object){0};
-  if (old_size && !(flags & MREMAP_DONTUNMAP))
-    erase(pages_of(old_start, old_size));
-  if (flags & MREMAP_FIXED) {
-    place_among_neighbours(pages_of(start, size));
-    return;
-  }
-  erase(pages_of(start, size));
-  if (mapping.kind == SCC_MAPPING)
-    add_mapping(mapping, start == old_start ? mapping.start : start, start + size);
+// Undoes scc_withdraw_pages, after a call that failed.
+static void put_back(const struct scc_object *mapping, struct scc_range pages) {
+  if (mapping->kind == SCC_MAPPING && pages.low < pages.high)
+    scc_restore_pages(mapping, pages, scc_min(scc_end_of(mapping), pages.high));
+}
+
+SCC_REPLACES int munmap(void *address, size_t size) {
+  if (refuses("munmap", address, size))
+    return -1;
+  struct scc_range pages = scc_pages_of((uintptr_t)address, is_valid(address, size) ? size : 0);
+  struct scc_object mapping = scc_mapping_at(pages.low);
+  scc_withdraw_pages(pages);
+  int result = (int)SCC_FORWARD(munmap, address, size);
+  if (result)
+    put_back(&mapping, pages);
+  return result;
+}
+
+// The pages that a call of mremap may take away. Other threads may be using the rest meanwhile.
+static struct scc_range pages_at_stake(struct scc_range old, size_t size, int flags) {
+  uintptr_t kept_end = scc_pages_of(old.low, scc_min(size, SCC_ADDRESS_LIMIT)).high;
+  if (!size || (flags & MREMAP_DONTUNMAP))
+    return (struct scc_range){old.high, old.high};
+  bool may_move = (flags & MREMAP_FIXED) || ((flags & MREMAP_MAYMOVE) && kept_end > old.high);
+  return may_move ? old : (struct scc_range){scc_min(kept_end, old.high), old.high};
 }
 
 SCC_REPLACES void *mremap(void *old_address, size_t old_size, size_t size, int flags, ...) {
@@ -175,12 +141,62 @@ SCC_REPLACES void *mremap(void *old_address, size_t old_size, size_t size, int f
   va_start(rest, flags);
   void *wanted = flags & (MREMAP_FIXED | MREMAP_DONTUNMAP) ? va_arg(rest, void *) : 0;
   va_end(rest);
-  bool tracks = can_track();
-  long result = scc_syscall(SYS_mremap, old_address, old_size, size, flags, wanted);
-  if (tracks) {
-    if (!scc_failed(result))
-      follow_remap((uintptr_t)old_address, old_size, (uintptr_t)result, size, flags);
-    scc_unlock_registry();
+  if (refuses("mremap", old_address, old_size) ||
+      ((flags & MREMAP_FIXED) && refuses("mremap with MREMAP_FIXED", wanted, size)))
+    return MAP_FAILED;
+  struct scc_range old =
+      scc_pages_of((uintptr_t)old_address, is_valid(old_address, old_size) ? old_size : 0);
+  struct scc_range at_stake = pages_at_stake(old, size, flags);
+  // The last page that stays is affected too, since the object's end may move within it.
+  struct scc_range affected = {at_stake.low - (at_stake.low > old.low ? SCC_PAGE : 0), old.high};
+  struct scc_object mapping = scc_mapping_at(affected.low);
+  scc_withdraw_pages(at_stake);
+  void *start = (void *)SCC_FORWARD(mremap, old_address, old_size, size, flags, wanted);
+  if (start == MAP_FAILED) {
+    if (at_stake.low < at_stake.high)
+      put_back(&mapping, affected);
+  } else if (start == old_address) {
+    scc_restore_pages(&mapping, affected, (uintptr_t)start + size);
+  } else if (flags & MREMAP_FIXED) {
+    scc_note_placed_pages(scc_pages_of((uintptr_t)start, size));
+  } else {
+    mapping.start = (uintptr_t)start;
+    mapping.size = size;
+    scc_note_fresh_pages(scc_pages_of(mapping.start, size), &mapping);
   }
-  return finish(result);
+  return start;
 }
+
+SCC_REPLACES void *shmat(int segment, const void *address, int flags) {
+  __scc_init();
+  struct shmid_ds status = {0};
+  if (address || !scc_control.is_sandboxed)
+    scc_syscall(SYS_shmctl, segment, IPC_STAT, &status);
+  if ((flags & SHM_REMAP) &&
+      refuses("shmat with SHM_REMAP", (void *)scc_round_down((uintptr_t)address, SCC_PAGE),
+              status.shm_segsz))
+    return MAP_FAILED;
+  void *start = (void *)SCC_FORWARD(shmat, segment, address, flags);
+  if (start == MAP_FAILED || !status.shm_segsz)
+    return start;
+  struct scc_range pages = scc_pages_of((uintptr_t)start, status.shm_segsz);
+  if (address)
+    scc_note_placed_pages(pages);
+  else
+    scc_note_fresh_pages(pages, 0);
+  scc_remember_segment(pages);
+  return start;
+}
+
+SCC_REPLACES int shmdt(const void *address) {
+  __scc_init();
+  struct scc_range pages = scc_take_segment((uintptr_t)address);
+  struct scc_object mapping = scc_mapping_at(pages.low);
+  scc_withdraw_pages(pages);
+  int result = (int)SCC_FORWARD(shmdt, address);
+  if (result)
+    put_back(&mapping, pages);
+  return result;
+}
+
+SCC_REPLACES int mlockall(int flags) { return scc_lock_all_memory(flags); }

@@ -1,6 +1,7 @@
 // Starts and ends the part of the runtime that a process has only one of.
 #include "core/arguments.h"
 #include "core/registry.h"
+#include "forwarding.h"
 #include "heap/foreign.h"
 #include "heap/slab.h"
 #include "leaks/leaks.h"
@@ -63,6 +64,7 @@ static void start_process(int argc, char **argv, char **environment) {
     return;
   scc_control.watches_exit = true;
   scc_control.sees_all_memory = scc_decide_heap_role && scc_decide_heap_role();
+  scc_find_wrappers();
   scc_start_threads();
   scc_install_signal_handlers();
   pthread_atfork(before_fork, after_fork, after_fork);
