@@ -1,0 +1,15 @@
+# shellcheck shell=bash disable=SC2034
+# A hand-written configure that takes any compiler output as a failed probe.
+system=configure
+
+configure() {
+    ./configure
+}
+
+build() {
+    make -j"$JOBS"
+}
+
+check() {
+    make teststatic testshared
+}
