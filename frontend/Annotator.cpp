@@ -1,7 +1,7 @@
 // The clang plugin. It annotates declarations with the facts that clang leaves out of the IR (see
-// passes/Annotations.h), just before code generation sees them. It walks declarations, not
+// passes/support/Annotations.h), just before code generation sees them. It walks declarations, not
 // function bodies, so it costs next to nothing, and it never runs for -E.
-#include "passes/Annotations.h"
+#include "passes/support/Annotations.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"

@@ -1,11 +1,11 @@
 # LLVM's symbols come from the clang or opt that loads the plugin.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(scc-passes MODULE ${sources})
 set_target_properties(scc-passes PROPERTIES
   PREFIX ""
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
-target_include_directories(scc-passes PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
+target_include_directories(scc-passes PRIVATE . ${PROJECT_SOURCE_DIR}/runtime/include)
 target_compile_options(scc-passes PRIVATE -fno-exceptions)
 # LLVM's headers are most of the time that each file takes.
 target_precompile_headers(scc-passes PRIVATE

@@ -1,7 +1,7 @@
 // The plugin's entry point, and the one place that says in which order the passes run.
-#include "Options.h"
-#include "Pipeline.h"
-#include "SimplifyStructRegSignatures.h"
+#include "retarget/SimplifyStructRegSignatures.h"
+#include "support/Options.h"
+#include "support/Pipeline.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"

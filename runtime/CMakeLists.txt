@@ -21,67 +21,45 @@ function(scc_runtime_archive name)
   scc_place(${name} ${SCC_LIB_DIR})
 endfunction()
 
+# Sets NAME to the sources in some folders, but for those after EXCEPT.
+function(scc_sources_in name)
+  cmake_parse_arguments(arg "" "" EXCEPT ${ARGN})
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS APPEND /*.[cS])
+  file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+    ${arg_UNPARSED_ARGUMENTS})
+  list(REMOVE_ITEM sources ${arg_EXCEPT})
+  set(${name} ${sources} PARENT_SCOPE)
+endfunction()
+
+# The core is linked, hidden, into every checked executable and shared library.
+set(linked_on_request objects/argv_entry.c objects/library_mlockall.c start/unlimited_quarantine.c)
+set(may_use_libc_or_vectors check/handover.c lookup/frames.c objects/detached.c objects/globals.c
+  objects/memory_locks.c objects/system_heap.c shared/fill.c stacks/frame_table.c stacks/unwind.c
+  start/options.c)
+scc_sources_in(slow_path_sources base shared stacks objects lookup check start
+  EXCEPT ${linked_on_request} ${may_use_libc_or_vectors})
+scc_sources_in(calls_and_report_sources calls report)
+scc_sources_in(thread_sources threads)
+
 # What the slow path can reach before it saves the vector registers. It must call nothing in libc.
-scc_runtime_objects(scc-slow-path
-  core/arguments.c
-  core/check.c
-  core/decide.c
-  core/deliver.c
-  core/depot.c
-  core/entry.c
-  core/entry_stubs.S
-  core/escapes.c
-  core/locals.c
-  core/lock.c
-  core/lookup.c
-  core/marks.c
-  core/mend.c
-  core/mirrors.c
-  core/poison.c
-  core/pool.c
-  core/reading.c
-  core/references.c
-  core/registry.c
-  core/shadow.c
-  core/start.c
-  core/sys.c
-  core/thread.c
-  core/tree.c
-)
+scc_runtime_objects(scc-slow-path ${slow_path_sources})
 scc_runtime_objects(scc-slot-lookup heap/slab.c)
-scc_runtime_objects(scc-threads process/threads.c)
+scc_runtime_objects(scc-threads ${thread_sources})
 foreach(target scc-slow-path scc-slot-lookup scc-threads)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-mgeneral-regs-only
-    -include ${CMAKE_CURRENT_SOURCE_DIR}/core/own_string_functions.h>)
+    -include ${CMAKE_CURRENT_SOURCE_DIR}/base/own_string_functions.h>)
 endforeach()
 
-file(GLOB libc_and_report_sources CONFIGURE_DEPENDS libc/*.c report/*.c)
-# Linked, hidden, into every checked executable and shared library.
-scc_runtime_objects(scc-rest-of-core
-  core/detached.c
-  core/fill.c
-  core/frame_table.c
-  core/frames.c
-  core/globals.c
-  core/handover.c
-  core/memory_locks.c
-  core/options.c
-  core/system_heap.c
-  core/unwind.c
-  ${libc_and_report_sources}
-)
+scc_runtime_objects(scc-rest-of-core ${may_use_libc_or_vectors} ${calls_and_report_sources})
 set(core_objects $<TARGET_OBJECTS:scc-slow-path> $<TARGET_OBJECTS:scc-rest-of-core>)
-scc_runtime_archive(scc-core ${core_objects} core/argv_entry.c core/library_mlockall.c
-  core/unlimited_quarantine.c)
+scc_runtime_archive(scc-core ${core_objects} ${linked_on_request})
 
 # The rest is for executables.
-file(GLOB process_sources CONFIGURE_DEPENDS process/*.c)
-list(FILTER process_sources EXCLUDE REGEX "/threads.c$")
+scc_sources_in(process_sources process)
 list(APPEND process_sources $<TARGET_OBJECTS:scc-threads>)
-file(GLOB heap_sources CONFIGURE_DEPENDS heap/*.c leaks/*.c)
-list(FILTER heap_sources EXCLUDE REGEX "/(slab|new).c$")
+scc_sources_in(heap_sources heap leaks EXCEPT heap/catch.S heap/new.c heap/slab.c)
 list(APPEND heap_sources $<TARGET_OBJECTS:scc-slot-lookup>)
-file(GLOB system_heap_sources CONFIGURE_DEPENDS system-heap/*.c)
+scc_sources_in(system_heap_sources system-heap)
 scc_runtime_archive(scc-heap ${process_sources} ${heap_sources})
 scc_runtime_archive(scc-new heap/catch.S heap/new.c)
 scc_runtime_archive(scc-system-heap ${process_sources} ${system_heap_sources})

@@ -1,6 +1,6 @@
 #include "Accesses.h"
 
-#include "Runtime.h"
+#include "support/Runtime.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,7 +1,7 @@
 #include "Bases.h"
 
 #include "Objects.h"
-#include "Runtime.h"
+#include "support/Runtime.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,6 +1,6 @@
 #include "Epochs.h"
 
-#include "Runtime.h"
+#include "support/Runtime.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/IteratedDominanceFrontier.h"

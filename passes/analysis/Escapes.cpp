@@ -2,8 +2,8 @@
 // the object must be marked, or indexing back into it would look like a jump.
 #include "Accesses.h"
 #include "Bases.h"
-#include "Options.h"
-#include "Runtime.h"
+#include "support/Options.h"
+#include "support/Runtime.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"

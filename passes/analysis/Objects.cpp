@@ -1,7 +1,7 @@
 #include "Objects.h"
 
-#include "Options.h"
-#include "Runtime.h"
+#include "support/Options.h"
+#include "support/Runtime.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"

@@ -6,15 +6,15 @@
 //   br (%p + 4 > %end or %p < %base), label %slow, label %ok
 //   slow: call void asm "push $0; push $1; push $$33; call __scc_slow_from"(ptr %base, ptr %p)
 //   ok:   store i32 0, ptr %p
-#include "Bases.h"
 #include "CheckPlan.h"
-#include "ColdPath.h"
-#include "Counter.h"
-#include "Epochs.h"
 #include "LoopRanges.h"
-#include "Options.h"
-#include "Pipeline.h"
 #include "Rebases.h"
+#include "analysis/Bases.h"
+#include "analysis/Epochs.h"
+#include "support/ColdPath.h"
+#include "support/Counter.h"
+#include "support/Options.h"
+#include "support/Pipeline.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"

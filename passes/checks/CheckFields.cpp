@@ -4,14 +4,14 @@
 //   %name = call ptr @llvm.ptr.annotation(ptr %p, ptr @"scc.field:8:0:account.name", ...)
 // Each access and library call that goes through %name is compared with [%name, %name + 8), and the
 // annotation is removed. This must precede the optimiser, which forgets about members.
-#include "Accesses.h"
-#include "Annotations.h"
-#include "Bases.h"
-#include "ColdPath.h"
-#include "Counter.h"
-#include "LibcCall.h"
-#include "Objects.h"
-#include "Pipeline.h"
+#include "analysis/Accesses.h"
+#include "analysis/Bases.h"
+#include "analysis/Objects.h"
+#include "libcalls/LibcCall.h"
+#include "support/Annotations.h"
+#include "support/ColdPath.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"

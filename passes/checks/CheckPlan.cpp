@@ -1,10 +1,10 @@
 #include "CheckPlan.h"
 
-#include "Bases.h"
-#include "Epochs.h"
-#include "Offsets.h"
-#include "Options.h"
-#include "Runtime.h"
+#include "analysis/Bases.h"
+#include "analysis/Epochs.h"
+#include "analysis/Offsets.h"
+#include "support/Options.h"
+#include "support/Runtime.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -2,8 +2,8 @@
 #ifndef SCC_PASSES_CHECKPLAN_H
 #define SCC_PASSES_CHECKPLAN_H
 
-#include "Accesses.h"
-#include "Objects.h"
+#include "analysis/Accesses.h"
+#include "analysis/Objects.h"
 
 #include "llvm/ADT/DenseSet.h"
 

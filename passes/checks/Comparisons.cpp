@@ -1,6 +1,6 @@
 #include "Comparisons.h"
 
-#include "Offsets.h"
+#include "analysis/Offsets.h"
 
 #include <scc/abi.h>
 

@@ -3,7 +3,7 @@
 #define SCC_PASSES_COMPARISONS_H
 
 #include "CheckPlan.h"
-#include "Runtime.h"
+#include "support/Runtime.h"
 
 namespace scc {
 

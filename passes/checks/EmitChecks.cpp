@@ -1,9 +1,9 @@
 // Turns a plan into comparisons and slow-path calls.
 #include "CheckPlan.h"
-#include "ColdPath.h"
 #include "Comparisons.h"
 #include "FusedChecks.h"
 #include "SlowPathCalls.h"
+#include "support/ColdPath.h"
 
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/Dominators.h"

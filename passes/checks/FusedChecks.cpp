@@ -1,9 +1,9 @@
 #include "FusedChecks.h"
 
-#include "Assembly.h"
 #include "Comparisons.h"
-#include "Offsets.h"
 #include "SlowPathCalls.h"
+#include "analysis/Offsets.h"
+#include "support/Assembly.h"
 
 #include "llvm/ADT/StringExtras.h"
 

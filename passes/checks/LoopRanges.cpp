@@ -1,10 +1,10 @@
 #include "LoopRanges.h"
 
-#include "Bases.h"
-#include "Epochs.h"
-#include "Objects.h"
-#include "Offsets.h"
-#include "Runtime.h"
+#include "analysis/Bases.h"
+#include "analysis/Epochs.h"
+#include "analysis/Objects.h"
+#include "analysis/Offsets.h"
+#include "support/Runtime.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"

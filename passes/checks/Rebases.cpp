@@ -1,7 +1,7 @@
 #include "Rebases.h"
 
-#include "Bases.h"
-#include "Runtime.h"
+#include "analysis/Bases.h"
+#include "support/Runtime.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"

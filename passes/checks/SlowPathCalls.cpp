@@ -1,7 +1,7 @@
 #include "SlowPathCalls.h"
 
-#include "Assembly.h"
-#include "ColdPath.h"
+#include "support/Assembly.h"
+#include "support/ColdPath.h"
 
 #include "llvm/IR/Module.h"
 

@@ -3,7 +3,7 @@
 #define SCC_PASSES_SLOWPATHCALLS_H
 
 #include "CheckPlan.h"
-#include "Runtime.h"
+#include "support/Runtime.h"
 
 namespace scc {
 

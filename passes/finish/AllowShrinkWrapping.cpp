@@ -5,8 +5,8 @@
 // The code generator withholds that from functions with sanitize_address, for the sake of ASan's
 // frame-pointer walk. Our reports go by the unwind tables. This is for code that is about to be
 // compiled; should it be optimised again all the same, noinline keeps it out of unchecked callers.
-#include "Pipeline.h"
-#include "Runtime.h"
+#include "support/Pipeline.h"
+#include "support/Runtime.h"
 
 #include "llvm/IR/Module.h"
 

@@ -1,6 +1,6 @@
 // Writes the module as our passes first see it and as they leave it, for -fscc-keep-bitcode.
-#include "Options.h"
-#include "Pipeline.h"
+#include "support/Options.h"
+#include "support/Pipeline.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"

@@ -4,11 +4,11 @@
 //   define void @f() sanitize_address memory(read)   becomes   sanitize_address "scc.handled"
 //
 // sanitize_address stays, so that link-time optimisation invents no loads.
-#include "AsmRegisters.h"
-#include "Counter.h"
-#include "Options.h"
-#include "Pipeline.h"
-#include "Runtime.h"
+#include "support/AsmRegisters.h"
+#include "support/Counter.h"
+#include "support/Options.h"
+#include "support/Pipeline.h"
+#include "support/Runtime.h"
 
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Module.h"

@@ -7,12 +7,12 @@
 //
 // The call itself stays: redirecting it would stop a project's own `getline` from being pulled out
 // of its archive.
-#include "Bases.h"
-#include "ColdPath.h"
-#include "Counter.h"
 #include "LibcCall.h"
-#include "Objects.h"
-#include "Pipeline.h"
+#include "analysis/Bases.h"
+#include "analysis/Objects.h"
+#include "support/ColdPath.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

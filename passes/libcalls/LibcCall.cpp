@@ -1,8 +1,8 @@
 #include "LibcCall.h"
 
-#include "ColdPath.h"
-#include "Objects.h"
-#include "SignatureRewriter.h"
+#include "analysis/Objects.h"
+#include "support/ColdPath.h"
+#include "support/SignatureRewriter.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"

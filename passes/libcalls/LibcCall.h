@@ -3,7 +3,7 @@
 #define SCC_PASSES_LIBCCALL_H
 
 #include "LibcTable.h"
-#include "Runtime.h"
+#include "support/Runtime.h"
 
 namespace scc {
 

@@ -1,6 +1,6 @@
 #include "LibcTable.h"
 
-#include "Runtime.h"
+#include "support/Runtime.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

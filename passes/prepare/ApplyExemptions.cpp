@@ -5,12 +5,12 @@
 // becomes
 //   @g = global i32 0, no_sanitize_address
 //   define void @f() disable_sanitizer_instrumentation
-#include "Annotations.h"
-#include "Counter.h"
 #include "IgnoreList.h"
-#include "Options.h"
-#include "Pipeline.h"
-#include "Runtime.h"
+#include "support/Annotations.h"
+#include "support/Counter.h"
+#include "support/Options.h"
+#include "support/Pipeline.h"
+#include "support/Runtime.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"

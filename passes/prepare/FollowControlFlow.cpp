@@ -2,10 +2,10 @@
 //
 // After a longjmp or a catch, `__scc_landed` ends the locals of the frames that were skipped. At
 // the start of a thread, `__scc_thread_entered` gives it a number and a stack for signals.
-#include "Counter.h"
-#include "Pipeline.h"
-#include "Runtime.h"
-#include "SignatureRewriter.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
+#include "support/Runtime.h"
+#include "support/SignatureRewriter.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"

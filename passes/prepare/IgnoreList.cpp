@@ -1,5 +1,5 @@
 #include "IgnoreList.h"
-#include "TextFile.h"
+#include "support/TextFile.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MemoryBuffer.h"

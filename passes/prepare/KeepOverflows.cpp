@@ -5,12 +5,12 @@
 //
 // Correct code has next to none of them, so this costs nothing. Unrolling makes more of them
 // visible, which the loop pass foresees.
-#include "Accesses.h"
-#include "Bases.h"
-#include "ColdPath.h"
-#include "Counter.h"
-#include "Objects.h"
-#include "Pipeline.h"
+#include "analysis/Accesses.h"
+#include "analysis/Bases.h"
+#include "analysis/Objects.h"
+#include "support/ColdPath.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"

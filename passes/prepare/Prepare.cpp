@@ -4,10 +4,10 @@
 //
 // The attribute also stops the optimiser from inventing loads, which would be false alarms, and
 // from inlining exempt code into checked code.
-#include "Counter.h"
-#include "Options.h"
-#include "Pipeline.h"
-#include "Runtime.h"
+#include "support/Counter.h"
+#include "support/Options.h"
+#include "support/Pipeline.h"
+#include "support/Runtime.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

@@ -3,10 +3,10 @@
 //
 // `prepare` runs it, and it runs again between the inliner and the vectoriser. The tag is on the
 // function because the optimiser drops metadata when it merges two loads.
-#include "Accesses.h"
-#include "Counter.h"
-#include "Pipeline.h"
-#include "Runtime.h"
+#include "analysis/Accesses.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
+#include "support/Runtime.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

@@ -1,6 +1,6 @@
 #include "Allocators.h"
 
-#include "TextFile.h"
+#include "support/TextFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"

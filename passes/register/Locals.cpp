@@ -1,6 +1,6 @@
 #include "Locals.h"
 
-#include "Objects.h"
+#include "analysis/Objects.h"
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfo.h"

@@ -2,7 +2,7 @@
 #ifndef SCC_PASSES_LOCALS_H
 #define SCC_PASSES_LOCALS_H
 
-#include "Runtime.h"
+#include "support/Runtime.h"
 
 namespace llvm {
 class IntrinsicInst;

@@ -4,10 +4,10 @@
 //     call ptr @poolargvregister(i32 %argc, ptr %argv)
 //
 // A main without parameters can still reach the environment, so it is given them.
-#include "Counter.h"
-#include "Pipeline.h"
-#include "Runtime.h"
-#include "SignatureRewriter.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
+#include "support/Runtime.h"
+#include "support/SignatureRewriter.h"
 
 #include "llvm/IR/Module.h"
 

@@ -7,11 +7,11 @@
 //     call void @pool_register_stack(ptr %tag, ptr %s.copy, i64 SIZE)
 //     ...
 //     call void @pool_unregister_stack(ptr %tag, ptr %s.copy)   ; on every way out
-#include "AsmRegisters.h"
-#include "Counter.h"
 #include "Locals.h"
-#include "Objects.h"
-#include "Pipeline.h"
+#include "analysis/Objects.h"
+#include "support/AsmRegisters.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
 
 #include "llvm/IR/Module.h"
 

@@ -9,11 +9,11 @@
 // Alone in `opt` it also knows malloc and its kin. The driver leaves those to the runtime, unless
 // the program keeps its own heap. An allocator's own functions go unchecked and unhooked.
 #include "Allocators.h"
-#include "Counter.h"
-#include "Options.h"
-#include "Pipeline.h"
-#include "Runtime.h"
-#include "SignatureRewriter.h"
+#include "support/Counter.h"
+#include "support/Options.h"
+#include "support/Pipeline.h"
+#include "support/Runtime.h"
+#include "support/SignatureRewriter.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

@@ -9,10 +9,10 @@
 // Rows name the private storage, so a weak or inline definition that loses at link time registers
 // only memory that nobody uses, or goes with its comdat. The linker gathers the rows of all
 // modules, and keeps one `sc.register_globals` to walk them.
-#include "Counter.h"
-#include "Objects.h"
-#include "Pipeline.h"
-#include "Runtime.h"
+#include "analysis/Objects.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
+#include "support/Runtime.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"

@@ -7,12 +7,12 @@
 // end. Where the scope ends they become dead, and the cookie goes when the function does. Scope
 // markers are removed, or the code generator would give a dead local's room to another. A VLA or an
 // `alloca` call goes through pool_register_stack.
-#include "AsmRegisters.h"
-#include "Counter.h"
 #include "Locals.h"
-#include "Objects.h"
-#include "Options.h"
-#include "Pipeline.h"
+#include "analysis/Objects.h"
+#include "support/AsmRegisters.h"
+#include "support/Counter.h"
+#include "support/Options.h"
+#include "support/Pipeline.h"
 
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"

@@ -4,9 +4,9 @@
 //   declare i32 @_Z19rsAllocationGetDimX13rs_allocation(ptr)
 // becomes
 //   declare i32 @_Z19rsAllocationGetDimX13rs_allocation(ptr byval(%struct.rs_allocation) align 8)
-#include "Counter.h"
-#include "Pipeline.h"
 #include "RenderScript.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Instructions.h"

@@ -5,9 +5,9 @@
 //     %a = getelementptr %struct.f, ptr %arguments, i32 0, i32 1
 //     call void @_Z11rsSetObjectP13rs_allocationS_(ptr %a, ptr %a)      ; inserted
 //     call void @f(i32 %n, ptr %a)
-#include "Counter.h"
-#include "Pipeline.h"
 #include "RenderScript.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,9 +1,9 @@
 // rs-retarget: makes RenderScript's portable bitcode, which is AArch64's, a module for x86-64, and
 // runs the two RenderScript passes on it. What would mean something else there is an error, never
 // wrong code; so is IR for any other target.
-#include "Options.h"
-#include "Pipeline.h"
 #include "RenderScript.h"
+#include "support/Options.h"
+#include "support/Pipeline.h"
 
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"

@@ -10,8 +10,8 @@
 // The temporaries and the accesses to them are in bounds by construction. They carry !nosanitize,
 // so a hot call pays for a store and a load, and for no check or registration.
 #include "SimplifyStructRegSignatures.h"
-#include "Counter.h"
-#include "SignatureRewriter.h"
+#include "support/Counter.h"
+#include "support/SignatureRewriter.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IRBuilder.h"

@@ -1,9 +1,10 @@
 // Reports, callbacks, and the calls that have nothing to do here.
 #include "interface.h"
 
-#include "core/check.h"
+#include "check/check.h"
 #include "report/draft.h"
 #include "report/wording.h"
+#include "shared/metadata.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,7 +1,7 @@
 // libFuzzer brings UBSan's runtime, which defines these two and would keep the callbacks to itself.
 // The linker's --wrap sends them here first.
-#include "core/control.h"
 #include "heap/heap.h"
+#include "shared/control.h"
 
 #pragma weak scc_set_hooks
 

@@ -2,7 +2,7 @@
 #ifndef SCC_ASAN_INTERFACE_H
 #define SCC_ASAN_INTERFACE_H
 
-#include "core/control.h"
+#include "shared/control.h"
 
 #include <sanitizer/allocator_interface.h>
 #include <sanitizer/asan_interface.h>

@@ -1,13 +1,13 @@
 // Poisoning, container annotations and questions about addresses.
 #include "interface.h"
 
-#include "core/check.h"
-#include "core/depot.h"
-#include "core/locals.h"
-#include "core/lookup.h"
-#include "core/poison.h"
+#include "check/check.h"
+#include "lookup/frames.h"
+#include "lookup/lookup.h"
+#include "objects/poison.h"
 #include "report/draft.h"
 #include "report/wording.h"
+#include "stacks/depot.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -46,9 +46,6 @@ static inline bool scc_discard(uintptr_t start, size_t size) {
   return scc_syscall(SYS_madvise, start, size, MADV_DONTNEED) == 0;
 }
 
-// Takes the page faults of a range in one call, where the kernel can.
-void scc_populate(uintptr_t start, size_t size);
-
 static inline uintptr_t scc_round_down(uintptr_t value, uintptr_t unit) { return value & -unit; }
 static inline uintptr_t scc_round_up(uintptr_t value, uintptr_t unit) {
   return (value + unit - 1) & -unit;
@@ -88,17 +85,5 @@ long scc_nap(const void *word, uint32_t expected, long nanoseconds);
 
 // Copies memory that may be unmapped, and says whether that worked.
 bool scc_read_safely(void *to, uintptr_t from, size_t size);
-
-// Zeroed, 16-byte aligned memory that is never freed, for bookkeeping. Takes no lock.
-void *scc_allocate_metadata(size_t size);
-
-// Sets `*pointer` to such memory, unless some thread already has, and returns it.
-void *scc_allocate_once(void **pointer, size_t size);
-
-// A copy in that memory.
-char *scc_keep_text(const char *text);
-
-// The slow path owes its caller every vector register, so it reaches libc only through this.
-void scc_with_vectors_saved(void (*function)(void *), void *argument);
 
 #endif

@@ -1,8 +1,8 @@
 // Library calls whose buffers are found through other memory.
 #include "measure.h"
 
-#include "core/control.h"
-#include "core/depot.h"
+#include "shared/control.h"
+#include "stacks/depot.h"
 
 #include <sys/socket.h>
 #include <sys/uio.h>

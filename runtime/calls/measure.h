@@ -2,7 +2,7 @@
 #ifndef SCC_MEASURE_H
 #define SCC_MEASURE_H
 
-#include "core/check.h"
+#include "check/check.h"
 
 #define SCC_SITE(function) (&(struct scc_site){SCC_CALLER(), function})
 #define SCC_NO_LIMIT SIZE_MAX

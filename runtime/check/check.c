@@ -1,14 +1,14 @@
 // Takes a failed check through the three steps: look up, decide, deliver.
 #include "check.h"
 
-#include "arguments.h"
 #include "decide.h"
 #include "deliver.h"
 #include "escapes.h"
-#include "handover.h"
-#include "lookup.h"
-#include "marks.h"
-#include "references.h"
+#include "lookup/lookup.h"
+#include "objects/arguments.h"
+#include "objects/marks.h"
+#include "objects/references.h"
+#include "shared/handover.h"
 
 // Returns whether all of it is stable.
 static bool gather_evidence(const struct scc_access *access, enum scc_patience patience,

@@ -5,8 +5,8 @@
 #ifndef SCC_CHECK_H
 #define SCC_CHECK_H
 
-#include "access.h"
-#include "shadow.h"
+#include "shared/access.h"
+#include "shared/shadow.h"
 
 // Applies the rules in decide.h and reports an error. `use` is SCC_READ, SCC_WRITE and so on. It may
 // run after a library has overrun the object, since no record lies in the way of an overflow.

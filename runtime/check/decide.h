@@ -7,9 +7,9 @@
 #ifndef SCC_DECIDE_H
 #define SCC_DECIDE_H
 
-#include "access.h"
-#include "place.h"
+#include "lookup/place.h"
 #include "report/report.h"
+#include "shared/access.h"
 
 // All that a verdict rests on.
 struct scc_evidence {

@@ -1,7 +1,8 @@
 #include "deliver.h"
 
-#include "frames.h"
-#include "handover.h"
+#include "lookup/frames.h"
+#include "shared/handover.h"
+#include "shared/vectors.h"
 
 struct confirmation {
   const struct scc_access *access;

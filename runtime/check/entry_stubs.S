@@ -3,7 +3,7 @@
 //
 // Most calls come from pointers that are out of bounds on purpose, in hot loops. Those are
 // answered here, from the shadow and the cache of marks.
-#include "marks.h"
+#include "objects/marks.h"
 
 #include <scc/abi.h>
 

@@ -1,12 +1,12 @@
 #include "escapes.h"
 
 #include "deliver.h"
-#include "depot.h"
-#include "handover.h"
-#include "lookup.h"
-#include "marks.h"
-#include "references.h"
-#include "shadow.h"
+#include "lookup/lookup.h"
+#include "objects/marks.h"
+#include "objects/references.h"
+#include "shared/handover.h"
+#include "shared/shadow.h"
+#include "stacks/depot.h"
 
 // A torn reading can miss a record or stop short of an inner one, but does not make one up.
 static bool is_surely_innermost(const struct scc_object *object, uintptr_t address) {

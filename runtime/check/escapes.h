@@ -2,7 +2,7 @@
 #ifndef SCC_ESCAPES_H
 #define SCC_ESCAPES_H
 
-#include "access.h"
+#include "shared/access.h"
 
 void scc_judge_escape(const struct scc_access *escape);
 

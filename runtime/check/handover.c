@@ -1,11 +1,11 @@
 // Keeps the list of cores. The loader runs constructors and destructors one at a time.
-#include "handover.h"
+#include "shared/handover.h"
 
 #include "check.h"
 #include "escapes.h"
-#include "lookup.h"
-#include "marks.h"
-#include "registry.h"
+#include "lookup/lookup.h"
+#include "objects/marks.h"
+#include "objects/registry.h"
 #include "report/report.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 // Looks blocks up, wherever their records are.
 #include "heap.h"
 
-#include "core/registry.h"
+#include "objects/registry.h"
 #include "slab.h"
 
 bool scc_find_block(uintptr_t address, struct scc_object *block) {

@@ -1,9 +1,9 @@
 #include "foreign.h"
 
-#include "core/lookup.h"
 #include "heap.h"
-#include "process/threads.h"
+#include "lookup/lookup.h"
 #include "slab.h"
+#include "threads/threads.h"
 
 #include <dlfcn.h>
 #include <malloc.h>
@@ -73,6 +73,7 @@ static void claim_allocation(uintptr_t start, scc_stack_id stack) {
 void scc_attach_heap(void) {
   if (scc_control.services.describe_slot)
     return;
+  scc_control.services.thread_ended = scc_flush_thread_cache;
   scc_control.services.flag_slot = scc_flag_slot;
   scc_control.services.claim_allocation = claim_allocation;
   scc_control.services.describe_slot = scc_describe_slot;

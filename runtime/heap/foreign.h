@@ -2,7 +2,7 @@
 #ifndef SCC_FOREIGN_H
 #define SCC_FOREIGN_H
 
-#include "core/sys.h"
+#include "base/sys.h"
 
 struct scc_foreign_allocator {
   void *(*malloc)(size_t);

@@ -1,15 +1,15 @@
 // Allocation and freeing. Between refills and batches, a thread touches no lock and no shared line.
 #include "heap.h"
 
-#include "core/depot.h"
-#include "core/marks.h"
-#include "core/registry.h"
 #include "foreign.h"
 #include "large.h"
 #include "misuse.h"
-#include "process/threads.h"
+#include "objects/marks.h"
+#include "objects/registry.h"
 #include "quarantine.h"
+#include "stacks/depot.h"
 #include "sweep.h"
+#include "threads/threads.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef SCC_HEAP_H
 #define SCC_HEAP_H
 
-#include "core/frame.h"
-#include "core/object.h"
+#include "base/frame.h"
+#include "shared/object.h"
 
 #define SCC_UNSIZED SIZE_MAX
 

@@ -2,9 +2,9 @@
 // one. The registry's lock is held only while a record changes.
 #include "large.h"
 
-#include "core/memory_locks.h"
-#include "core/registry.h"
 #include "large_ranges.h"
+#include "objects/memory_locks.h"
+#include "objects/registry.h"
 #include "slab.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SCC_LARGE_H
 #define SCC_LARGE_H
 
-#include "core/object.h"
+#include "shared/object.h"
 
 // `block` gives the size, the allocator and so on. The memory is zero.
 void *scc_allocate_large(struct scc_object block, size_t alignment);

@@ -1,7 +1,7 @@
 #include "large_ranges.h"
 
-#include "core/memory_locks.h"
-#include "core/registry.h"
+#include "objects/memory_locks.h"
+#include "objects/registry.h"
 
 enum { MOST_HELD = 1024, CROWD = 8192, SPARE_LISTS = 4 * 64 };
 

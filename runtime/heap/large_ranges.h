@@ -6,7 +6,7 @@
 #ifndef SCC_LARGE_RANGES_H
 #define SCC_LARGE_RANGES_H
 
-#include "core/sys.h"
+#include "base/sys.h"
 
 // All of these want the heap's lock held.
 

@@ -1,9 +1,9 @@
 #include "misuse.h"
 
-#include "core/control.h"
-#include "core/locals.h"
-#include "core/lookup.h"
+#include "lookup/frames.h"
+#include "lookup/lookup.h"
 #include "report/report.h"
+#include "shared/control.h"
 
 static const char *deallocator_name(enum scc_allocator allocator) {
   return allocator == SCC_NEW         ? "operator delete"

@@ -1,5 +1,6 @@
 #include "quarantine.h"
 
+#include "shared/metadata.h"
 #include "slab.h"
 
 static struct scc_batch *oldest, *newest, *spares;

@@ -1,6 +1,6 @@
 #include "slab.h"
 
-#include "core/memory_locks.h"
+#include "objects/memory_locks.h"
 
 struct scc_lock scc_heap_lock;
 

@@ -5,8 +5,8 @@
 #ifndef SCC_SLAB_H
 #define SCC_SLAB_H
 
-#include "core/control.h"
-#include "core/shadow.h"
+#include "shared/control.h"
+#include "shared/shadow.h"
 
 enum {
   SCC_SLAB_SHIFT = 20,

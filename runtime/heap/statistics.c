@@ -1,15 +1,10 @@
 // The parts of <malloc.h> that describe and tune the allocator.
-#include "core/registry.h"
 #include "foreign.h"
 #include "heap.h"
-#include "leaks/leaks.h"
+#include "objects/registry.h"
 
 #include <malloc.h>
 #include <stdio.h>
-
-// See process/process.c.
-const void *const scc_heap_anchor[] = {(const void *)scc_malloc_is_ours,
-                                       (const void *)scc_report_leaks};
 
 static void add_size(const struct scc_object *block, void *total) {
   *(size_t *)total += block->size;

@@ -1,6 +1,7 @@
 #include "sweep.h"
 
 #include "foreign.h"
+#include "shared/metadata.h"
 
 _Thread_local struct scc_sweeps *scc_thread_sweeps;
 static struct scc_sweeps *spares; // under the heap's lock

@@ -1,11 +1,12 @@
 #include "census.h"
 
-#include "core/depot.h"
-#include "core/registry.h"
-#include "core/unwind.h"
 #include "heap/heap.h"
 #include "heap/slab.h"
 #include "leaks.h"
+#include "objects/registry.h"
+#include "shared/metadata.h"
+#include "stacks/depot.h"
+#include "stacks/unwind.h"
 #include "world.h"
 
 #include <link.h>

@@ -2,7 +2,7 @@
 #ifndef SCC_CENSUS_H
 #define SCC_CENSUS_H
 
-#include "core/object.h"
+#include "shared/object.h"
 
 enum scc_reach { SCC_LEAKED, SCC_LEAKED_INDIRECTLY, SCC_REACHABLE };
 

@@ -2,13 +2,18 @@
 #include "leaks.h"
 
 #include "census.h"
-#include "core/control.h"
 #include "heap/foreign.h"
 #include "heap/heap.h"
 #include "report/draft.h"
 #include "report/suppressions.h"
+#include "shared/control.h"
+#include "shared/metadata.h"
 
 #include <string.h>
+
+// See process/process.c.
+const void *const scc_heap_anchor[] = {(const void *)scc_malloc_is_ours,
+                                       (const void *)scc_bytes_in_use};
 
 __attribute__((weak)) SCC_EXPORT int __lsan_is_turned_off(void);
 __attribute__((weak)) SCC_EXPORT const char *__lsan_default_suppressions(void);

@@ -1,6 +1,7 @@
 #include "world.h"
 
-#include "core/control.h"
+#include "shared/control.h"
+#include "shared/metadata.h"
 
 #include <dirent.h>
 #include <fcntl.h>

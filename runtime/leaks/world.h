@@ -2,7 +2,7 @@
 #ifndef SCC_WORLD_H
 #define SCC_WORLD_H
 
-#include "core/sys.h"
+#include "base/sys.h"
 
 struct scc_stopped_thread {
   struct scc_range stack;      // the part in use, which holds the registers too

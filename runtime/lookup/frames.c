@@ -1,10 +1,10 @@
 #include "frames.h"
 
-#include "locals.h"
-#include "reading.h"
-#include "registry.h"
-#include "shadow.h"
-#include "unwind.h"
+#include "objects/locals.h"
+#include "objects/reading.h"
+#include "objects/registry.h"
+#include "shared/shadow.h"
+#include "stacks/unwind.h"
 
 // Whether the stack holds the same tag as the shadow. It may have been unmapped since.
 static bool read_header(uintptr_t start, struct scc_local_header *header) {

@@ -4,8 +4,8 @@
 #ifndef SCC_FRAMES_H
 #define SCC_FRAMES_H
 
-#include "frame.h"
-#include "object.h"
+#include "base/frame.h"
+#include "shared/object.h"
 
 // True if `local`, as found at `address`, really is there; then its name and state are settled.
 // Otherwise the shadow is put right.

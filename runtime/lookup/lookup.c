@@ -1,11 +1,11 @@
 #include "lookup.h"
 
-#include "handover.h"
-#include "locals.h"
 #include "mend.h"
-#include "mirrors.h"
-#include "references.h"
-#include "shadow.h"
+#include "objects/locals.h"
+#include "objects/mirrors.h"
+#include "objects/references.h"
+#include "shared/handover.h"
+#include "shared/shadow.h"
 
 enum { RECORD_CACHE_SIZE = 16384 };
 

@@ -3,8 +3,8 @@
 #ifndef SCC_LOOKUP_H
 #define SCC_LOOKUP_H
 
+#include "objects/reading.h"
 #include "place.h"
-#include "reading.h"
 
 // False if the registry was being changed all the while. `place` is then right as a rule, but
 // nothing has been cached, and no report may rest on it.

@@ -3,10 +3,10 @@
 // an error but never cause a report.
 #include "mend.h"
 
-#include "mirrors.h"
-#include "poison.h"
-#include "references.h"
-#include "shadow.h"
+#include "objects/mirrors.h"
+#include "objects/poison.h"
+#include "objects/references.h"
+#include "shared/shadow.h"
 
 // The lowest outermost record that ends above `address` and still counts.
 static const struct scc_record *current_record_from(uintptr_t address) {

@@ -2,8 +2,8 @@
 #ifndef SCC_MEND_H
 #define SCC_MEND_H
 
-#include "reading.h"
-#include "registry.h"
+#include "objects/reading.h"
+#include "objects/registry.h"
 
 // Brings the entry for `address` up to date, and fills those around it if they are unfilled.
 // `seen` is what the entry held before `outer`, the outermost record there, was found in `reading`.

@@ -2,9 +2,9 @@
 #ifndef SCC_PLACE_H
 #define SCC_PLACE_H
 
-#include "object.h"
+#include "shared/object.h"
 
-#include "shadow.h"
+#include "shared/shadow.h"
 
 struct scc_place {
   struct scc_object object; // the innermost one whose bytes or gaps hold the address, if any

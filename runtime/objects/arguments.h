@@ -2,7 +2,7 @@
 #ifndef SCC_ARGUMENTS_H
 #define SCC_ARGUMENTS_H
 
-#include "object.h"
+#include "shared/object.h"
 
 // What poolargvregister does.
 void *scc_register_arguments(int argc, char **argv);

@@ -1,7 +1,7 @@
 // Under -fscc-use-after-return a local lives off the stack, in a ring of slots of its size, so its
 // memory stays dead until the ring comes round.
-#include "control.h"
-#include "shadow.h"
+#include "shared/control.h"
+#include "shared/shadow.h"
 
 #include <stdatomic.h>
 

@@ -1,7 +1,8 @@
 #include "locals.h"
 
-#include "shadow.h"
-#include "thread.h"
+#include "base/frame.h"
+#include "shared/shadow.h"
+#include "shared/thread.h"
 
 static int64_t tag_of(uintptr_t start) { return scc_entry(start - SCC_GRANULE); }
 

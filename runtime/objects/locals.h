@@ -4,8 +4,7 @@
 #ifndef SCC_LOCALS_H
 #define SCC_LOCALS_H
 
-#include "frames.h"
-#include "object.h"
+#include "shared/object.h"
 
 #include <scc/abi.h>
 

@@ -1,10 +1,11 @@
 #include "marks.h"
 
-#include "handover.h"
 #include "locals.h"
 #include "reading.h"
 #include "registry.h"
-#include "shadow.h"
+#include "shared/handover.h"
+#include "shared/metadata.h"
+#include "shared/shadow.h"
 
 enum { MOST_PUT_OFF = 4096 };
 

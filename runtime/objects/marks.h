@@ -3,7 +3,7 @@
 #ifndef SCC_MARKS_H
 #define SCC_MARKS_H
 
-#include "addresses.h"
+#include "base/addresses.h"
 
 #define SCC_MARK_CACHE_BITS 12
 #define SCC_MARK_HASH 0x61c88647
@@ -12,7 +12,7 @@
 #define SCC_MARK_FLEETING_BIT 63
 
 #ifndef __ASSEMBLER__
-#include "object.h"
+#include "shared/object.h"
 
 static inline _Atomic uint64_t *scc_mark_slot(uint64_t end) {
   uint32_t hash = (uint32_t)end * SCC_MARK_HASH;

@@ -1,7 +1,7 @@
 #include "memory_locks.h"
 
 #include "registry.h"
-#include "shadow.h"
+#include "shared/shadow.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>

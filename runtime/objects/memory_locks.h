@@ -3,7 +3,7 @@
 #ifndef SCC_MEMORY_LOCKS_H
 #define SCC_MEMORY_LOCKS_H
 
-#include "control.h"
+#include "shared/control.h"
 
 #include <errno.h>
 

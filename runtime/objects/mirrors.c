@@ -1,7 +1,7 @@
 #include "mirrors.h"
 
 #include "locals.h"
-#include "shadow.h"
+#include "shared/shadow.h"
 
 bool scc_is_stale_mirror(const struct scc_record *record) {
   return record->object.unconfirmed && !scc_mirrors_live_local(&record->object);

@@ -4,7 +4,8 @@
 
 #include "mirrors.h"
 #include "registry.h"
-#include "shadow.h"
+#include "shared/metadata.h"
+#include "shared/shadow.h"
 
 enum { CLIPPED_ENTRIES = 128 };
 

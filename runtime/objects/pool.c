@@ -1,10 +1,11 @@
 // Objects that a program carves out of larger ones, and the pools that group them.
-#include "depot.h"
 #include "globals.h"
 #include "locals.h"
 #include "mirrors.h"
 #include "registry.h"
-#include "shadow.h"
+#include "shared/metadata.h"
+#include "shared/shadow.h"
+#include "stacks/depot.h"
 
 #include <scc/pool.h>
 

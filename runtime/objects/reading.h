@@ -13,7 +13,7 @@
 #ifndef SCC_READING_H
 #define SCC_READING_H
 
-#include "control.h"
+#include "shared/control.h"
 
 #include <stdatomic.h>
 

@@ -1,7 +1,8 @@
 #include "references.h"
 
-#include "control.h"
-#include "shadow.h"
+#include "shared/control.h"
+#include "shared/metadata.h"
+#include "shared/shadow.h"
 
 enum { MOST_REFERENCES = 8 };
 

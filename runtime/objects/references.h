@@ -3,7 +3,7 @@
 #ifndef SCC_REFERENCES_H
 #define SCC_REFERENCES_H
 
-#include "object.h"
+#include "shared/object.h"
 
 struct scc_stray_reference {
   uintptr_t address;

@@ -1,8 +1,9 @@
 #include "registry.h"
 
-#include "handover.h"
 #include "marks.h"
-#include "shadow.h"
+#include "shared/handover.h"
+#include "shared/metadata.h"
+#include "shared/shadow.h"
 
 #include <stdatomic.h>
 

@@ -4,8 +4,8 @@
 #ifndef SCC_REGISTRY_H
 #define SCC_REGISTRY_H
 
-#include "control.h"
-#include "tree.h"
+#include "base/tree.h"
+#include "shared/control.h"
 
 struct scc_record {
   struct scc_node node; // the object and its gaps

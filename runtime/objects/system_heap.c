@@ -1,6 +1,6 @@
 // Call sites under -fscc-heap=system. They do nothing unless the executable was linked for that,
 // since only then is every free seen.
-#include "control.h"
+#include "shared/control.h"
 
 #include <scc/abi.h>
 

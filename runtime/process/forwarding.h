@@ -3,7 +3,7 @@
 #ifndef SCC_FORWARDING_H
 #define SCC_FORWARDING_H
 
-#include "core/sys.h"
+#include "base/sys.h"
 
 #include <sys/prctl.h>
 #include <sys/shm.h>

@@ -1,6 +1,6 @@
 #include "mapping_records.h"
 
-#include "core/registry.h"
+#include "objects/registry.h"
 
 static _Atomic long mapping_count;
 // Under the registry's lock.

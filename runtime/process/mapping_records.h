@@ -6,8 +6,8 @@
 #ifndef SCC_MAPPING_RECORDS_H
 #define SCC_MAPPING_RECORDS_H
 
-#include "core/object.h"
-#include "core/sys.h"
+#include "base/sys.h"
+#include "shared/object.h"
 
 static inline struct scc_range scc_pages_of(uintptr_t start, size_t size) {
   return (struct scc_range){start, start + scc_round_up(size, SCC_PAGE)};

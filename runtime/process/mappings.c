@@ -1,13 +1,13 @@
 // The functions that change the address space. Each does what libc's would, keeps the program out of
 // the runtime's memory, and tells the registry.
-#include "core/depot.h"
-#include "core/memory_locks.h"
-#include "core/shadow.h"
 #include "forwarding.h"
 #include "heap/slab.h"
 #include "mapping_records.h"
+#include "objects/memory_locks.h"
 #include "report/draft.h"
-#include "threads.h"
+#include "shared/shadow.h"
+#include "stacks/depot.h"
+#include "threads/threads.h"
 
 #include <errno.h>
 #include <stdarg.h>

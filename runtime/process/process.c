@@ -1,13 +1,14 @@
 // Starts and ends the part of the runtime that a process has only one of.
-#include "core/arguments.h"
-#include "core/registry.h"
 #include "forwarding.h"
 #include "heap/foreign.h"
 #include "heap/slab.h"
 #include "leaks/leaks.h"
+#include "objects/arguments.h"
+#include "objects/registry.h"
 #include "report/draft.h"
 #include "signals.h"
-#include "threads.h"
+#include "start/start.h"
+#include "threads/threads.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Notices that the program is about to filter its system calls. A filter that is written for glibc's
 // malloc may end the process on any other call, so the runtime then leaves out those it can spare.
-#include "core/control.h"
 #include "forwarding.h"
+#include "shared/control.h"
 
 #include <stdarg.h>
 

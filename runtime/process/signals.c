@@ -1,8 +1,8 @@
 #include "signals.h"
 
-#include "core/control.h"
-#include "core/shadow.h"
 #include "report/report.h"
+#include "shared/control.h"
+#include "shared/shadow.h"
 
 #include <signal.h>
 #include <ucontext.h>

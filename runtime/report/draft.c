@@ -1,8 +1,8 @@
 #include "draft.h"
 
-#include "core/control.h"
-#include "core/depot.h"
-#include "core/unwind.h"
+#include "shared/control.h"
+#include "stacks/depot.h"
+#include "stacks/unwind.h"
 
 #include <dlfcn.h>
 #include <link.h>

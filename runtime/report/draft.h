@@ -4,7 +4,7 @@
 #ifndef SCC_DRAFT_H
 #define SCC_DRAFT_H
 
-#include "core/addresses.h"
+#include "base/addresses.h"
 #include "report.h"
 
 #include <limits.h>

@@ -1,7 +1,7 @@
 // Runs scc-explain as a filter over the draft.
 #include "draft.h"
 
-#include "core/control.h"
+#include "shared/control.h"
 
 #include <errno.h>
 #include <fcntl.h>

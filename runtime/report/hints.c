@@ -1,6 +1,6 @@
 #include "hints.h"
 
-#include "core/sys.h"
+#include "base/sys.h"
 #include "draft.h"
 
 #include <scc/abi.h>

@@ -1,7 +1,7 @@
 // Gets a finished report out, and deals with the process afterwards.
 #include "draft.h"
 
-#include "core/control.h"
+#include "shared/control.h"
 
 #include <dlfcn.h>
 #include <errno.h>

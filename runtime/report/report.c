@@ -1,9 +1,9 @@
 // Decides whether a report is shown, and whether the program lives.
 #include "report.h"
 
-#include "core/control.h"
-#include "core/unwind.h"
 #include "draft.h"
+#include "shared/control.h"
+#include "stacks/unwind.h"
 #include "suppressions.h"
 #include "wording.h"
 

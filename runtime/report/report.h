@@ -2,8 +2,8 @@
 #ifndef SCC_REPORT_H
 #define SCC_REPORT_H
 
-#include "core/frame.h"
-#include "core/object.h"
+#include "base/frame.h"
+#include "shared/object.h"
 
 enum scc_error {
   SCC_OVERFLOW, // named after object.kind: heap-buffer-overflow, intra-object-overflow, ...

@@ -1,7 +1,8 @@
 #include "suppressions.h"
 
-#include "core/control.h"
 #include "draft.h"
+#include "shared/control.h"
+#include "shared/metadata.h"
 #include "wording.h"
 
 #include <fcntl.h>

@@ -1,10 +1,10 @@
 #include "wording.h"
 
-#include "core/control.h"
-#include "core/depot.h"
-#include "core/lookup.h"
 #include "draft.h"
 #include "hints.h"
+#include "lookup/lookup.h"
+#include "shared/control.h"
+#include "stacks/depot.h"
 
 #include <signal.h>
 

@@ -2,7 +2,7 @@
 #ifndef SCC_ACCESS_H
 #define SCC_ACCESS_H
 
-#include "frame.h"
+#include "base/frame.h"
 
 #include <stddef.h>
 

@@ -4,8 +4,8 @@
 #ifndef SCC_CONTROL_H
 #define SCC_CONTROL_H
 
-#include "addresses.h"
-#include "frame.h"
+#include "base/addresses.h"
+#include "base/frame.h"
 #include "lock.h"
 #include "object.h"
 #include "options.h"
@@ -27,6 +27,7 @@ struct scc_services {
   // Under -fscc-heap=system. The second returns the block's size, or SIZE_MAX if it is not known.
   void (*register_block)(void *p, size_t size, const struct scc_frame *site);
   size_t (*unregister_block)(void *p);
+  void (*thread_ended)(void); // called by that thread
 };
 
 // Cleared by the kernel in a forked child, where their holders and their errors do not exist.
@@ -116,8 +117,11 @@ static inline bool scc_in_slabs(uintptr_t address) {
   return address - SCC_SLABS_ADDRESS < SCC_SLABS_SIZE;
 }
 
-// Finishes start-up once libc can be called. Only the first call in a process does anything.
-void scc_start(char **environment);
+// Takes the page faults of a range in one call, where the kernel can.
+static inline void scc_populate(uintptr_t start, size_t size) {
+  if (!scc_control.is_sandboxed)
+    scc_syscall(SYS_madvise, start, size, MADV_POPULATE_WRITE);
+}
 
 // Defined only in a module that holds the process part.
 extern const bool scc_has_process_part __attribute__((weak, visibility("hidden")));

@@ -44,6 +44,4 @@ static inline void scc_default_options(struct scc_options *options) {
   options->symbolize = true;
 }
 
-void scc_load_options(char **environment);
-
 #endif

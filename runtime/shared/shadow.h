@@ -3,7 +3,7 @@
 #ifndef SCC_SHADOW_H
 #define SCC_SHADOW_H
 
-#include "sys.h"
+#include "base/sys.h"
 
 #include <scc/abi.h>
 

@@ -2,7 +2,7 @@
 #ifndef SCC_THREAD_H
 #define SCC_THREAD_H
 
-#include "sys.h"
+#include "base/sys.h"
 
 struct scc_thread {
   // The stack that it was created with, which a fiber or a signal handler may have left.

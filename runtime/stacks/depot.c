@@ -1,5 +1,6 @@
 #include "depot.h"
 
+#include "shared/vectors.h"
 #include "unwind.h"
 
 #include <stdatomic.h>

@@ -3,7 +3,7 @@
 #ifndef SCC_DEPOT_H
 #define SCC_DEPOT_H
 
-#include "control.h"
+#include "shared/control.h"
 
 struct scc_stack {
   uint64_t hash;

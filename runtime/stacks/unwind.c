@@ -1,7 +1,7 @@
 #include "unwind.h"
 
+#include "base/sys.h"
 #include "frame_table.h"
-#include "sys.h"
 
 #include <ucontext.h>
 

@@ -3,7 +3,7 @@
 #ifndef SCC_UNWIND_H
 #define SCC_UNWIND_H
 
-#include "frame.h"
+#include "base/frame.h"
 
 #include <stdbool.h>
 

@@ -1,8 +1,10 @@
 // Reads NAME=VALUE lists, spelled as ASan spells them. Later sources override earlier ones.
-#include "control.h"
+#include "start.h"
 
 #include "report/draft.h"
 #include "report/suppressions.h"
+#include "shared/control.h"
+#include "shared/metadata.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,9 @@
 // Reserves the shadow before any checked code runs. That is during relocation, so everything up to
 // scc_start uses raw system calls and no pointer in static data.
-#include "control.h"
-#include "memory_locks.h"
-#include "shadow.h"
+#include "start.h"
+#include "objects/memory_locks.h"
+#include "shared/control.h"
+#include "shared/shadow.h"
 
 #include <errno.h>
 

@@ -3,12 +3,12 @@
 // A freed block is held back for a while: once the allocator has it, anyone may be given it unseen.
 #include "blocks.h"
 
-#include "core/depot.h"
-#include "core/lookup.h"
-#include "core/registry.h"
-#include "core/shadow.h"
-#include "process/threads.h"
+#include "lookup/lookup.h"
+#include "objects/registry.h"
 #include "report/report.h"
+#include "shared/shadow.h"
+#include "stacks/depot.h"
+#include "threads/threads.h"
 
 #include <dlfcn.h>
 #include <malloc.h>

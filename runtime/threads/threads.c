@@ -1,12 +1,10 @@
 #include "threads.h"
 
-#include "core/control.h"
-#include "heap/heap.h"
+#include "shared/control.h"
+#include "shared/shadow.h"
 #include "signal_stacks.h"
 
 #include <pthread.h>
-
-#pragma weak scc_flush_thread_cache // Absent under -fscc-heap=system.
 
 _Thread_local struct scc_thread scc_known_thread;
 _Thread_local bool scc_thread_has_ended;
@@ -18,8 +16,8 @@ static _Atomic uint32_t threads_met;
 static void end_thread(void *unused) {
   (void)unused;
   scc_thread_has_ended = true;
-  if (scc_flush_thread_cache)
-    scc_flush_thread_cache();
+  if (scc_control.services.thread_ended)
+    scc_control.services.thread_ended();
   scc_remove_signal_stack();
 }
 

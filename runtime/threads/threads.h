@@ -3,7 +3,7 @@
 #ifndef SCC_THREADS_H
 #define SCC_THREADS_H
 
-#include "core/thread.h"
+#include "shared/thread.h"
 
 extern _Thread_local struct scc_thread scc_known_thread;
 // Its destructors have run, so nothing will clean up after it again.

@@ -5,7 +5,7 @@
 // RUN: env SCC_OPTIONS=quarantine_size_mb=unlimited %t
 #include "names.h"
 
-#include "core/check.h"
+#include "check/check.h"
 
 #include <malloc.h>
 #include <pthread.h>

@@ -3,7 +3,7 @@
 #pragma redefine_extname scc_poison __scc_own_poison
 #pragma redefine_extname scc_unpoison __scc_own_unpoison
 
-#include "core/lookup.h"
+#include "lookup/lookup.h"
 
 // A model needs the exact answer, however busy the other threads keep the registry.
 static inline size_t exactRoom(const void *address) {

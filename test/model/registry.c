@@ -3,8 +3,8 @@
 // RUN: %scc-cc -O2 -pthread -I%root/runtime %s -o %t && %t
 #include "names.h"
 
-#include "core/check.h"
-#include "core/poison.h"
+#include "check/check.h"
+#include "objects/poison.h"
 
 #include <pthread.h>
 #include <scc/pool.h>

@@ -1,6 +1,7 @@
 #include "signal_stacks.h"
 
-#include "core/registry.h"
+#include "objects/registry.h"
+#include "shared/metadata.h"
 
 #include <signal.h>
 #include <stdatomic.h>
