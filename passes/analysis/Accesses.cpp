@@ -1,6 +1,7 @@
 #include "Accesses.h"
 
 #include "support/Runtime.h"
+#include "MaskedWords.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -196,7 +197,8 @@ void AccessLister::list() {
   if (auto *Load = dyn_cast<LoadInst>(&I)) {
     const bool MayOverhang =
         isAlignedVectorRead(I) && I.getFunction()->hasFnAttribute(VectorReadsAttribute);
-    add(Load->getPointerOperand(), sizeOf(I.getType()), MayOverhang ? SCC_VECTOR_READ : SCC_READ);
+    add(Load->getPointerOperand(), bytesAlwaysUsed(*Load),
+        MayOverhang ? SCC_VECTOR_READ : SCC_READ);
   } else if (auto *Store = dyn_cast<StoreInst>(&I)) {
     add(Store->getPointerOperand(), sizeOf(Store->getValueOperand()->getType()), SCC_WRITE);
   } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {

@@ -2,6 +2,7 @@
 
 #include "analysis/Bases.h"
 #include "analysis/Epochs.h"
+#include "analysis/MaskedWords.h"
 #include "analysis/Offsets.h"
 #include "support/Options.h"
 #include "support/Runtime.h"
@@ -120,6 +121,13 @@ static bool isFieldAddress(Value *Address, const Value *Base) {
   return true;
 }
 
+/// Whether the pointer escapes after a step back that ends in a gap, from where any access is
+/// allowed. That is how one-based arrays are made: `vector = (double *)allocate(size) - 1`.
+static bool stepsBackIntoGap(const Check &C) {
+  return isEscape(C) && useOf(C) != SCC_STRICT_ESCAPE && options::Allocators.empty() &&
+         C.Anchor == C.Base && C.Low < 0 && C.Low >= -SCC_MIN_GAP;
+}
+
 bool Planner::needsNoCheck(const Check &C) {
   if (isBareAddress(C.Base))
     return true;
@@ -133,15 +141,16 @@ bool Planner::needsNoCheck(const Check &C) {
   }
   if (!isEscape(C) || C.Anchor != C.Base)
     return false;
-  // A small step ends in a gap, from where any access is allowed. Pooled objects have no gaps.
+  if (stepsBackIntoGap(C))
+    return C.Object.has_value(); // Any other base may be of a pooled object, which has no gap.
+  // A small step forwards ends in the object or in its gap.
   const bool Strict = useOf(C) == SCC_STRICT_ESCAPE;
-  const int64_t Lowest = Strict || !options::Allocators.empty() ? 0 : -SCC_MIN_GAP;
   bool MayBeNull = false;
   bool MayBeFreed = false;
   const uint64_t Highest = std::max<uint64_t>(
       Strict ? 0 : SCC_MIN_GAP,
       C.Base->getPointerDereferenceableBytes(F.getDataLayout(), MayBeNull, MayBeFreed));
-  return (C.Low >= Lowest && C.Low <= static_cast<int64_t>(Highest)) ||
+  return (C.Low >= 0 && C.Low <= static_cast<int64_t>(Highest)) ||
          isFieldAddress(C.Members.front().Of.Address, C.Base);
 }
 
@@ -308,7 +317,8 @@ void Planner::plan(const Access &A) {
 
   C.InLoop = Loops.getLoopFor(Here) != nullptr;
   C.IsLikelyBelowBase = Anchor == Base || subtractsIndex(Anchor);
-  if (!C.Object)
+  C.OnlyAmongPools = stepsBackIntoGap(C);
+  if (!C.Object && !C.OnlyAmongPools)
     chooseEnd(C);
   Check &Added = Plan.Checks.emplace_back(std::move(C));
   if (Added.End && !Added.VariableSize) {
@@ -351,6 +361,8 @@ CheckPlan Planner::run() {
   for (Instruction &I : instructions(F)) {
     findAccesses(I, Found);
     findEscapes(I, Bases, Found);
+    if (auto *Load = dyn_cast<LoadInst>(&I); Load && !InRange.contains(Load))
+      findLaterAccesses(*Load, Dominators, Periods, Known, Found);
   }
   DenseMap<Instruction *, SmallVector<Access, 1>> Accesses;
   for (const Access &A : Found)

@@ -58,6 +58,8 @@ struct Check {
   bool InLoop = false;
   /// Other checks have the same anchor and the same end.
   bool HasSiblings = false;
+  /// An escape that needs no check until the process has objects without gaps.
+  bool OnlyAmongPools = false;
 
   // The bound: a constant, a shared end, or if neither the end found at the lowest address.
   std::optional<KnownObject> Object = std::nullopt;

@@ -25,13 +25,16 @@ static void emitEnd(EndLoad &End) {
     B.CreateStore(Loaded, End.Emitted);
 }
 
+static Value *allObjectsHaveGaps(Builder &B) {
+  return B.CreateIsNull(B.CreateLoad(
+      B.getInt64Ty(), B.CreateIntToPtr(B.getInt64(SCC_POOLED_COUNT_ADDRESS), B.getPtrTy())));
+}
+
 /// The lead is no longer than a gap, so a base in one object never finds the next one's end. And the
 /// access starts at or beyond it, so it cannot start in the gap.
 static Value *emitRowLead(const Check &C) {
   Builder B(C.End->RowLeadBefore);
-  Value *Pooled = B.CreateLoad(
-      B.getInt64Ty(), B.CreateIntToPtr(B.getInt64(SCC_POOLED_COUNT_ADDRESS), B.getPtrTy()));
-  Value *Gap = B.CreateSelect(B.CreateIsNull(Pooled), B.getInt64(SCC_MIN_GAP), B.getInt64(0));
+  Value *Gap = B.CreateSelect(allObjectsHaveGaps(B), B.getInt64(SCC_MIN_GAP), B.getInt64(0));
   Value *Offset = emitGEPOffset(&B, C.place()->getDataLayout(), cast<User>(C.Anchor),
                                 /*NoAssumptions=*/true);
   return B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateFreeze(B.createSum(Offset, C.Low)), Gap);
@@ -55,6 +58,14 @@ static void compareWithEndAtAddress(ColdPath &Path, const Check &C) {
   Path.enterIf(B.CreateICmpSGT(B.createAddress(C.Base, std::max<int64_t>(C.High, 0)), End));
 }
 
+/// The object that the pointer has stepped back into must go on beyond the base.
+static void compareAmongPools(ColdPath &Path, const Check &C) {
+  Path.enterIfBoth(Path.hot().CreateNot(allObjectsHaveGaps(Path.hot())), [&](Builder &B) {
+    return B.CreateICmpSGE(B.createAddress(C.Base),
+                           B.createShadowLoad(B.createAddress(C.Base, C.Low), /*Masked=*/true));
+  });
+}
+
 static void compareWithEnd(ColdPath &Path, const Check &C) {
   Builder &B = Path.hot();
   const int64_t Bias = C.End->Bias;
@@ -75,14 +86,18 @@ static void compareWithEnd(ColdPath &Path, const Check &C) {
     Path.enterIfBoth(isBelowBase(B, C).create(B), IsInOtherObject);
 }
 
+static bool needsBlocks(const Check &C) { return C.OnlyAmongPools || !canFuse(C); }
+
 static void emitCheck(const Check &C) {
-  if (canFuse(C)) {
+  if (!needsBlocks(C)) {
     emitFusedCheck(C);
     return;
   }
   ColdPath Path(C.place());
   if (C.Object)
     compareWithConstant(Path, C);
+  else if (C.OnlyAmongPools)
+    compareAmongPools(Path, C);
   else if (C.End)
     compareWithEnd(Path, C);
   else
@@ -106,14 +121,15 @@ static void splitLongBlocks(const CheckPlan &Plan) {
 /// The code generator's time grows faster than a function's blocks and long-lived values. So in a
 /// huge function the slow path's stubs make the comparisons.
 static void leaveComparisonsToRuntime(CheckPlan &Plan) {
+  auto IsLeft = [](const Check &C) { return !C.Object && !C.OnlyAmongPools; };
   for (Check &C : Plan.Checks) {
     C.End = nullptr;
     Builder B(C.place());
-    if (!C.Object)
+    if (IsLeft(C))
       judgeMembers(B, C);
   }
   Plan.Ends.clear();
-  std::erase_if(Plan.Checks, [](const Check &C) { return !C.Object; });
+  std::erase_if(Plan.Checks, IsLeft);
 }
 
 void scc::emitChecks(Function &F, CheckPlan &Plan) {
@@ -131,7 +147,7 @@ void scc::emitChecks(Function &F, CheckPlan &Plan) {
 
   // Splitting backwards moves each instruction once, where splitting forwards would be quadratic.
   for (const Check &C : reverse(Plan.Checks))
-    if (!canFuse(C))
+    if (needsBlocks(C))
       splitBefore(C.place());
   for_each(Plan.Checks, emitCheck);
 

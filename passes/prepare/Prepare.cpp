@@ -4,6 +4,8 @@
 //
 // The attribute also stops the optimiser from inventing loads, which would be false alarms, and
 // from inlining exempt code into checked code.
+#include "SelfRelative.h"
+#include "analysis/MaskedWords.h"
 #include "support/Counter.h"
 #include "support/Options.h"
 #include "support/Pipeline.h"
@@ -19,6 +21,7 @@ using namespace scc;
 
 SCC_COUNTER(NumFunctions, "Functions chosen for checking");
 SCC_COUNTER(NumResolvers, "Ifunc resolvers left unchecked");
+SCC_COUNTER(NumSelfRelative, "Self-relative pointers made bases");
 
 static bool isEligible(const Function &F) {
   return !F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
@@ -86,6 +89,7 @@ static void prepareBody(Function &F) {
     else if (auto *Call = dyn_cast<CallInst>(&I))
       detachRegisteredVariable(*Call);
   }
+  exposeMaskedWords(F);
 }
 
 PreservedAnalyses PreparePass::run(Module &M, ModuleAnalysisManager &Analyses) {
@@ -97,6 +101,7 @@ PreservedAnalyses PreparePass::run(Module &M, ModuleAnalysisManager &Analyses) {
     prepareBody(F);
     ++NumFunctions;
   }
+  NumSelfRelative += detachSelfRelativePointers(M);
   TagVectorReadsPass::run(M, Analyses);
   return PreservedAnalyses::none();
 }

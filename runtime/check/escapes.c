@@ -48,8 +48,11 @@ static bool steps_back_into_predecessor(const struct scc_access *escape,
   struct scc_object before;
   find_object(escape->base - 1, &before);
   if (before.kind == SCC_NO_OBJECT || before.gapless) {
-    if (points_into(&before, escape->address))
+    if (points_into(&before, escape->address)) {
+      if (origin->kind == SCC_POOLED) // It may be a one-based array.
+        scc_mark(origin);
       return true;
+    }
     if (before.kind != SCC_NO_OBJECT)
       mark_if_there(&before);
   }

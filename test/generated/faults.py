@@ -68,7 +68,8 @@ def check_program(seed: int, keep: Path | None) -> int:
         ):
             print(
                 f"seed {seed}, {' '.join(flags)}: expected {pair.kind} at line {lines[name]}, and "
-                f"a clean twin:\n{pair.text}\n{outputs[bad]}\n{outputs[good]}",
+                f"a clean twin (status {runs[good].returncode}):\n"
+                f"{pair.text}\n{outputs[bad]}\n{outputs[good]}",
                 flush=True,
             )
             failures += 1
