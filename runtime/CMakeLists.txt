@@ -73,6 +73,13 @@ target_link_options(scc-preload PRIVATE LINKER:-z,defs,-z,now,-z,nodelete)
 scc_place(scc-preload ${SCC_LIB_DIR})
 
 scc_place_files(${SCC_INCLUDE_DIR}/scc include/scc/abi.h include/scc/abi_libc.h
-  include/scc/pool.h)
+  include/scc/entry_points.def include/scc/pool.h)
 scc_place_files(${SCC_LIB_DIR}/checked-include private-include/scc-clang-checks.h)
-scc_place_files(${SCC_LIB_DIR} exports.list)
+
+set(exports ${PROJECT_BINARY_DIR}/${SCC_LIB_DIR}/exports.list)
+add_custom_command(OUTPUT ${exports}
+  COMMAND ${CMAKE_C_COMPILER} -E -P -Iinclude -x c exports.list.in -o ${exports}
+  DEPENDS exports.list.in include/scc/entry_points.def
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+add_custom_target(scc-exports ALL DEPENDS ${exports})
+install(FILES ${exports} DESTINATION ${SCC_LIB_DIR})

@@ -93,7 +93,7 @@ static void checkOverlap(MemCpyInst &Copy) {
                      return At.CreateAnd(At.CreateIsNotNull(Difference),
                                          At.CreateICmpNE(At.CreateNeg(Difference), Size));
                    });
-  callSlowPath(Path.cold(), "__scc_overlap", {Copy.getRawDest(), Copy.getRawSource(), Size});
+  callRuntime(Path.cold(), runtime::__scc_overlap, {Copy.getRawDest(), Copy.getRawSource(), Size});
 }
 
 static void checkRebase(const Rebase &R) {
@@ -104,7 +104,7 @@ static void checkRebase(const Rebase &R) {
   // Two entries that are both unfilled, or both split, say nothing.
   Path.enterIf(B.CreateICmpNE(ToEnd, FromEnd));
   Path.enterIf(B.CreateICmpULE(ToEnd, B.getInt64(SCC_LAST_CODE)));
-  callSlowPath(Path.cold(), "__scc_rebase", {R.To, R.From});
+  callRuntime(Path.cold(), runtime::__scc_rebase, {R.To, R.From});
 }
 
 static void checkFunction(Function &F, const Barriers &Known, TargetLibraryInfo &Library,

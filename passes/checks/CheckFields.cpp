@@ -130,8 +130,8 @@ static void checkAccess(const Access &A, const Field &Member) {
   Value *Offset = B.CreateSub(B.createAddress(A.Address), B.createAddress(Member.Start));
   Path.enterIf(B.CreateICmpUGT(
       A.Size, B.CreateBinaryIntrinsic(Intrinsic::usub_sat, B.getInt64(Member.Size), Offset)));
-  callSlowPath(Path.cold(), "__scc_check_bounded",
-               {Member.Start, A.Address, A.Size, B.getInt64(A.Use), boundOf(Member)});
+  callRuntime(Path.cold(), runtime::__scc_check_bounded,
+              {Member.Start, A.Address, A.Size, B.getInt64(A.Use), boundOf(Member)});
   ++NumChecks;
 }
 

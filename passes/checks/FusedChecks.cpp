@@ -41,7 +41,7 @@ private:
   void goOutOfLine();
   void retryBelowBase(StringRef End);
   void beginSlowCall();
-  void endSlowCall(int64_t PushedOffset, StringRef Name);
+  void endSlowCall(int64_t PushedOffset, const EntryPoint &Entry);
   void passAnchorToSlowPath();
 
   const Check &C;
@@ -131,22 +131,22 @@ void Fuser::beginSlowCall() {
 }
 
 /// The runtime is told where the check is, since an assembler may pad or re-encode the jump back.
-void Fuser::endSlowCall(int64_t PushedOffset, StringRef Name) {
+void Fuser::endSlowCall(int64_t PushedOffset, const EntryPoint &Entry) {
   pushSiteWord(Code, C.Members.front(), PushedOffset);
   // Intel syntax has no way to write the difference as an operand.
   Code.add(".set " + Distance + ", " + Back + "-" + Returned);
   Code.add("pushq $$" + Distance);
-  Code.add("call " + Name);
+  Code.call(Entry);
   Code.add(Returned + ":");
 }
 
 void Fuser::passAnchorToSlowPath() {
   beginSlowCall();
   if (C.Anchor == C.Base) {
-    endSlowCall(0, "__scc_slow_at_aside");
+    endSlowCall(0, runtime::__scc_slow_at_aside);
   } else {
     Code.add("push " + Held);
-    endSlowCall(HeldOffset, "__scc_slow_from_aside");
+    endSlowCall(HeldOffset, runtime::__scc_slow_from_aside);
   }
 }
 
@@ -168,7 +168,7 @@ void Fuser::compareWithConstant() {
   if (Failure.Scale > 1)
     Code.add("shlq $$" + Twine(Log2_64(Failure.Scale)) + ", (%rsp)");
   Code.add("add " + Code.inRegister(C.Base) + ", (%rsp)");
-  endSlowCall(Failure.Offset, "__scc_slow_from_aside");
+  endSlowCall(Failure.Offset, runtime::__scc_slow_from_aside);
 }
 
 /// The object at the lowest address must reach the base as well as the highest address.

@@ -48,12 +48,12 @@ static void judgeFromAssembly(Builder &B, const Check &C, const Check::Member &M
   Code.add("push " + Code.value(C.Anchor));
   pushSiteWord(Code, M, 0);
   if (carriesOn(C) && &M == &C.Members.back()) {
-    Code.add("call __scc_slow_reload");
+    Code.call(runtime::__scc_slow_reload);
     Code.add("pop " + Code.scratch());
     Code.returnOverRedZone();
     B.CreateStore(B.CreateSub(Code.emit(B), B.getInt64(C.End->Bias)), C.End->Emitted);
   } else {
-    Code.add(Base == C.Anchor ? "call __scc_slow_at" : "call __scc_slow_from");
+    Code.call(Base == C.Anchor ? runtime::__scc_slow_at : runtime::__scc_slow_from);
     Code.emit(B);
   }
 }
@@ -66,14 +66,14 @@ static void judge(Builder &B, const Check &C, const Check::Member &M) {
   }
   Value *Address = M.Offset ? B.CreatePtrAdd(C.Anchor, B.getInt64(M.Offset)) : C.Anchor;
   if (C.Object && !C.Object->Registered)
-    callSlowPath(B, "__scc_check_bounded",
-                 {C.Base, Address, M.Of.Size, B.getInt64(M.Of.Use),
-                  createBound(*M.Of.At->getModule(), *C.Base, C.Object->Size)});
+    callRuntime(B, runtime::__scc_check_bounded,
+                {C.Base, Address, M.Of.Size, B.getInt64(M.Of.Use),
+                 createBound(*M.Of.At->getModule(), *C.Base, C.Object->Size)});
   else if (accessWord(M) != UINT64_MAX && M.Of.At->getFunction()->hasOptNone())
-    markAsHarmless(
-        callRuntime(B, "__scc_check", {baseFor(B, C), Address, B.getInt64(accessWord(M))}));
+    callRuntime(B, runtime::__scc_check, {baseFor(B, C), Address, B.getInt64(accessWord(M))});
   else
-    callSlowPath(B, "__scc_check_range", {baseFor(B, C), Address, M.Of.Size, B.getInt64(M.Of.Use)});
+    callRuntime(B, runtime::__scc_check_range,
+                {baseFor(B, C), Address, M.Of.Size, B.getInt64(M.Of.Use)});
 }
 
 void scc::judgeMembers(Builder &B, const Check &C) {

@@ -23,7 +23,10 @@ SCC_COUNTER(NumThreadStarts, "Start routines of threads");
 static bool isLanding(const CallBase &Call) {
   const StringRef Name = Call.getCalledOperand()->getName();
   return Name == "__cxa_begin_catch" || Call.getIntrinsicID() == Intrinsic::eh_sjlj_setjmp ||
-         (Call.hasFnAttr(Attribute::ReturnsTwice) && (Name.contains("setjmp") || Name == "vfork"));
+         (Call.hasFnAttr(Attribute::ReturnsTwice) &&
+          is_contained(
+              {"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "__sigsetjmp_cancel", "vfork"},
+              Name));
 }
 
 static void clearSkippedFrames(CallBase &Call) {
@@ -33,7 +36,7 @@ static void clearSkippedFrames(CallBase &Call) {
     Place = SplitBlockAndInsertIfThen(CameBack, Place, /*Unreachable=*/false);
   }
   Builder B(Place);
-  callRuntime(B, "__scc_landed", {});
+  callRuntime(B, runtime::__scc_landed);
   ++NumLandings;
 }
 
@@ -66,7 +69,7 @@ PreservedAnalyses FollowControlFlowPass::run(Module &M, ModuleAnalysisManager & 
   }
   for (Function *Routine : StartRoutines) {
     Builder B(&*Routine->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    markAsHarmless(callRuntime(B, "__scc_thread_entered", {}));
+    callRuntime(B, runtime::__scc_thread_entered);
     ++NumThreadStarts;
   }
   // Splitting the entry block must not leave its allocas behind the split.

@@ -37,7 +37,7 @@ static void startRuntimeFromResolvers(Module &M) {
       continue;
     exemptFunction(*Resolver);
     Builder B(&*Resolver->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    callRuntime(B, "__scc_init", {});
+    callRuntime(B, runtime::__scc_init);
     ++NumResolvers;
   }
 }
@@ -69,8 +69,8 @@ static void exemptVariadicArguments(Instruction &Area) {
 /// has just been registered by hand gets a copy of its value that the optimiser cannot trace.
 static void detachRegisteredVariable(CallInst &Call) {
   const Function *Callee = Call.getCalledFunction();
-  if (!Callee || Call.arg_size() < 3 || isOurs(Call) ||
-      !is_contained({"pool_register", "pool_reregister"}, Callee->getName()))
+  const EntryPoint *Entry = Callee ? findEntryPoint(Callee->getName()) : nullptr;
+  if (!Entry || !(Entry->Facts & SCC_REGISTERS) || Call.arg_size() < 2 || isOurs(Call))
     return;
   auto *Object = dyn_cast<LoadInst>(Call.getArgOperand(1));
   if (!Object || !isa<AllocaInst>(Object->getPointerOperand()) ||

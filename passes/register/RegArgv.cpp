@@ -39,7 +39,7 @@ PreservedAnalyses RegArgvPass::run(Module &M, ModuleAnalysisManager & /*Analyses
   Main->removeParamAttr(1, Attribute::ReadNone);
   Main->removeParamAttr(1, Attribute::Captures);
   Builder B(&*Main->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  callRuntime(B, "poolargvregister", B.getPtrTy(), {Main->getArg(0), Main->getArg(1)});
+  callRuntime(B, runtime::poolargvregister, {Main->getArg(0), Main->getArg(1)});
   ++NumMains;
   return PreservedAnalyses::none();
 }

@@ -41,7 +41,7 @@ static void registerArgument(Argument &Parameter) {
   Parameter.replaceAllUsesWith(Copy);
   B.CreateMemCpy(Copy, Align(Lead), &Parameter, Alignment, Size);
   Value *Tag = B.CreateIntToPtr(createTag(B, Name, Size), B.getPtrTy());
-  markAsHarmless(callRuntime(B, "pool_register_stack", {Tag, Copy, B.getInt64(Size)}));
+  callRuntime(B, runtime::pool_register_stack, {Tag, Copy, B.getInt64(Size)});
 
   // `tail` promises that the callee sees no alloca, and may have been given the argument.
   for (User *U : Copy->users())
@@ -49,7 +49,7 @@ static void registerArgument(Argument &Parameter) {
       Call->setTailCall(false);
   for (Instruction *Exit : findExits(F)) {
     B.SetInsertPoint(Exit);
-    markAsEnding(*markAsHarmless(callRuntime(B, "pool_unregister_stack", {Tag, Copy})));
+    markAsEnding(*callRuntime(B, runtime::pool_unregister_stack, {Tag, Copy}));
   }
   ++NumRegistered;
 }

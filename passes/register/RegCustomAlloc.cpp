@@ -108,8 +108,7 @@ Value *CallSite::pool(Builder &B) const {
 
 Value *CallSite::size() {
   if (Row.Does == Role::Duplicate)
-    return After.CreateAdd(callRuntime(After, "nullstrlen", After.getInt64Ty(), {&Call}),
-                           After.getInt64(1));
+    return After.CreateAdd(callRuntime(After, runtime::nullstrlen, {&Call}), After.getInt64(1));
   Value *Size =
       Row.SizeFactor == 1 && !Row.SizeArguments.empty() ? nullptr : After.getInt64(Row.SizeFactor);
   for (const unsigned Position : Row.SizeArguments) {
@@ -121,12 +120,12 @@ Value *CallSite::size() {
 
 void CallSite::hookSystemHeap() {
   if (Row.Does == Role::Release) {
-    callRuntime(Before, "__scc_unregister_heap", {argument(1)});
+    callRuntime(Before, runtime::__scc_unregister_heap, {argument(1)});
   } else if (Row.Does == Role::Reallocate) {
-    Value *OldSize = callRuntime(Before, "__scc_suspend_heap", Before.getInt64Ty(), {argument(1)});
-    callRuntime(After, "__scc_reregister_heap", {&Call, argument(1), size(), OldSize});
+    Value *OldSize = callRuntime(Before, runtime::__scc_suspend_heap, {argument(1)});
+    callRuntime(After, runtime::__scc_reregister_heap, {&Call, argument(1), size(), OldSize});
   } else if (Row.Name != "getenv") {
-    callRuntime(After, "__scc_register_heap", {&Call, size()});
+    callRuntime(After, runtime::__scc_register_heap, {&Call, size()});
   }
 }
 
@@ -134,19 +133,20 @@ void CallSite::hookAllocation() {
   const SmallVector<Use *> Uses(make_pointer_range(Call.uses()));
   Value *Pool = pool(After);
   if (!Row.PoolName.empty())
-    callRuntime(After, "pool_set_name",
+    callRuntime(After, runtime::pool_set_name,
                 {Pool, createRuntimeString(*Call.getModule(), Row.PoolName)});
   if (Row.Does == Role::Allocate && Row.Pointer) {
-    callRuntime(After, "pool_register", {Pool, valueOf(After, Row.Pointer), size()});
+    callRuntime(After, runtime::pool_register, {Pool, valueOf(After, Row.Pointer), size()});
     return;
   }
   if (Row.Does != Role::Reallocate) {
-    callRuntime(After, "pool_register", {Pool, &Call, size()});
+    callRuntime(After, runtime::pool_register, {Pool, &Call, size()});
   } else if (Row.isStandard()) {
-    callRuntime(After, "pool_reregister", {Pool, &Call, valueOf(Before, Row.Pointer), size()});
+    callRuntime(After, runtime::pool_reregister,
+                {Pool, &Call, valueOf(Before, Row.Pointer), size()});
   } else {
-    Value *Clock = callRuntime(Before, "__scc_pool_clock", Before.getInt64Ty(), {});
-    callRuntime(After, "__scc_pool_reregister",
+    Value *Clock = callRuntime(Before, runtime::__scc_pool_clock);
+    callRuntime(After, runtime::__scc_pool_reregister,
                 {Pool, &Call, valueOf(Before, Row.Pointer), size(), Clock});
   }
   if (Row.isStandard())
@@ -166,21 +166,23 @@ void CallSite::hook() {
     return hookAllocation();
   case Role::Release:
   case Role::ReleaseFrom:
-    callRuntime(Before, Row.Does == Role::Release ? "pool_unregister" : "pool_unregister_from",
+    callRuntime(Before,
+                Row.Does == Role::Release ? runtime::pool_unregister
+                                          : runtime::pool_unregister_from,
                 {pool(Before), valueOf(Before, Row.Pointer)});
     break;
   case Role::Create:
-    callRuntime(After, "pool_set_parent", {pool(After), valueOf(After, Row.Parent)});
+    callRuntime(After, runtime::pool_set_parent, {pool(After), valueOf(After, Row.Parent)});
     break;
   case Role::Reset: {
     // Afterwards, since a pool's clean-up callbacks still use its objects.
     Value *Pool = pool(Before);
-    callRuntime(After, "pool_unregister_all", {Pool});
+    callRuntime(After, runtime::pool_unregister_all, {Pool});
     break;
   }
   case Role::Opaque:
-    callRuntime(Before, "__scc_pool_forget_released", {});
-    callRuntime(After, "__scc_pool_forget_released", {});
+    callRuntime(Before, runtime::__scc_pool_forget_released);
+    callRuntime(After, runtime::__scc_pool_forget_released);
     break;
   case Role::Helper:
     break;
@@ -213,7 +215,7 @@ static void hookDefinition(Function &F) {
   if (is_contained({"free", "realloc"}, F.getName()) && !F.arg_empty() &&
       F.getArg(0)->getType()->isPointerTy()) {
     Builder B(gatherStaticAllocas(F));
-    callRuntime(B, "__scc_unregister_heap", {F.getArg(0)});
+    callRuntime(B, runtime::__scc_unregister_heap, {F.getArg(0)});
   }
 }
 

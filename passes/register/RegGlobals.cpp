@@ -178,7 +178,7 @@ static void registerRow(Builder &B, Value *Row) {
   Value *Pointee = B.CreateLoad(B.getPtrTy(), B.CreateSelect(IsIndirect, Target, Row));
   // The runtime finds the name and the flags through the pool.
   Value *Pool = B.CreateIntToPtr(B.CreateNot(B.createAddress(Row)), B.getPtrTy());
-  callRuntime(B, "pool_register_global",
+  callRuntime(B, runtime::pool_register_global,
               {Pool, B.CreateSelect(IsIndirect, Pointee, Target), Load(1)});
 }
 
@@ -206,7 +206,8 @@ static void createRegistration(Module &M) {
   appendToGlobalCtors(M, Register, 1, Register);
 
   B.SetInsertPoint(createFunction(M, "sc.unregister_globals", false));
-  Function *Unregister = callRuntime(B, "__scc_unregister_globals", {First, Last})->getFunction();
+  Function *Unregister =
+      callRuntime(B, runtime::__scc_unregister_globals, {First, Last})->getFunction();
   appendToGlobalDtors(M, Unregister, 1, Unregister);
 }
 
@@ -243,7 +244,7 @@ static void markStrayPointers(Module &M, ArrayRef<GlobalVariable *> Holders) {
     return;
   Builder B(createFunction(M, "sc.mark_globals", true));
   for (auto [Base, Pointer] : Found)
-    callRuntime(B, "__scc_check", {Base, Pointer, B.getInt64(SCC_ESCAPE)});
+    callRuntime(B, runtime::__scc_check, {Base, Pointer, B.getInt64(SCC_ESCAPE)});
   appendToGlobalCtors(M, B.GetInsertBlock()->getParent(), 2);
   NumStrayInitializers += Found.size();
 }

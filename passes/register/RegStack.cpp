@@ -43,7 +43,7 @@ static Instruction *fillShadow(Builder &B, Value *Start, uint64_t Size, Value *E
   const uint64_t Count = scc_padded_size(Size) / SCC_GRANULE;
   Value *Entries = entryAddress(B, Start);
   if (Count > MostInlineEntries)
-    return markAsHarmless(callRuntime(B, "__scc_fill", {Entries, B.getInt64(Count), Entry}));
+    return callRuntime(B, runtime::__scc_fill, {Entries, B.getInt64(Count), Entry});
   const uint64_t Step = Count < 4 ? 1 : 2;
   Value *Filler = Step == 1 ? Entry : B.CreateVectorSplat(Step, Entry);
   Instruction *Last = nullptr;
@@ -109,8 +109,7 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
                         !Local.getFunction()->callsFunctionThatReturnsTwice();
   Value *Room = OnStack;
   if (Detaches)
-    Room = markAsHarmless(
-        callRuntime(B, "__scc_detach_local", B.getPtrTy(), {OnStack, B.getInt64(RoomSize)}));
+    Room = callRuntime(B, runtime::__scc_detach_local, {OnStack, B.getInt64(RoomSize)});
   auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
   // Only the shadow knows about scopes and poison.
   markAsLocal(*Start, Uses.MayBeDead || options::ReplaceAsan ? std::nullopt : std::optional(Size));
@@ -139,7 +138,7 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
       endScope(B, Start, Size);
     storeInHeader(B, Start, CookieMember, B.getInt64(0));
     if (Detaches)
-      markAsHarmless(callRuntime(B, "__scc_release_local", {Room}));
+      callRuntime(B, runtime::__scc_release_local, {Room});
   }
   moveLocal(Local, Room, Start, Uses, Lead);
   ++NumFixed;
@@ -162,8 +161,8 @@ static void registerDynamic(AllocaInst &Local, LocalUses &Uses, bool MayRealign)
   auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
   markAsLocal(*Start, std::nullopt);
   const std::string Name = Local.hasName() ? sourceName(Local) : "(alloca)";
-  markAsHarmless(callRuntime(B, "pool_register_stack",
-                             {B.CreateIntToPtr(createTag(B, Name), B.getPtrTy()), Start, Size}));
+  callRuntime(B, runtime::pool_register_stack,
+              {B.CreateIntToPtr(createTag(B, Name), B.getPtrTy()), Start, Size});
   moveLocal(Local, Room, Start, Uses, Lead);
   ++NumDynamic;
 }
@@ -173,8 +172,7 @@ static void releaseDynamicLocals(Function &F, ArrayRef<Instruction *> Exits,
                                  Instruction *Prologue) {
   auto ReleaseUpTo = [](Instruction *Place, Value *High) {
     Builder B(Place);
-    markAsEnding(
-        *markAsHarmless(callRuntime(B, "__scc_release_stack", {B.CreateStackSave(), High})));
+    markAsEnding(*callRuntime(B, runtime::__scc_release_stack, {B.CreateStackSave(), High}));
   };
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<IntrinsicInst>(&I);
@@ -238,9 +236,7 @@ PreservedAnalyses RegStackPass::run(Module &M, ModuleAnalysisManager & /*Analyse
   if (!Changed)
     return PreservedAnalyses::all();
   // This code writes the shadow without calling the runtime, which must be linked all the same.
-  auto *Start = cast<GlobalValue>(
-      M.getOrInsertFunction("__scc_init", Type::getVoidTy(M.getContext())).getCallee());
-  Start->setVisibility(GlobalValue::HiddenVisibility);
+  auto *Start = cast<GlobalValue>(runtime::__scc_init.declareIn(M).getCallee());
   defineOnce(M, "__scc_runtime", Start);
   return PreservedAnalyses::none();
 }

@@ -18,6 +18,7 @@ public:
   std::string scratch(unsigned Number = 0);
 
   void add(const llvm::Twine &Line);
+  void call(const EntryPoint &Entry) { add("call " + Entry.Name); }
   /// A leaf function keeps data below its stack pointer, and link-time optimisation may inline this
   /// code into any function.
   void skipRedZone();

@@ -33,11 +33,6 @@ private:
   Builder Hot, Cold;
 };
 
-/// Calls an entry point that preserves the caller's registers.
-inline void callSlowPath(Builder &B, llvm::StringRef Name, llvm::ArrayRef<llvm::Value *> Args) {
-  markAsHarmless(callRuntime(B, Name, B.getVoidTy(), Args, llvm::CallingConv::PreserveAll));
-}
-
 } // namespace scc
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef SCC_PASSES_RUNTIME_H
 #define SCC_PASSES_RUNTIME_H
 
+#include "EntryPoints.h"
+
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 
@@ -16,8 +18,6 @@ inline constexpr llvm::StringLiteral SealedAttribute = "scc.handled";
 inline constexpr llvm::StringLiteral VectorReadsAttribute = "scc-vector-reads";
 /// On a declaration that is the program's own, whatever libc has by that name.
 inline constexpr llvm::StringLiteral OwnAttribute = "scc-own";
-/// What markAsHarmless leaves on a call.
-inline constexpr llvm::StringLiteral HarmlessAttribute = "scc-harmless";
 /// On an instruction whose pointers an earlier pass has dealt with.
 inline constexpr llvm::StringLiteral HandledMetadata = "scc.handled";
 /// On the storage of a global, whose alias has the name and the true size.

@@ -98,60 +98,16 @@ struct scc_bounded_base {
 // Compiled code passes a local's tag, or the complement of a row's address, as the `pool` of
 // pool_register_stack and pool_register_global. No real pool is negative.
 
-// The slow path for optimised code is called from inline assembly, with its arguments pushed, so it
-// costs the caller no register and leaves a leaf function a leaf. The caller first steps over its red
-// zone, `add $-128, %rsp`. The callee undoes that and the pushes, and preserves every register.
-//   push anchor; push site word; call __scc_slow_at                    the anchor is the base
-//   push base; push anchor; push site word; call __scc_slow_from
-//   push base; push anchor; push site word; call __scc_slow_reload; pop end; sub $-128, %rsp
-// The last gives the end that the check settled on, for a loop to carry on with. The first two also
-// come with the suffix _aside, for a call from outside its function's lines and unwind table. Those
-// take one more push: the distance from the return address to the check itself.
-//
-// Code from the first release calls __scc_check_at, __scc_check_from and
-// __scc_check_from_and_reload instead. It has no red zone, and follows a call aside with the jump back.
+// Facts about an entry point. Without the first two it follows the C convention.
+#define SCC_POPS_ARGUMENTS 1  // is called from assembly, which pushes them
+#define SCC_SAVES_REGISTERS 2 // all but r11, as clang's preserve_all does
+#define SCC_MAY_FREE 4        // or otherwise end an object that is not its caller's local
+#define SCC_REGISTERS 8       // makes its second argument the start of a pooled object
 
-// These preserve every register except r11.
-void __scc_check_range(const void *base, const void *address, size_t size, uint64_t use);
-void __scc_check_bounded(const void *start, const void *address, size_t size, uint64_t use,
-                         const struct scc_bound *bound);
-// `to - from` is about to be used as an offset, and the two may lie in different objects.
-void __scc_rebase(const void *to, const void *from);
-
-// The rest follow the C convention.
-void __scc_init(void);
-// The slow path for unoptimised code, whose instruction selector knows no other convention.
-void __scc_check(const void *base, const void *address, uint64_t access);
-void __scc_unregister_globals(const struct scc_global *first, const struct scc_global *last);
-void __scc_fill(int64_t *entries, size_t count, int64_t value);
-// Ends the VLAs and allocas between two values of the stack pointer.
-void __scc_release_stack(void *low, void *high);
-// Control came back by longjmp, an exception or vfork, past frames that did not clean up.
-void __scc_landed(void);
-void __scc_thread_entered(void);
-// Room for a local that outlasts the stack frame, or else `fallback`, the local's room in it.
-void *__scc_detach_local(void *fallback, size_t size);
-void __scc_release_local(void *room);
-
-// pool_reregister for a described reallocator, which may have registered the new object itself, or
-// let another thread have the old address: `old_p` only ends if it is older than the clock reading.
-uint64_t __scc_pool_clock(void);
-void __scc_pool_reregister(void *pool, void *new_p, void *old_p, size_t size, uint64_t clock);
-
-// A function that has no description may hand out the memory of released pooled objects again.
-void __scc_pool_forget_released(void);
-
-// Blocks of the program's own malloc, under -fscc-heap=system.
-void __scc_register_heap(void *p, size_t size);
-void __scc_unregister_heap(void *p);
-// Around realloc: the first returns what the second needs to undo it if the call fails.
-size_t __scc_suspend_heap(void *p);
-void __scc_reregister_heap(void *new_p, void *old_p, size_t size, size_t old_size);
+#define SCC_ENTRY(result, name, parameters, facts) result name parameters;
+#include "entry_points.def"
 
 #include "abi_libc.h"
-
-// The two ranges of a memcpy overlap. Preserves registers as the slow path does.
-void __scc_overlap(const void *to, const void *from, size_t size);
 
 #ifdef __cplusplus
 }
