@@ -7,7 +7,6 @@
 #include "report/draft.h"
 #include "shared/shadow.h"
 #include "stacks/depot.h"
-#include "threads/threads.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -94,7 +93,7 @@ static void *map(__typeof__(mmap) *wrapper, const struct scc_frame *site, void *
   }
   struct scc_object mapping = {.start = pages.low, .size = size, .kind = SCC_MAPPING};
   if (is_object && scc_control.constructors_started)
-    mapping.allocated_at = scc_record_stack(site, scc_this_thread());
+    mapping.allocated_at = scc_record_own_stack(site);
   scc_note_fresh_pages(pages, is_object ? &mapping : 0);
   return start;
 }

@@ -54,7 +54,7 @@ static inline bool scc_walk_on(struct scc_walk *walk) {
 scc_stack_id scc_add_stack(const struct scc_frame *site, const struct scc_thread *thread,
                            uint64_t hash);
 
-// Keeps malloc_context_size frames, from `site` on.
+// scc_record_own_stack for malloc and free, which cannot afford a call and know their thread.
 __attribute__((always_inline)) static inline scc_stack_id
 scc_record_stack(const struct scc_frame *site, const struct scc_thread *thread) {
   struct scc_walk walk = scc_start_walk(site, thread);
@@ -70,7 +70,7 @@ scc_record_stack(const struct scc_frame *site, const struct scc_thread *thread) 
   return scc_add_stack(site, thread, hash);
 }
 
-// The same for the calling thread, from code that has no thread-locals.
+// Keeps malloc_context_size frames of the calling thread, from `site` on.
 scc_stack_id scc_record_own_stack(const struct scc_frame *site);
 
 // The same from a check, whose function may not have set up its frame pointer. Much slower.

@@ -8,7 +8,6 @@
 #include "report/report.h"
 #include "shared/shadow.h"
 #include "stacks/depot.h"
-#include "threads/threads.h"
 
 #include <dlfcn.h>
 #include <malloc.h>
@@ -55,7 +54,7 @@ static void add_block(const struct scc_object *block) {
 static void register_block(void *p, size_t size, const struct scc_frame *site) {
   struct scc_object block = {.start = (uintptr_t)p,
                              .size = size,
-                             .allocated_at = scc_record_stack(site, scc_this_thread()),
+                             .allocated_at = scc_record_own_stack(site),
                              .kind = SCC_HEAP,
                              .gapless = true};
   if (!scc_lock_registry())
@@ -113,7 +112,7 @@ static void release_oldest(void) {
 static bool hold_block(void *p, const struct scc_frame *site) {
   if (!p || !scc_control.services.register_block)
     return false;
-  scc_stack_id stack = scc_record_stack(site, scc_this_thread());
+  scc_stack_id stack = scc_record_own_stack(site);
   if (!scc_lock_registry())
     return false;
   struct scc_record *record = find_block(p);
