@@ -32,14 +32,27 @@ function(scc_sources_in name)
 endfunction()
 
 # The core is linked, hidden, into every checked executable and shared library.
-set(linked_on_request objects/argv_entry.c objects/library_mlockall.c start/unlimited_quarantine.c)
+set(linked_on_request heap/operators.c objects/argv_entry.c objects/library_mlockall.c
+  start/unlimited_quarantine.c)
 set(may_use_libc_or_vectors check/handover.c lookup/frames.c objects/detached.c objects/globals.c
   objects/memory_locks.c objects/system_heap.c shared/fill.c stacks/frame_table.c stacks/unwind.c
-  start/options.c)
+  start/announce.c start/options.c)
 scc_sources_in(slow_path_sources base shared stacks objects lookup check start
   EXCEPT ${linked_on_request} ${may_use_libc_or_vectors})
 scc_sources_in(calls_and_report_sources calls report)
 scc_sources_in(thread_sources threads)
+
+# The same for an archive that goes whole into executables, and whose names they must export.
+function(scc_process_archive name)
+  scc_runtime_archive(${name} ${ARGN})
+  set(stem ${PROJECT_BINARY_DIR}/${SCC_LIB_DIR}/lib${name})
+  add_custom_command(TARGET ${name} POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -DARCHIVE=$<TARGET_FILE:${name}> -DLINKER=${CMAKE_LINKER}
+      -DREADELF=${CMAKE_READELF} -DOBJCOPY=${CMAKE_OBJCOPY}
+      -P ${PROJECT_SOURCE_DIR}/cmake/ExportedObjects.cmake
+    BYPRODUCTS ${stem}.o ${stem}-unversioned.o VERBATIM)
+  install(FILES ${stem}.o ${stem}-unversioned.o DESTINATION ${SCC_LIB_DIR})
+endfunction()
 
 # What the slow path can reach before it saves the vector registers. It must call nothing in libc.
 scc_runtime_objects(scc-slow-path ${slow_path_sources})
@@ -57,14 +70,15 @@ scc_runtime_archive(scc-core ${core_objects} ${linked_on_request})
 # The rest is for executables.
 scc_sources_in(process_sources process)
 list(APPEND process_sources $<TARGET_OBJECTS:scc-threads>)
-scc_sources_in(heap_sources heap leaks EXCEPT heap/catch.S heap/new.c heap/slab.c)
+scc_sources_in(heap_sources heap leaks EXCEPT heap/catch.S heap/new.c heap/operators.c
+  heap/slab.c)
 list(APPEND heap_sources $<TARGET_OBJECTS:scc-slot-lookup>)
 scc_sources_in(system_heap_sources system-heap)
-scc_runtime_archive(scc-heap ${process_sources} ${heap_sources})
-scc_runtime_archive(scc-new heap/catch.S heap/new.c)
-scc_runtime_archive(scc-system-heap ${process_sources} ${system_heap_sources})
-scc_runtime_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c)
-scc_runtime_archive(scc-sanitizer-hooks asan/hooks.c)
+scc_process_archive(scc-heap ${process_sources} ${heap_sources})
+scc_process_archive(scc-new heap/catch.S heap/new.c)
+scc_process_archive(scc-system-heap ${process_sources} ${system_heap_sources})
+scc_process_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c)
+scc_process_archive(scc-sanitizer-hooks asan/hooks.c)
 
 add_library(scc-preload SHARED ${core_objects} ${process_sources} ${heap_sources})
 target_compile_definitions(scc-preload PRIVATE SCC_PRELOADED)

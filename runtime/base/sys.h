@@ -16,6 +16,16 @@
 #define SCC_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SCC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+// Declares a symbol that this module may or may not define. Only scc_is_linked can tell: gold puts a
+// missing one at the module's load address, and not at null.
+#define SCC_OPTIONAL __attribute__((weak, visibility("hidden")))
+
+static inline bool scc_is_linked(const void *optional) {
+  SCC_OPTIONAL extern const char __scc_never_defined[];
+  const void *volatile missing = __scc_never_defined;
+  return optional && optional != missing;
+}
+
 // Returns the result, or a negated error number.
 static inline long scc_syscall6(long number, long a, long b, long c, long d, long e, long f) {
   register long r10 __asm__("r10") = d;

@@ -2,6 +2,7 @@
 
 #include "heap.h"
 #include "lookup/lookup.h"
+#include "shared/notices.h"
 #include "slab.h"
 #include "threads/threads.h"
 
@@ -13,6 +14,8 @@
 #pragma weak dlsym
 extern void *__libc_malloc(size_t) __attribute__((weak));
 extern struct mallinfo __libc_mallinfo(void) __attribute__((weak));
+
+#pragma weak scc_new_is_ours // A C program has none.
 
 enum scc_heap_role scc_heap_role;
 
@@ -38,13 +41,52 @@ const struct scc_foreign_allocator *scc_foreign_allocator(void) {
   return &next;
 }
 
+#ifdef SCC_PRELOADED
+// Comparing addresses will not do here. If a host that is not position-independent takes the address
+// of free, then its own stub is that address for everyone. So this asks where a call ends up.
+static bool gets_all_calls(void) {
+  static _Thread_local volatile bool is_asking, was_reached;
+  void (*volatile process_free)(void *) = free;
+  if (is_asking)
+    return was_reached = true;
+  is_asking = true;
+  process_free(0);
+  is_asking = false;
+  return was_reached;
+}
+#else
+static bool gets_all_calls(void) {
+  return !is_dynamic() || (scc_malloc_is_ours() && scc_libraries_see("malloc", malloc) &&
+                           scc_libraries_see("free", free));
+}
+#endif
+
 bool scc_decide_heap_role(void) {
-  if (scc_heap_role == SCC_UNDECIDED) {
-    bool ours = (scc_malloc_is_ours() || !is_dynamic()) && scc_libraries_see("malloc", malloc) &&
-                scc_libraries_see("free", free);
-    scc_heap_role = ours ? SCC_SERVING : SCC_FORWARDING;
-  }
+  if (scc_heap_role == SCC_UNDECIDED)
+    scc_heap_role = gets_all_calls() ? SCC_SERVING : SCC_FORWARDING;
   return scc_heap_role == SCC_SERVING;
+}
+
+void scc_announce_heap(void) {
+#ifdef SCC_PRELOADED
+  if (!scc_heap_serves())
+    scc_warn_of_unchecked_heap("the program or an earlier preloaded library has its own malloc",
+                               "preload libscc-preload.so first, or build with -fscc-heap=system");
+#else
+  if (!scc_malloc_is_ours())
+    scc_warn_of_unchecked_heap("the program has its own malloc",
+                               "link without that allocator, or build with -fscc-heap=system");
+  else if (!scc_heap_serves())
+    scc_warn_of_unchecked_heap("the link hid or replaced our malloc",
+                               "let it export ours, or build with -fscc-heap=system");
+#endif
+  if (!scc_control.options.verbosity)
+    return;
+  SCC_SAY("malloc: ", scc_control.options.has_warned_unchecked ? "another allocator's, unchecked"
+                                                               : "scc-clang's, checked");
+  if (scc_new_is_ours)
+    SCC_SAY("operator new: ", scc_new_is_ours() ? "scc-clang's, checked"
+                                                : "the program's, so a wrong delete is not found");
 }
 
 bool scc_is_foreign_block(const void *p) {

@@ -35,6 +35,12 @@ bool scc_libraries_see(const char *name, const void *definition);
 // Defined beside malloc: whether the linker chose our definitions.
 bool scc_malloc_is_ours(void);
 
+// Defined beside operator new: whether it and delete are ours in all their forms.
+bool scc_new_is_ours(void);
+
+// Says if heap blocks go unchecked, and under verbosity=1 whose malloc the process has.
+void scc_announce_heap(void);
+
 // Offers the heap's services to the core.
 void scc_attach_heap(void);
 

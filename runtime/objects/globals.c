@@ -28,7 +28,8 @@ void scc_register_global(const struct scc_global *row) {
 }
 
 void __scc_unregister_globals(const struct scc_global *first, const struct scc_global *last) {
-  if (&scc_has_process_part || !scc_lock_registry()) // An executable is never closed.
+  if (scc_is_linked(&scc_has_process_part) ||
+      !scc_lock_registry()) // An executable is never closed.
     return;
   for (const struct scc_global *row = first; row < last; row++) {
     struct scc_record *record = scc_outermost_record(address_of(row));

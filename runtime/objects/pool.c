@@ -4,6 +4,7 @@
 #include "mirrors.h"
 #include "registry.h"
 #include "shared/metadata.h"
+#include "shared/notices.h"
 #include "shared/shadow.h"
 #include "stacks/depot.h"
 
@@ -95,6 +96,8 @@ static void add_object(void *pool, struct scc_object *object) {
     return;
   struct pool *owner = get_pool(pool);
   object->name = owner->name;
+  if (scc_control.options.verbosity && object->kind == SCC_POOLED)
+    scc_announce_pool(owner->name);
   struct scc_range extent = {object->start, object->start + scc_max(object->size, 1)};
   join_pool(owner, scc_add_record(parent, object, extent));
 }

@@ -66,6 +66,7 @@ static void start_process(int argc, char **argv, char **environment) {
   scc_control.watches_exit = true;
   scc_control.sees_all_memory = scc_decide_heap_role && scc_decide_heap_role();
   scc_find_wrappers();
+  scc_announce_heap();
   scc_start_threads();
   scc_install_signal_handlers();
   pthread_atfork(before_fork, after_fork, after_fork);

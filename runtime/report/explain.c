@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 // Where the toolchain was when this module was compiled.
-extern const char __scc_explain_path[] __attribute__((weak, visibility("hidden")));
+SCC_OPTIONAL extern const char __scc_explain_path[];
 
 // A program may have a `clone` of its own.
 int __clone(int (*function)(void *), void *stack, int flags, void *argument, ...);
@@ -43,7 +43,8 @@ static const char *search_path(void) {
 static const char *find_helper(void) {
   if (scc_control.options.explain_path)
     return scc_control.options.explain_path;
-  return __scc_explain_path && can_run(__scc_explain_path) ? __scc_explain_path : search_path();
+  return scc_is_linked(__scc_explain_path) && can_run(__scc_explain_path) ? __scc_explain_path
+                                                                          : search_path();
 }
 
 struct launch {

@@ -101,7 +101,7 @@ struct scc_control {
   };
   union {
     struct scc_options options;
-    char options_room[1024];
+    char options_room[SCC_OPTIONS_ROOM];
   };
   struct scc_cores cores;
 };
@@ -124,6 +124,6 @@ static inline void scc_populate(uintptr_t start, size_t size) {
 }
 
 // Defined only in a module that holds the process part.
-extern const bool scc_has_process_part __attribute__((weak, visibility("hidden")));
+SCC_OPTIONAL extern const bool scc_has_process_part;
 
 #endif

@@ -2,6 +2,7 @@
 // scc_start uses raw system calls and no pointer in static data.
 #include "start.h"
 #include "objects/memory_locks.h"
+#include "option_table.h"
 #include "shared/control.h"
 #include "shared/shadow.h"
 
@@ -81,16 +82,15 @@ void __scc_init(void) {
   reserve(SCC_SHADOW_OFFSET, SCC_RESERVED_END, are_new_mappings_locked(), &foreign);
   scc_syscall(SYS_madvise, SCC_LOCKS_ADDRESS, SCC_PAGE, MADV_WIPEONFORK);
   scc_control.foreign = foreign;
-  scc_default_options(&scc_control.options);
+  scc_default_options(&scc_control.options, 0);
   scc_control.version = SCC_CONTROL_VERSION;
   scc_control.magic = SCC_CONTROL_MAGIC;
 }
 
 void scc_start(char **environment) {
-  if (scc_control.constructors_started)
-    return;
+  bool is_first_copy = !scc_control.constructors_started;
   scc_control.constructors_started = true;
-  scc_load_options(environment);
+  scc_load_options(environment, is_first_copy);
 }
 
 typedef void constructor(int argc, char **argv, char **environment);
@@ -99,6 +99,7 @@ static void construct(int argc, char **argv, char **environment) {
   (void)argc;
   (void)argv;
   scc_start(environment);
+  scc_announce_module();
 }
 
 // An ifunc resolver is the first code to run, in dynamic and static links alike. Its result is a

@@ -2,9 +2,16 @@
 #ifndef SCC_START_H
 #define SCC_START_H
 
-// Finishes start-up once libc can be called. Only the first call in a process does anything.
+#include <stdbool.h>
+
+// Finishes start-up once libc can be called. Any copy of the core may call it, at any time.
 void scc_start(char **environment);
 
-void scc_load_options(char **environment);
+// Reads the options from the program and its environment. If another copy of the core has done so,
+// reads only those that it was too old to know.
+void scc_load_options(char **environment, bool is_first_copy);
+
+// Warns if this module's process has no checked heap. Under verbosity=1, lists the module.
+void scc_announce_module(void);
 
 #endif

@@ -3,9 +3,11 @@
 // A freed block is held back for a while: once the allocator has it, anyone may be given it unseen.
 #include "blocks.h"
 
+#include "heap/foreign.h"
 #include "lookup/lookup.h"
 #include "objects/registry.h"
 #include "report/report.h"
+#include "shared/notices.h"
 #include "shared/shadow.h"
 #include "stacks/depot.h"
 
@@ -172,6 +174,17 @@ static bool stands_in;
 
 // Our free wants to find the record still there.
 static size_t unregister_block(void *p) { return stands_in ? SIZE_MAX : forget_block(p); }
+
+// The pass reg-custom-alloc defines this in code that allocates and was compiled for our heap.
+SCC_OPTIONAL extern const char __scc_expects_our_heap[];
+
+void scc_announce_heap(void) {
+  if (scc_is_linked(__scc_expects_our_heap))
+    scc_warn_of_unchecked_heap("-fscc-heap=system was given to the link but not to some compiles",
+                               "give it to all of them");
+  if (scc_control.options.verbosity)
+    SCC_SAY("malloc: the system's, checked where checked code calls it");
+}
 
 static void start(void) {
   __scc_init();

@@ -1,0 +1,53 @@
+#include "notices.h"
+
+#include "control.h"
+#include "metadata.h"
+
+#include <sys/uio.h>
+
+static struct iovec piece(const char *text) {
+  return (struct iovec){(void *)text, scc_length(text)};
+}
+
+void scc_say(const char *const parts[]) {
+  enum { MOST_PIECES = 16 };
+  struct iovec pieces[MOST_PIECES];
+  size_t count = 0;
+  pieces[count++] = piece("scc-clang: ");
+  while (*parts && count < MOST_PIECES - 1)
+    pieces[count++] = piece(*parts++);
+  pieces[count++] = piece("\n");
+  scc_syscall(SYS_writev, 2, pieces, count);
+}
+
+void scc_fail(const char *const parts[]) {
+  scc_say(parts);
+  for (;;)
+    scc_syscall(SYS_exit_group, 1);
+}
+
+void scc_warn_unchecked(const char *loss, const char *cause, const char *cure) {
+  struct scc_options *options = &scc_control.options;
+  if (options->has_warned_unchecked || !(options->warn_unchecked || options->verbosity))
+    return;
+  options->has_warned_unchecked = true;
+  SCC_SAY("warning: ", loss, ", because ", cause, "; ", cure,
+          ", or silence this with SCC_OPTIONS=warn_unchecked=0");
+}
+
+struct scc_announced_pool {
+  struct scc_announced_pool *next;
+  const char *name;
+};
+
+void scc_announce_pool(const char *name) {
+  name = name ? name : "(unnamed)";
+  struct scc_announced_pool *pool = scc_control.options.announced_pools;
+  for (; pool; pool = pool->next)
+    if (scc_is_same_text(pool->name, name))
+      return;
+  pool = scc_allocate_metadata(sizeof *pool);
+  *pool = (struct scc_announced_pool){scc_control.options.announced_pools, name};
+  scc_control.options.announced_pools = pool;
+  SCC_SAY("checked pool: ", name);
+}

@@ -1,0 +1,24 @@
+// One-line messages that are not reports: what is checked in this process, and what is not.
+#ifndef SCC_NOTICES_H
+#define SCC_NOTICES_H
+
+// Prints "scc-clang: " and its arguments, which are strings, as one line of stderr. Uses no libc.
+#define SCC_SAY(...) scc_say((const char *const[]){__VA_ARGS__, 0})
+void scc_say(const char *const parts[]);
+
+// The same, and then exits with status 1.
+#define SCC_FAIL(...) scc_fail((const char *const[]){__VA_ARGS__, 0})
+_Noreturn void scc_fail(const char *const parts[]);
+
+// Says which checks are off, why, and what to do, unless warn_unchecked=0. Only the first such
+// warning in a process is shown, since each copy of the core may have the same one.
+void scc_warn_unchecked(const char *loss, const char *cause, const char *cure);
+
+static inline void scc_warn_of_unchecked_heap(const char *cause, const char *cure) {
+  scc_warn_unchecked("heap blocks are not checked", cause, cure);
+}
+
+// Under verbosity=1, called for each pooled object with the registry locked. `name` may be null.
+void scc_announce_pool(const char *name);
+
+#endif
