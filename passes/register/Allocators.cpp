@@ -5,7 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Function.h"
-#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace scc;
@@ -116,6 +116,32 @@ static Error parseFields(const Directive &Kind, ArrayRef<StringRef> Fields, Allo
   return Error::success();
 }
 
+/// A name that no function can have would match nothing, and leave its pool unchecked.
+static Error checkName(StringRef Name) {
+  auto Malformed = [&](const Twine &Advice) {
+    return createStringError("'" + Name + "' is not a function's name; " + Advice);
+  };
+  // Drops what may hold any punctuation: template arguments, the anonymous namespace, ABI tags and
+  // a pattern's character classes, and an operator's sign.
+  static const Regex FreeText(
+      R"(operator(\(\)|[^[:alnum:]_(]+)|<.*>|\(anonymousnamespace\)|\[[^]]*])");
+  std::string Rest = Name.str();
+  while (FreeText.match(Rest))
+    Rest = FreeText.sub("_", Rest);
+
+  if (StringRef(Rest).contains('('))
+    return Malformed("leave out the parameters");
+  if (Name.starts_with("::"))
+    return Malformed("leave out the first '::'");
+  static const Regex Plain(R"(^[^0-9:]([^:]|::[^:])*$)");
+  const StringRef Punctuation = Name.contains('*') ? "_$.:~*?" : "_$.:~";
+  const auto Stray =
+      find_if(Rest, [&](char C) { return isASCII(C) && !isAlnum(C) && !Punctuation.contains(C); });
+  if (Stray != Rest.end())
+    return Malformed("it cannot hold '" + Twine(*Stray) + "'");
+  return Plain.match(Rest) ? Error::success() : Malformed("expected NAME or SCOPE::NAME");
+}
+
 Error AllocatorTable::addFile(StringRef Path) {
   std::string PoolName;
   return forEachLine(Path, [&](StringRef Line, unsigned Number) -> Error {
@@ -135,6 +161,8 @@ Error AllocatorTable::addFile(StringRef Path) {
       return Error::success();
     }
 
+    if (Error E = checkName(Words[1]))
+      return E;
     Allocator &Row = Rows.emplace_back(Kind->Does, Words[1].str());
     Row.PoolName = PoolName;
     Row.Origin = (Path + ":" + Twine(Number)).str();

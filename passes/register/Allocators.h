@@ -57,7 +57,7 @@ public:
   void addStandardRows();
   llvm::Error addFile(llvm::StringRef Path);
 
-  bool empty() const { return Rows.empty(); }
+  const std::deque<Allocator> &all() const { return Rows; }
 
   /// The rows that name \p F by its symbol or by its C++ name, without parameters.
   llvm::SmallVector<const Allocator *, 2> rowsFor(const llvm::Function &F) const;

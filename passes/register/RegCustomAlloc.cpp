@@ -15,8 +15,11 @@
 #include "support/Runtime.h"
 #include "support/SignatureRewriter.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #define DEBUG_TYPE "reg-custom-alloc"
 
@@ -219,6 +222,38 @@ static void hookDefinition(Function &F) {
   }
 }
 
+/// No one file can tell that a description matches nothing in the program. So each notes what it
+/// has matched, and the runtime adds the notes up under verbosity=1.
+static void noteMatches(Module &M, const AllocatorTable &Table, const RowsByFunction &Rows) {
+  SmallPtrSet<const Allocator *, 4> Matched;
+  for (const auto &Entry : Rows)
+    Matched.insert_range(Entry.second);
+  std::string Notes;
+  for (const Allocator &Row : Table.all()) {
+    if (Row.isStandard())
+      continue;
+    const std::string Description = "'" + Row.Name + "' (" + Row.Origin + ")";
+    Notes += (Matched.contains(&Row) ? '+' : '-') + Description + '\0';
+    if (options::Stats && !Matched.contains(&Row))
+      errs() << M.getSourceFileName() << ": allocator " << Description << " matched nothing\n";
+  }
+  if (Notes.empty())
+    return;
+  const std::string Name = "__scc_descriptions." + utohexstr(xxh3_64bits(Notes));
+  defineOnce(M, Name, ConstantDataArray::getString(M.getContext(), Notes, /*AddNull=*/false));
+  M.getNamedGlobal(Name)->setSection("scc_descriptions");
+  appendToUsed(M, M.getNamedGlobal(Name));
+}
+
+/// Lets a program that is linked with -fscc-heap=system learn that these blocks go unregistered.
+static bool noteUseOfOurHeap(Module &M) {
+  if (none_of(ArrayRef<StringRef>{"malloc", "calloc", "realloc", "_Znwm", "_Znam"},
+              [&](StringRef Name) { return M.getFunction(Name); }))
+    return false;
+  defineOnce(M, "__scc_expects_our_heap", ConstantInt::getTrue(M.getContext()));
+  return true;
+}
+
 static PreservedAnalyses hookModule(Module &M, bool StandardAsPools) {
   const bool OnSystemHeap = !StandardAsPools && options::Heap == options::HeapKind::System;
   AllocatorTable Table;
@@ -230,12 +265,14 @@ static PreservedAnalyses hookModule(Module &M, bool StandardAsPools) {
       return PreservedAnalyses::all();
     }
   }
-  if (Table.empty())
-    return PreservedAnalyses::all();
+  const bool Noted = !StandardAsPools && !OnSystemHeap && noteUseOfOurHeap(M);
+  if (Table.all().empty())
+    return Noted ? PreservedAnalyses::none() : PreservedAnalyses::all();
 
   RowsByFunction Rows;
   for (const Function &F : M)
     Rows[&F] = Table.rowsFor(F);
+  noteMatches(M, Table, Rows);
   for (Function &F : M) {
     if (F.isDeclaration() || F.hasFnAttribute(SealedAttribute))
       continue;
