@@ -1,6 +1,8 @@
 # Parsing and planning, which the unit tests call too.
 add_library(scc-planner STATIC
+  CommandLine.cpp
   Inputs.cpp
+  LinkerArguments.cpp
   OwnFlags.cpp
   Plan.cpp
   Request.cpp

@@ -11,7 +11,7 @@ using namespace clang::options;
 
 namespace scc::driver {
 namespace {
-enum class Kind { Source, Header, Device, Other };
+enum class Kind { Source, Preprocessed, Header, Device, Other };
 } // namespace
 
 static Kind kindOfLanguage(StringRef Language) {
@@ -19,6 +19,8 @@ static Kind kindOfLanguage(StringRef Language) {
     return Kind::Header;
   if (Language.starts_with("cuda") || Language.starts_with("hip"))
     return Kind::Device;
+  if (Language.ends_with("cpp-output"))
+    return Kind::Preprocessed;
   return Language.starts_with("assembler") ? Kind::Other : Kind::Source;
 }
 
@@ -26,6 +28,7 @@ static Kind kindOfLanguage(StringRef Language) {
 static Kind kindOfFile(StringRef Name) {
   return StringSwitch<Kind>(sys::path::extension(Name))
       .Cases({".h", ".H", ".hh", ".hpp", ".hxx", ".iih"}, Kind::Header)
+      .Cases({".i", ".ii", ".mi", ".mii"}, Kind::Preprocessed)
       .Cases({".cu", ".cui", ".hip", ".hipi"}, Kind::Device)
       .Cases({".s", ".S", ".asm", ".o", ".obj", ".lo", ".a", ".so"}, Kind::Other)
       .Default(Kind::Source);
@@ -48,6 +51,8 @@ Inputs classifyInputs(const ArgList &Args) {
         Found.ForLinker |= K != Kind::Header;
         if (K == Kind::Device)
           Found.ForDevice = Name;
+        if (K == Kind::Preprocessed)
+          Found.Preprocessed = Name;
       }
     }
   }

@@ -18,6 +18,8 @@ struct Inputs {
   bool ForLinker = false;
   /// The name of an input that is compiled for a GPU as well, if any.
   std::string ForDevice;
+  /// The name of an input that is the preprocessor's output, if any.
+  std::string Preprocessed;
 };
 
 Inputs classifyInputs(const llvm::opt::ArgList &Args);

@@ -4,7 +4,6 @@
 #include "Plan.h"
 #include "Run.h"
 
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -58,12 +57,10 @@ int main(int Argc, char **Argv) {
   const char *ProgramName = Argc > 0 ? Argv[0] : "scc-clang";
   ExitOnError Check((sys::path::filename(ProgramName) + ": error: ").str());
 
-  BumpPtrAllocator Storage;
-  SmallVector<const char *> Arguments(Argv + std::min(Argc, 1), Argv + Argc);
-  Check(cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine).expandResponseFiles(Arguments));
-  Request R = Check(parseRequest(ProgramName, Arguments));
-
   Installation Install = findInstallation(ProgramName);
+  const ArrayRef<const char *> Arguments(Argv + std::min(Argc, 1), Argv + Argc);
+  Request R =
+      Check(parseRequest(ProgramName, Arguments, {Install.Clang, vfs::getRealFileSystem()}));
   if (R.Own.Asked != Query::None) {
     Check(answerQuery(R, Install));
     return 0;
@@ -72,6 +69,8 @@ int main(int Argc, char **Argv) {
   bool UnderCache = calledByCcache();
   Plan P = Check(makePlan(R, Install, UnderCache));
   Check(requireFiles(P));
+  if (UnderCache && Check(refuseCaching(P, R)))
+    return 0;
   int Status = Check(run(P));
   if (Status == 0 && UnderCache && R.Makes == Goal::Preprocess)
     Check(appendCacheMarkers(P, R.Output));

@@ -4,16 +4,20 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
+#include <map>
+
 using namespace llvm;
 
 namespace scc::driver {
 
 constexpr StringRef CoreArchive = "libscc-core.a";
+constexpr StringRef HeapArchive = "libscc-heap.a";
+constexpr StringRef NewArchive = "libscc-new.a";
 constexpr StringRef AsanArchive = "libscc-asan.a";
 
 /// The runtime needs libc, so a program that has none can be neither given it nor checked.
 static bool isBareExecutable(const Request &R) {
-  return R.Makes == Goal::Executable && !R.DefaultLibc && !R.NamesLibc;
+  return R.Makes == Goal::Executable && !R.DefaultLibc && !R.Link.LibcAt;
 }
 
 static bool isChecked(const Request &R) {
@@ -26,8 +30,8 @@ static bool wantsAsanInterface(const Request &R) { return R.Sanitize.Address || 
 static SmallVector<StringRef> processArchives(const Request &R) {
   SmallVector<StringRef> Names;
   if (R.LinksCxxLibrary && !R.Own.SystemHeap)
-    Names.push_back("libscc-new.a");
-  Names.push_back(R.Own.SystemHeap ? "libscc-system-heap.a" : "libscc-heap.a");
+    Names.push_back(NewArchive);
+  Names.push_back(R.Own.SystemHeap ? "libscc-system-heap.a" : HeapArchive);
   if (wantsAsanInterface(R))
     Names.push_back(AsanArchive);
   if (R.Sanitize.ClangRuntime)
@@ -37,13 +41,22 @@ static SmallVector<StringRef> processArchives(const Request &R) {
 
 Strings runtimeArchives(const Request &R, const Installation &Install) {
   Strings Paths;
-  if (!R.Shared)
+  if (!R.Link.Shared)
     for (StringRef Name : processArchives(R))
       Paths.push_back(Install.path(Name));
   else if (wantsAsanInterface(R)) // So that the library links under --no-undefined.
     Paths.push_back(Install.path(AsanArchive));
   Paths.push_back(Install.path(CoreArchive));
   return Paths;
+}
+
+/// What to link for a process archive, so that libc finds our malloc whatever the link hides.
+/// cmake/ExportedObjects.cmake makes these files, and says why they work.
+static std::string exportableForm(const Request &R, StringRef Archive) {
+  const bool EscapesScript = R.Link.HasVersionScript && !R.Link.IsMold;
+  if (R.Static || !(EscapesScript || R.Link.HidesArchives))
+    return Archive.str();
+  return (sys::path::stem(Archive) + (EscapesScript ? "-unversioned.o" : ".o")).str();
 }
 
 /// A path less its ".before.bc", or a folder with a final slash: there each source lends its name.
@@ -79,7 +92,8 @@ public:
   Additions(const Request &R, const Installation &Install, Plan &P)
       : R(R), Install(Install), P(P) {}
 
-  void forPreprocessor(bool UnderCache);
+  void forPreprocessor();
+  void forCache();
   Error forCompiler();
   void forLinker();
 
@@ -100,6 +114,7 @@ private:
     add(Argument);
   }
   void addPluginOptions();
+  void addProcessArchives();
   void addProcessPart();
 
   const Request &R;
@@ -109,7 +124,7 @@ private:
 
 } // namespace
 
-void Additions::forPreprocessor(bool UnderCache) {
+void Additions::forPreprocessor() {
   // Folders that hold only our headers: the prefix's include/ could change what configure finds.
   add("-idirafter" + Install.path("include"));
   if (!isChecked(R))
@@ -128,9 +143,14 @@ void Additions::forPreprocessor(bool UnderCache) {
                                                          R.Sanitize.IgnoreLists));
   for (const std::string &File : P.PluginInputs)
     addForFrontend("-fdepfile-entry=" + File);
-  if (UnderCache)
-    for (const std::string &File : P.Parts)
-      addForFrontend("-fdepfile-entry=" + File);
+}
+
+void Additions::forCache() {
+  P.Influences.push_back(P.Program);
+  append_range(P.Influences, concat<const std::string>(P.Parts, R.ConfigFiles));
+  for (const std::string &File : P.Influences) // For ccache's depend mode.
+    addForFrontend("-fdepfile-entry=" + File);
+  append_range(P.Influences, P.PluginInputs);
 }
 
 void Additions::addPluginOptions() {
@@ -190,14 +210,28 @@ Error Additions::forCompiler() {
   return Error::success();
 }
 
-void Additions::addProcessPart() {
-  // CMake copies each archive path and -lNAME that it sees in `-v` output into other links, shared
-  // libraries among them. It passes over these spellings.
+/// Our malloc and operator new are weak. So where the user names libc or the C++ library, ours go
+/// right before it, or the linker would take that library's.
+void Additions::addProcessArchives() {
+  std::multimap<std::ptrdiff_t, std::string> Insertions;
+  for (StringRef Archive : processArchives(R)) {
+    const std::optional<size_t> Rival = Archive == HeapArchive  ? R.Link.LibcAt
+                                        : Archive == NewArchive ? R.Link.CxxLibraryAt
+                                                                : std::nullopt;
+    const std::string File = exportableForm(R, Archive);
+    P.Parts.push_back(Install.path(File));
+    // CMake copies each archive path and -lNAME that it sees in `-v` output into other links, shared
+    // libraries among them. It passes over -l:FILE and --library-path.
+    Insertions.emplace(Rival.value_or(P.Arguments.size()),
+                       "-Wl,--push-state,--whole-archive,-l:" + File + ",--pop-state");
+  }
+  for (const auto &[Position, Argument] : reverse(Insertions))
+    P.Arguments.insert(P.Arguments.begin() + Position, Argument);
   addForLinker("--library-path=" + Install.LibraryDir);
-  addForLinker("--whole-archive");
-  for (StringRef Name : processArchives(R))
-    addForLinker("-l:" + Name);
+}
 
+void Additions::addProcessPart() {
+  addProcessArchives();
   if (!R.Static) { // A library that is opened later must find the same malloc.
     P.Parts.push_back(Install.path("exports.list"));
     addForLinker("--dynamic-list=" + P.Parts.back());
@@ -239,16 +273,16 @@ void Additions::forLinker() {
 Expected<Plan> makePlan(const Request &R, const Installation &Install, bool UnderCache) {
   Plan P;
   P.Program = R.Own.Clang.empty() ? Install.Clang : R.Own.Clang;
-  if (R.CxxDriver)
-    P.Arguments.emplace_back("--driver-mode=g++");
-  append_range(P.Arguments, R.ClangArguments);
+  P.Arguments = R.ClangArguments;
   if (R.Makes == Goal::PassThrough)
     return P;
 
   P.MakesTemporaries = R.HasSource && R.Makes > Goal::Compile;
   Additions Add(R, Install, P);
   P.Arguments.emplace_back("--start-no-unused-arguments");
-  Add.forPreprocessor(UnderCache);
+  Add.forPreprocessor();
+  if (UnderCache)
+    Add.forCache();
   if (isChecked(R) && R.Makes != Goal::Preprocess)
     if (Error E = Add.forCompiler())
       return E;

@@ -25,6 +25,8 @@ struct Plan {
   Strings Parts;
   /// The user's files that the plugin reads.
   Strings PluginInputs;
+  /// Every file but the sources that shapes the compiled code.
+  Strings Influences;
   /// Clang will write objects to a temporary folder, and link them from there.
   bool MakesTemporaries = false;
 };

@@ -2,7 +2,9 @@
 // option, what is an option's value and what is an input.
 #include "Request.h"
 
+#include "CommandLine.h"
 #include "Inputs.h"
+#include "LinkerArguments.h"
 #include "OwnFlags.h"
 #include "SanitizerFlags.h"
 
@@ -17,26 +19,7 @@ using namespace clang::options;
 
 namespace scc::driver {
 
-static bool namesLibrary(const ArgList &Args, ArrayRef<StringRef> Names) {
-  auto IsNamed = [&](StringRef Library) { return is_contained(Names, Library); };
-  return any_of(Args.filtered(OPT_l), [&](const Arg *A) { return IsNamed(A->getValue()); }) ||
-         any_of(Args.filtered(OPT_Wl_COMMA, OPT_Xlinker), [&](const Arg *A) {
-           return any_of(A->getValues(),
-                         [&](StringRef Word) { return Word.consume_front("-l") && IsNamed(Word); });
-         });
-}
-
-static bool tellsLinker(const ArgList &Args, ArrayRef<StringRef> Spellings) {
-  return any_of(Args.filtered(OPT_Wl_COMMA, OPT_Xlinker), [&](const Arg *A) {
-    return any_of(A->getValues(), [&](StringRef Word) { return is_contained(Spellings, Word); });
-  });
-}
-
-static bool wantsSharedLibrary(const ArgList &Args) {
-  return Args.hasArg(OPT_shared) || tellsLinker(Args, {"-shared", "--shared", "-Bshareable"});
-}
-
-static Goal findGoal(const ArgList &Args, const Inputs &Found) {
+static Goal findGoal(const ArgList &Args, const Inputs &Found, const LinkLine &Link) {
   if (!Found.Any)
     return Goal::PassThrough;
   if (Args.hasArg(OPT_E, OPT_M, OPT_MM))
@@ -44,10 +27,9 @@ static Goal findGoal(const ArgList &Args, const Inputs &Found) {
   if (!Found.ForLinker || Args.hasArg(OPT_Action_Group, OPT__analyze, OPT_emit_ast,
                                       OPT_fmodule_header, OPT_fmodule_header_EQ))
     return Goal::Compile;
-  if (Args.hasArg(OPT_r, OPT_emit_static_lib) ||
-      tellsLinker(Args, {"-r", "-i", "-Ur", "-relocatable", "--relocatable"}))
+  if (Args.hasArg(OPT_r, OPT_emit_static_lib) || Link.Relocatable)
     return Goal::PartialLink;
-  return wantsSharedLibrary(Args) ? Goal::SharedLibrary : Goal::Executable;
+  return Link.Shared ? Goal::SharedLibrary : Goal::Executable;
 }
 
 /// Returns the argument that selects a target we cannot check, if there is one.
@@ -95,30 +77,18 @@ static void describeBuild(const ArgList &Args, Request &R) {
   R.WantsLeafFramePointers =
       Args.hasFlag(OPT_mno_omit_leaf_frame_pointer, OPT_momit_leaf_frame_pointer, false);
   R.SplitsFunctions = splitsFunctions(Args);
-  R.Shared = wantsSharedLibrary(Args);
+  R.Link.Shared |= Args.hasArg(OPT_shared);
+  R.Link.IsMold |= std::getenv("MOLD_PATH") != nullptr; // Set by `mold -run`.
   R.Static = Args.hasArg(OPT_static, OPT_static_pie);
   R.DefaultLibc = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc);
-  R.NamesLibc = namesLibrary(Args, {"c"});
-  bool CxxMode = Args.getLastArgValue(OPT_driver_mode, R.CxxDriver ? "g++" : "gcc") == "g++";
-  R.LinksCxxLibrary = (CxxMode && R.DefaultLibc && !Args.hasArg(OPT_nostdlibxx)) ||
-                      namesLibrary(Args, {"stdc++", "supc++", "c++", "c++abi"}) ||
-                      R.Sanitize.Fuzzer;
+  R.LinksCxxLibrary =
+      (isCxxMode(Args, R.CxxDriver) && R.DefaultLibc && !Args.hasArg(OPT_nostdlibxx)) ||
+      R.Link.CxxLibraryAt || R.Sanitize.Fuzzer;
 }
 
-/// The runtime must follow the inputs and `--` would make it one of them, so the `--` goes.
-static void appendInputs(const Arg &DashDash, Strings &Out) {
-  for (StringRef Name : DashDash.getValues())
-    Out.push_back(Name.starts_with("-") && Name != "-" ? "./" + Name.str() : Name.str());
-}
-
-Expected<Request> parseRequest(StringRef ProgramName, ArrayRef<const char *> Arguments) {
-  Request R;
-  if (!Arguments.empty() && StringRef(Arguments.front()).starts_with("-cc1")) {
-    R.ClangArguments.assign(Arguments.begin(), Arguments.end());
-    return R;
-  }
-  R.CxxDriver = sys::path::filename(ProgramName).contains("++");
-
+/// Fills in R from a line that refers to no response file or configuration file.
+static Error parseArguments(ArrayRef<const char *> Arguments, vfs::FileSystem &Files, Request &R) {
+  LinkerArgumentReader ForLinker(Files, R.Link);
   InputArgList Args(Arguments.begin(), Arguments.end());
   for (unsigned Next = 0; Next < Arguments.size();) {
     unsigned First = Next;
@@ -134,22 +104,22 @@ Expected<Request> parseRequest(StringRef ProgramName, ArrayRef<const char *> Arg
     Arg *A = clang::getDriverOptTable().ParseOneArg(Args, Next, Visibility(ClangOption)).release();
     if (!A) { // Its value is missing, and whatever we appended would be taken for it.
       R.ClangArguments.insert(R.ClangArguments.end(), Arguments.begin() + First, Arguments.end());
-      return R;
+      return Error::success();
     }
     Args.append(A);
-    if (A->getOption().matches(OPT__DASH_DASH))
-      appendInputs(*A, R.ClangArguments);
-    else if (!rewriteSanitizerFlag(*A, R.ClangArguments))
+    if (!rewriteSanitizerFlag(*A, R.ClangArguments) && !ForLinker.read(*A, R.ClangArguments))
       append_range(R.ClangArguments, Arguments.slice(First, Next - First));
   }
 
-  Inputs Found = classifyInputs(Args);
-  R.Makes = findGoal(Args, Found);
-  R.HasSource = Found.Source;
   R.Sanitize = readSanitizers(Args);
   describeBuild(Args, R);
+  Inputs Found = classifyInputs(Args);
+  R.Makes = findGoal(Args, Found, R.Link);
+  R.HasSource = Found.Source;
+  if (Args.hasArg(OPT_c, OPT_S) && !Args.hasArg(OPT_fsyntax_only))
+    R.PreprocessedInput = Found.Preprocessed;
   if (R.Makes == Goal::PassThrough)
-    return R;
+    return Error::success();
 
   if (Error E = checkSanitizers(Args))
     return E;
@@ -159,6 +129,27 @@ Expected<Request> parseRequest(StringRef ProgramName, ArrayRef<const char *> Arg
     consumeError(std::move(E)); // Firmware and the like are not checked on any target.
     R.Makes = Goal::PassThrough;
   }
+  return Error::success();
+}
+
+Expected<Request> parseRequest(StringRef ProgramName, ArrayRef<const char *> Arguments,
+                               const Surroundings &Around) {
+  const bool CxxDriver = sys::path::filename(ProgramName).contains("++");
+  BumpPtrAllocator Storage;
+  Expected<CommandLine> Line = spellOut(Arguments, CxxDriver, Around, Storage);
+  if (!Line)
+    return Line.takeError();
+  Request R;
+  if (isInternalCommand(Line->Arguments)) {
+    append_range(R.ClangArguments, Line->Arguments);
+    return R;
+  }
+  R.CxxDriver = CxxDriver;
+  if (CxxDriver)
+    R.ClangArguments.emplace_back("--driver-mode=g++");
+  R.ConfigFiles = Line->ConfigFiles;
+  if (Error E = parseArguments(Line->Arguments, *Around.Files, R))
+    return E;
   return R;
 }
 

@@ -4,7 +4,9 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -58,12 +60,28 @@ struct Sanitizers {
   Strings IgnoreLists;
 };
 
+/// What the linker is told.
+struct LinkLine {
+  bool Shared = false;
+  bool Relocatable = false;
+  /// Either of these may keep an executable from exporting our malloc.
+  bool HasVersionScript = false;
+  bool HidesArchives = false;
+  bool IsMold = false;
+  /// Where in ClangArguments the user first names libc, and the C++ library.
+  std::optional<size_t> LibcAt;
+  std::optional<size_t> CxxLibraryAt;
+};
+
 struct Request {
   Goal Makes = Goal::PassThrough;
   /// The user's arguments in order, less those that only the driver understands.
   Strings ClangArguments;
   Settings Own;
   Sanitizers Sanitize;
+  LinkLine Link;
+  /// The configuration files whose flags are among the arguments.
+  Strings ConfigFiles;
   /// The value of -o, if any.
   std::string Output;
 
@@ -71,6 +89,8 @@ struct Request {
   bool CxxDriver = false;
   /// Some input goes through LLVM's optimiser, unlike assembly and objects.
   bool HasSource = false;
+  /// The input that skips the preprocessor, as `a.i` does, if it is compiled to a file.
+  std::string PreprocessedInput;
   bool Freestanding = false;
   bool ChoseDebugInfo = false;
   bool SavesTemporaries = false;
@@ -79,18 +99,22 @@ struct Request {
   bool WantsLeafFramePointers = false;
   bool SplitsFunctions = false;
 
-  bool Shared = false;
   bool Static = false;
   bool LinksCxxLibrary = false;
   /// Clang adds libc to the link.
   bool DefaultLibc = true;
-  /// The user adds libc to the link.
-  bool NamesLibc = false;
 };
 
-/// Reads a command line whose response files are already expanded. Touches no file.
+/// What besides its words decides the meaning of a command line.
+struct Surroundings {
+  /// The clang that runs unless the line names another. Configuration files may lie beside it.
+  llvm::StringRef Clang;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
+};
+
 llvm::Expected<Request> parseRequest(llvm::StringRef ProgramName,
-                                     llvm::ArrayRef<const char *> Arguments);
+                                     llvm::ArrayRef<const char *> Arguments,
+                                     const Surroundings &Around);
 
 } // namespace scc::driver
 
