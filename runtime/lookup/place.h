@@ -4,7 +4,7 @@
 
 #include "shared/object.h"
 
-#include "shared/shadow.h"
+#include <scc/abi.h>
 
 struct scc_place {
   struct scc_object object; // the innermost one whose bytes or gaps hold the address, if any

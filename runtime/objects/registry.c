@@ -21,7 +21,7 @@ void scc_unlock_registry(void) {
 
 bool scc_has_shadow(uintptr_t address) {
   return address < SCC_ADDRESS_LIMIT &&
-         !scc_in_range(scc_control.foreign, (uintptr_t)scc_entry_address(address));
+         !scc_in_range(scc_control.intruders, (uintptr_t)scc_entry_address(address));
 }
 
 void *scc_take_spare(void **spares, size_t size) {

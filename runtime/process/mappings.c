@@ -34,7 +34,7 @@ static bool intrudes_on_slabs(struct scc_range pages) {
 }
 
 static bool intrudes_on_shadow(struct scc_range pages) {
-  struct scc_range taken_before = scc_control.foreign;
+  struct scc_range taken_before = scc_control.intruders;
   return pages.low < SCC_RESERVED_END && pages.high > SCC_SHADOW_OFFSET &&
          !(pages.low >= taken_before.low && pages.high <= taken_before.high);
 }

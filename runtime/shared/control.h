@@ -76,11 +76,11 @@ enum { SCC_DETACHED_CLASSES = 11 };
 struct scc_control {
   uint64_t magic;
   uint32_t version;
-  bool constructors_started; // so libc is relocated and threads have a thread pointer
-  bool sees_all_memory;      // the executable's heap and mmap are the process's
-  bool unknown_is_marked;    // a pointer from unknown memory has been kept out of bounds
-  bool watches_exit;         // someone will turn survived errors into a failing status
-  struct scc_range foreign;  // spans the mappings that were in the shadow's range before it
+  bool constructors_started;  // so libc is relocated and threads have a thread pointer
+  bool sees_all_memory;       // the executable's heap and mmap are the process's
+  bool unknown_is_marked;     // a pointer from unknown memory has been kept out of bounds
+  bool watches_exit;          // someone will turn survived errors into a failing status
+  struct scc_range intruders; // spans the mappings that were in the shadow's range before it
   struct scc_range main_stack;
   _Atomic uintptr_t metadata_used;
   _Atomic uintptr_t depot_used;

@@ -7,7 +7,6 @@
 
 #include <scc/abi.h>
 
-#define SCC_ADDRESS_LIMIT ((uintptr_t)1 << SCC_ADDRESS_BITS)
 // The memory whose entries fill one page of shadow.
 #define SCC_PAGE_SPAN (SCC_PAGE / sizeof(int64_t) * SCC_GRANULE)
 

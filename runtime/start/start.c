@@ -37,8 +37,8 @@ static bool are_new_mappings_locked(void) {
   return locked;
 }
 
-// Maps all of [low, high) that is free, and widens `foreign` over the rest.
-static void reserve(uintptr_t low, uintptr_t high, bool avoid_lock, struct scc_range *foreign) {
+// Maps all of [low, high) that is free, and widens `intruders` over the rest.
+static void reserve(uintptr_t low, uintptr_t high, bool avoid_lock, struct scc_range *intruders) {
   const int flags = MAP_FIXED_NOREPLACE | MAP_NORESERVE;
   long result =
       avoid_lock ? scc_map_unlocked(low, high - low, flags) : scc_map(low, high - low, flags);
@@ -54,13 +54,13 @@ static void reserve(uintptr_t low, uintptr_t high, bool avoid_lock, struct scc_r
     check_for_image_at(low);
     if (low == SCC_SHADOW_OFFSET || high > SCC_LOCKS_ADDRESS)
       die_beside_sanitizer();
-    foreign->low = foreign->high ? foreign->low : low;
-    foreign->high = high;
+    intruders->low = intruders->high ? intruders->low : low;
+    intruders->high = high;
     return;
   }
   uintptr_t middle = scc_round_down(low + (high - low) / 2, SCC_PAGE);
-  reserve(low, middle, avoid_lock, foreign);
-  reserve(middle, high, avoid_lock, foreign);
+  reserve(low, middle, avoid_lock, intruders);
+  reserve(middle, high, avoid_lock, intruders);
 }
 
 void __scc_init(void) {
@@ -78,10 +78,10 @@ void __scc_init(void) {
   }
   if (__asan_init)
     die_beside_sanitizer();
-  struct scc_range foreign = {0, 0};
-  reserve(SCC_SHADOW_OFFSET, SCC_RESERVED_END, are_new_mappings_locked(), &foreign);
+  struct scc_range intruders = {0, 0};
+  reserve(SCC_SHADOW_OFFSET, SCC_RESERVED_END, are_new_mappings_locked(), &intruders);
   scc_syscall(SYS_madvise, SCC_LOCKS_ADDRESS, SCC_PAGE, MADV_WIPEONFORK);
-  scc_control.foreign = foreign;
+  scc_control.intruders = intruders;
   scc_default_options(&scc_control.options, 0);
   scc_control.version = SCC_CONTROL_VERSION;
   scc_control.magic = SCC_CONTROL_MAGIC;

@@ -8,6 +8,7 @@
 #define SCC_GRANULE_SHIFT 5
 #define SCC_GRANULE 32
 #define SCC_ADDRESS_BITS 47
+#define SCC_ADDRESS_LIMIT ((uintptr_t)1 << SCC_ADDRESS_BITS)
 
 // Entries that are no end address. All but SCC_UNKNOWN fail every comparison, as do negative
 // ones, which carry a payload (see docs/design.md).
