@@ -1,6 +1,8 @@
 add_library(scc-runtime-flags INTERFACE)
 target_include_directories(scc-runtime-flags INTERFACE . include)
-target_compile_definitions(scc-runtime-flags INTERFACE _GNU_SOURCE)
+option(SCC_RUNTIME_ASSERTIONS "Have the runtime test its own invariants" OFF)
+target_compile_definitions(scc-runtime-flags INTERFACE _GNU_SOURCE
+  SCC_ASSERTIONS=$<BOOL:${SCC_RUNTIME_ASSERTIONS}>)
 # No stack protector: the canary lives behind the thread pointer, which start-up does not have yet.
 target_compile_options(scc-runtime-flags INTERFACE $<$<COMPILE_LANGUAGE:C>:
   -O2 -fPIC -fvisibility=hidden -fno-builtin -fno-omit-frame-pointer -fno-stack-protector

@@ -1,5 +1,7 @@
 #include "tree.h"
 
+#include "assertions.h"
+
 static uint64_t priority(const struct scc_node *node) {
   uint64_t hash = node->low * 0x9e3779b97f4a7c15;
   return (hash ^ (hash >> 32)) * 0xd6e8feb86659fd93;
@@ -27,6 +29,7 @@ static struct scc_node **child_towards(struct scc_node *parent, const struct scc
 }
 
 void scc_tree_insert(struct scc_node **root, struct scc_node *node) {
+  SCC_ASSERT(node->low < node->high && !scc_tree_overlap(*root, node->low, node->high));
   while (*root && priority(*root) > priority(node))
     root = child_towards(*root, node);
   struct scc_node **below = &node->left, **above = &node->right;
@@ -46,6 +49,7 @@ void scc_tree_insert(struct scc_node **root, struct scc_node *node) {
 }
 
 void scc_tree_remove(struct scc_node **root, const struct scc_node *node) {
+  SCC_ASSERT(scc_tree_find(*root, node->low) == node);
   while (*root != node)
     root = child_towards(*root, node);
   struct scc_node *below = node->left, *above = node->right;

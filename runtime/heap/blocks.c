@@ -1,4 +1,4 @@
-// Looks blocks up, wherever their records are.
+// Looks heap blocks up: a small one in its slab's records, and a large one in the registry.
 #include "heap.h"
 
 #include "objects/registry.h"

@@ -1,4 +1,6 @@
-// Allocation and freeing. Between refills and batches, a thread touches no lock and no shared line.
+// Allocation and freeing. A thread takes slots from slabs that it owns (sweep.h), and collects the
+// slots that it frees in a batch (quarantine.h). It needs the heap's lock only when a slab is used up
+// or the batch is full.
 #include "heap.h"
 
 #include "foreign.h"
@@ -87,6 +89,9 @@ INLINE void *allocate_slot(size_t size, unsigned size_class, enum scc_allocator 
   sweep->bits &= sweep->bits - 1;
   uintptr_t start = sweep->word_start + index * slot_size;
   struct scc_slot *slot = &sweep->word_slots[index];
+  SCC_ASSERT(sweep->slab->owned && sweep->slab->size_class == size_class);
+  SCC_ASSERT(scc_padded_size(size) <= slot_size && slot_size - size <= SCC_MOST_SLACK);
+  SCC_ASSERT(!(slot->status & SCC_SLOT_LIVE));
   // Whatever comes out of quarantine has left the caches, and is too scattered to be foreseen.
   if (sweep->bits) {
     uintptr_t next = sweep->word_start + (size_t)__builtin_ctzll(sweep->bits) * slot_size;
@@ -120,11 +125,9 @@ COLD static void *allocate_large(size_t size, size_t alignment, enum scc_allocat
                            size);
 }
 
-INLINE bool fits_slot(size_t size) { return size <= SCC_LARGEST_SLOT - SCC_MAX_GAP; }
-
 INLINE void *allocate(size_t size, enum scc_allocator allocator, const struct scc_frame *site,
                       scc_stack_id stack, bool zeroed) {
-  if (SCC_UNLIKELY(!fits_slot(size)))
+  if (SCC_UNLIKELY(!scc_fits_slot(size)))
     return allocate_large(size, 1, allocator, stack);
   return allocate_slot(size, scc_size_class(scc_padded_size(size)), allocator, site, stack, zeroed);
 }
@@ -139,12 +142,10 @@ void *scc_allocate_zeroed(size_t size, const struct scc_frame *site) {
 
 void *scc_allocate_aligned(size_t size, size_t alignment, enum scc_allocator allocator,
                            const struct scc_frame *site) {
-  if (fits_slot(size) && alignment <= SCC_LARGEST_SLOT) {
-    unsigned size_class = scc_aligned_size_class(scc_padded_size(size), alignment);
-    if (scc_slot_size(size_class) - size <= SCC_MOST_SLACK)
-      return allocate_slot(size, size_class, allocator, site, record(site), false);
-  }
-  return allocate_large(size, alignment, allocator, record(site));
+  unsigned size_class = scc_aligned_size_class(size, alignment);
+  if (size_class == SCC_SIZE_CLASSES)
+    return allocate_large(size, alignment, allocator, record(site));
+  return allocate_slot(size, size_class, allocator, site, record(site), false);
 }
 
 COLD static void forget_extras(uintptr_t start, size_t size, uint8_t flags) {
@@ -207,6 +208,7 @@ INLINE bool free_slot(uintptr_t start, enum scc_allocator allocator, size_t size
       !__atomic_compare_exchange_n(&slot->status, &live, SCC_SLOT_FREED | allocator, false,
                                    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     return false;
+  SCC_ASSERT(!scc_is_freed(scc_entry(start)));
   if (SCC_UNLIKELY(slot->flags))
     forget_extras(start, slot_size - slot->slack, slot->flags);
   fill_slot_shadow(start, slot_size, scc_freed_entry(stack));
@@ -244,7 +246,7 @@ void *scc_reallocate(void *p, size_t size, const struct scc_frame *site) {
     return scc_allocate(size, SCC_MALLOC, site);
   scc_stack_id stack = record(site);
   void *fresh = 0;
-  if (!scc_in_slabs(old.start) && !fits_slot(size) && !free_hook)
+  if (!scc_in_slabs(old.start) && !scc_fits_slot(size) && !free_hook)
     fresh = scc_move_large(old.start, new_large_block(size, SCC_MALLOC, stack));
   if (!fresh) {
     fresh = allocate(size, SCC_MALLOC, site, stack, false);

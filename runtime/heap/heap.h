@@ -1,4 +1,5 @@
-// The heap, beneath the names that programs call it by.
+// The allocator behind malloc (malloc.c) and operator new. Blocks up to 254 KiB are slots in slabs
+// (slab.h), and the rest have a mapping each (large.h).
 #ifndef SCC_HEAP_H
 #define SCC_HEAP_H
 

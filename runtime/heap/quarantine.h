@@ -1,5 +1,7 @@
-// Keeps freed slots from reuse for a while. Threads hand them in by the batch, and the oldest batch
-// goes back into the slabs' bitmaps, so reuse is in address order whatever order they were freed in.
+// Keeps freed slots from reuse, so that a stale pointer still finds them freed. Each thread fills a
+// batch and adds it to one queue. When the queue holds more than quarantine_size_mb, the slots of its
+// oldest batch are released into their slabs' bitmaps. Unlike a free list, a bitmap gives them out in
+// address order, whatever order they were freed in.
 #ifndef SCC_QUARANTINE_H
 #define SCC_QUARANTINE_H
 

@@ -4,8 +4,9 @@
 
 struct scc_lock scc_heap_lock;
 
+// Slabs that no thread owns. A partial one has blocks and room for more. The others are empty, and
+// the warm ones still have their pages.
 static struct scc_slab *partial_slabs[SCC_SIZE_CLASSES];
-// Without any block. The warm ones still have their pages.
 static struct scc_slab *warm_slabs, *cold_slabs;
 static size_t warm_count;
 static _Atomic size_t slab_count;
@@ -18,7 +19,29 @@ static uintptr_t start_of(const struct scc_slab *slab) {
 
 static size_t word_count(const struct scc_slab *slab) { return (slab->slot_count + 63) / 64; }
 
+// The count agrees with the bitmap, and only a slab that no thread owns waits in a list.
+static bool is_consistent(const struct scc_slab *slab) {
+  size_t released = 0;
+  for (size_t word = 0; word < word_count(slab); word++)
+    released += (size_t)__builtin_popcountll(scc_records_of(slab)->released[word]);
+  return released == slab->released_count && released <= slab->slot_count &&
+         !(slab->owned && slab->listed);
+}
+
+// Their records say so, and their shadow lets no access pass.
+static bool are_freed(const struct scc_slab *slab, size_t word, uint64_t bits) {
+  for (; bits; bits &= bits - 1) {
+    size_t index = word * 64 + (size_t)__builtin_ctzll(bits);
+    uintptr_t start = slab->first_slot + index * slab->slot_size;
+    if (index >= slab->slot_count || (scc_records_of(slab)->slots[index].status & SCC_SLOT_LIVE) ||
+        scc_entry(start) > SCC_LAST_CODE)
+      return false;
+  }
+  return true;
+}
+
 static void enlist(struct scc_slab **list, struct scc_slab *slab) {
+  SCC_ASSERT(!slab->listed && !slab->owned);
   slab->next = *list;
   slab->back_link = list;
   if (*list)
@@ -28,6 +51,7 @@ static void enlist(struct scc_slab **list, struct scc_slab *slab) {
 }
 
 static struct scc_slab *delist(struct scc_slab *slab) {
+  SCC_ASSERT(slab->listed && *slab->back_link == slab);
   *slab->back_link = slab->next;
   if (slab->next)
     slab->next->back_link = slab->back_link;
@@ -88,13 +112,13 @@ static struct scc_slab *find_empty_slab(unsigned size_class, bool used_one_up) {
     scc_fill_words((int64_t *)records->slots, slab->slot_count, 0);
     scc_fill_words((int64_t *)records->released, SCC_BITMAP_WORDS, 0);
   }
-  // The lead keeps a gap before the first slot.
-  size_t lead = scc_max(scc_slot_alignment(size_class), 2 * (size_t)SCC_GRANULE);
+  // The margin is the gap before the first slot.
+  size_t margin = scc_max(scc_slot_alignment(size_class), 2 * (size_t)SCC_GRANULE);
   slab->size_class = (uint8_t)size_class;
   slab->slot_size = (uint32_t)scc_slot_size(size_class);
-  slab->first_slot = start_of(slab) + lead;
+  slab->first_slot = start_of(slab) + margin;
   slab->reciprocal = ((uint64_t)1 << SCC_RECIPROCAL_SHIFT) / slab->slot_size + 1;
-  slab->slot_count = (uint32_t)((SCC_SLAB_SIZE - lead) / slab->slot_size);
+  slab->slot_count = (uint32_t)((SCC_SLAB_SIZE - margin) / slab->slot_size);
   slab->next_trim = slab->slot_count / 2;
   scc_fill_words((int64_t *)records->released, word_count(slab), -1);
   records->released[word_count(slab) - 1] >>= -slab->slot_count % 64;
@@ -102,6 +126,7 @@ static struct scc_slab *find_empty_slab(unsigned size_class, bool used_one_up) {
 }
 
 struct scc_slab *scc_adopt_slab(unsigned size_class, bool used_one_up) {
+  SCC_ASSERT(scc_holds_lock(&scc_heap_lock));
   struct scc_slab *slab = partial_slabs[size_class] ? delist(partial_slabs[size_class])
                                                     : find_empty_slab(size_class, used_one_up);
   if (!slab)
@@ -113,6 +138,7 @@ struct scc_slab *scc_adopt_slab(unsigned size_class, bool used_one_up) {
   }
   slab->released_count = 0;
   slab->owned = true;
+  SCC_ASSERT(slab->size_class == size_class && is_consistent(slab));
   return slab;
 }
 
@@ -120,6 +146,7 @@ static void shelve_empty_slab(struct scc_slab *slab) {
   enum { MOST_WARM_SLABS = 16 };
   if (slab->listed)
     delist(slab);
+  SCC_ASSERT(is_consistent(slab));
   slab->recycled = true;
   if (warm_count == MOST_WARM_SLABS)
     discard_slab(slab);
@@ -138,12 +165,14 @@ static void reconsider(struct scc_slab *slab) {
 }
 
 void scc_disown_slab(struct scc_slab *slab, bool exhausted) {
+  SCC_ASSERT(scc_holds_lock(&scc_heap_lock) && slab->owned);
   struct scc_slab_records *records = scc_records_of(slab);
   for (size_t word = 0; !exhausted && word < word_count(slab); word++) {
     records->released[word] |= records->available[word];
     slab->released_count += (uint32_t)__builtin_popcountll(records->available[word]);
   }
   slab->owned = false;
+  SCC_ASSERT(is_consistent(slab));
   reconsider(slab);
 }
 
@@ -192,6 +221,8 @@ static void retire_slots(struct scc_slab *slab, unsigned count) {
 }
 
 void scc_release_slots(struct scc_slab *slab, size_t word, uint64_t bits) {
+  SCC_ASSERT(scc_holds_lock(&scc_heap_lock) && are_freed(slab, word, bits));
+  SCC_ASSERT(!(scc_records_of(slab)->released[word] & bits));
   unsigned count = (unsigned)__builtin_popcountll(bits);
   if (scc_control.options.quarantine_size_mb == SCC_UNLIMITED) {
     retire_slots(slab, count);
@@ -208,7 +239,7 @@ void scc_describe_slot(uintptr_t address, struct scc_object *block) {
   const struct scc_slab *slab = &SCC_SLABS[number];
   if (number >= slab_count || !slab->slot_count)
     return;
-  // The lead is the first slot's gap, and the tail is the last one's.
+  // The margin is the first slot's gap, and the tail is the last one's.
   size_t index =
       address < slab->first_slot ? 0 : scc_min(scc_slot_index(slab, address), slab->slot_count - 1);
   struct scc_slot slot = scc_slab_records(number)->slots[index];

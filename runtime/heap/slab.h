@@ -1,65 +1,31 @@
-// Small blocks: slots of one size, in slabs that are handed out in address order.
+// Small blocks live in slabs. A slab is 1 MiB, cut into slots of one size class:
+//
+//   | margin | slot 0: block, gap | slot 1: block, gap | ... | tail |
 //
 // Nothing about a block is stored next to it, where an overflow by unchecked code could reach. A
-// slab has a header in one dense array, and its bitmaps and a record per slot in another area.
+// slab's header is in one dense array, and its bitmaps and a record per slot are in another area. An
+// address leads to all three by arithmetic alone.
+//
+// A slot is available (to the thread that owns the slab), then live, then freed and in quarantine,
+// then released. It becomes available again when a thread next adopts the slab. Under an unlimited
+// quarantine it is retired instead, and its pages go back to the system.
 #ifndef SCC_SLAB_H
 #define SCC_SLAB_H
 
 #include "shared/control.h"
 #include "shared/shadow.h"
+#include "size_classes.h"
 
 enum {
   SCC_SLAB_SHIFT = 20,
   SCC_SLAB_SIZE = 1 << SCC_SLAB_SHIFT,
   SCC_MOST_SLOTS = SCC_SLAB_SIZE / SCC_GRANULE,
   SCC_BITMAP_WORDS = SCC_MOST_SLOTS / 64,
-  SCC_LARGEST_SLOT = 256 << 10,
-  // Every multiple of a granule up to 512 bytes, then four sizes to each doubling.
-  SCC_LINEAR_CLASSES = 16,
-  SCC_COARSE_CLASSES = 4 * 9,
-  // The coarse sizes are round numbers, so the same field of many blocks would fall into a few
-  // cache sets. Their slots are one cache line longer, except in a second series for aligned blocks.
-  SCC_STAGGER = 64,
-  SCC_FIRST_ALIGNED_CLASS = SCC_LINEAR_CLASSES + SCC_COARSE_CLASSES,
-  SCC_SIZE_CLASSES = SCC_FIRST_ALIGNED_CLASS + SCC_COARSE_CLASSES,
 };
-
-static inline unsigned scc_size_class(size_t padded_size) {
-  if (padded_size <= (size_t)SCC_LINEAR_CLASSES * SCC_GRANULE)
-    return (unsigned)(padded_size / SCC_GRANULE) - 1;
-  unsigned magnitude = 63 - (unsigned)__builtin_clzl(padded_size - 1);
-  return SCC_LINEAR_CLASSES + 4 * (magnitude - 9) + ((padded_size - 1) >> (magnitude - 2) & 3);
-}
-
-static inline size_t scc_slot_size(unsigned size_class) {
-  if (size_class < SCC_LINEAR_CLASSES)
-    return (size_t)(size_class + 1) * SCC_GRANULE;
-  unsigned step = (size_class - SCC_LINEAR_CLASSES) % SCC_COARSE_CLASSES;
-  return ((size_t)(5 + step % 4) << (7 + step / 4)) +
-         (size_class < SCC_FIRST_ALIGNED_CLASS ? SCC_STAGGER : 0);
-}
-
-// Each slot of a class is aligned to this.
-static inline size_t scc_slot_alignment(unsigned size_class) {
-  size_t size = scc_slot_size(size_class);
-  return size & -size;
-}
-
-// `alignment` is at most SCC_LARGEST_SLOT.
-static inline unsigned scc_aligned_size_class(size_t padded_size, size_t alignment) {
-  unsigned size_class = scc_size_class(padded_size);
-  while (scc_slot_alignment(size_class) < alignment) {
-    bool is_staggered = size_class >= SCC_LINEAR_CLASSES && size_class < SCC_FIRST_ALIGNED_CLASS;
-    size_class += is_staggered ? SCC_COARSE_CLASSES : 1;
-  }
-  return size_class;
-}
 
 // A slot's status: one of these, plus the enum scc_allocator of its block.
 enum { SCC_SLOT_VACANT = 0, SCC_SLOT_LIVE = 4, SCC_SLOT_FREED = 8, SCC_SLOT_ALLOCATOR = 3 };
 enum { SCC_SLOT_MARKED = 1, SCC_SLOT_NESTS = 2, SCC_SLOT_MAY_LEAK = 4 };
-
-enum { SCC_MOST_SLACK = UINT16_MAX };
 
 struct scc_slot {
   scc_stack_id allocated_at; // the stack that freed it is in its shadow
@@ -114,7 +80,7 @@ static inline size_t scc_slot_index(const struct scc_slab *slab, uintptr_t addre
                                  : offset * slab->reciprocal >> SCC_RECIPROCAL_SHIFT;
 }
 
-// Guards the lists of slabs, the quarantine and the list of freed large blocks.
+// Guards the lists of slabs, the quarantine and the large blocks.
 extern struct scc_lock scc_heap_lock;
 
 // The rest want the heap's lock held.

@@ -1,9 +1,12 @@
-// Each thread takes its slots from slabs of its own, which it sweeps through in address order.
+// A sweep is a thread's place in a slab that it owns. It hands out the slab's available slots in
+// address order, one 64-bit word of the bitmap at a time. At first a thread has one for each class.
 //
-// Freed slots are not reused for a while, so the blocks that live on would end up scattered among
-// short-lived ones, with a line of shadow and of records each. Blocks from one place in the code
-// tend to live equally long. So once a small class is busy, it has several lanes, each with its own
-// slab, and the allocator's caller picks the lane.
+// Say a parser makes a tree node and a temporary string in turn, both in 64-byte slots. Freed slots
+// are not reused for a while, so the nodes would end up in every other slot, and a walk of the tree
+// would need twice the cache and twice the shadow. But blocks from one place in the code tend to live
+// equally long. So once a thread has used up a slab of a class up to 512 bytes, it keeps eight sweeps
+// for that class, called lanes, each in a slab of its own. A hash of malloc's return address picks
+// the lane, which puts the nodes side by side in one slab and the strings in another.
 #ifndef SCC_SWEEP_H
 #define SCC_SWEEP_H
 

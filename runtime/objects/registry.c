@@ -1,5 +1,6 @@
 #include "registry.h"
 
+#include "base/assertions.h"
 #include "marks.h"
 #include "shared/handover.h"
 #include "shared/metadata.h"
@@ -45,8 +46,17 @@ struct scc_record *scc_innermost_record(struct scc_record *record, uintptr_t add
   return record;
 }
 
+// The record can be found from its parent, whose extent holds its own.
+static bool is_in_place(const struct scc_record *record) {
+  struct scc_record *parent = record->parent;
+  return scc_tree_find(*scc_records_in(parent), record->node.low) == &record->node &&
+         (!parent || (parent->object.nests && parent->node.low <= record->node.low &&
+                      record->node.high <= parent->node.high));
+}
+
 // Whatever gives a record up does this first: the slow path reads cached records without the lock.
 static void retire(struct scc_record *record, enum scc_state state) {
+  SCC_ASSERT(scc_holds_lock(&scc_unforked.registry) && is_in_place(record));
   record->object.state = state;
   if (record->object.marked)
     scc_uncache_mark(scc_end_of(&record->object));
@@ -79,6 +89,7 @@ void scc_remove_record(struct scc_record *record) {
 }
 
 static void vacate(struct scc_record *parent, struct scc_range range) {
+  SCC_ASSERT(scc_holds_lock(&scc_unforked.registry));
   for (struct scc_node *old;
        (old = scc_tree_overlap(*scc_records_in(parent), range.low, range.high));)
     scc_remove_record(scc_as_record(old));
@@ -100,6 +111,8 @@ static void make_up_for_gap(const struct scc_object *object, struct scc_range ex
 
 struct scc_record *scc_add_record(struct scc_record *parent, const struct scc_object *object,
                                   struct scc_range extent) {
+  SCC_ASSERT(object->kind != SCC_NO_OBJECT);
+  SCC_ASSERT(extent.low <= object->start && scc_end_of(object) <= extent.high);
   vacate(parent, extent);
   make_up_for_gap(object, extent);
   struct scc_record *record = scc_take_spare(&scc_control.registry.spare_records, sizeof *record);
@@ -110,5 +123,6 @@ struct scc_record *scc_add_record(struct scc_record *parent, const struct scc_ob
   scc_tree_insert(scc_records_in(parent), &record->node);
   if (parent)
     parent->object.nests = true;
+  SCC_ASSERT(is_in_place(record));
   return record;
 }

@@ -1,5 +1,6 @@
 #include "lock.h"
 
+#include "base/assertions.h"
 #include "control.h"
 
 #include <limits.h>
@@ -33,6 +34,7 @@ bool scc_lock(struct scc_lock *lock) {
 }
 
 void scc_unlock(struct scc_lock *lock) {
+  SCC_ASSERT(!lock->holder || scc_holds_lock(lock)); // Nobody's in a forked child.
   lock->holder = 0;
   if (lock->sleepers && atomic_exchange(&lock->sleepers, 0))
     scc_syscall(SYS_futex, &lock->sleepers, FUTEX_WAKE_PRIVATE, INT_MAX);

@@ -3,6 +3,7 @@
 #ifndef SCC_SHADOW_H
 #define SCC_SHADOW_H
 
+#include "base/assertions.h"
 #include "base/sys.h"
 
 #include <scc/abi.h>
@@ -19,15 +20,6 @@ static inline int64_t scc_entry(uintptr_t address) {
   return __atomic_load_n(scc_entry_address(address), __ATOMIC_RELAXED);
 }
 
-static inline void scc_set_entry(uintptr_t address, int64_t entry) {
-  __atomic_store_n(scc_entry_address(address), entry, __ATOMIC_RELAXED);
-}
-
-// Does nothing if someone else has changed the entry meanwhile.
-static inline bool scc_swap_entry(uintptr_t address, int64_t old, int64_t entry) {
-  return __sync_bool_compare_and_swap(scc_entry_address(address), old, entry);
-}
-
 static inline bool scc_is_end(int64_t entry) {
   return entry > SCC_LAST_CODE && entry != SCC_UNKNOWN;
 }
@@ -40,6 +32,24 @@ static inline bool scc_is_end(int64_t entry) {
 static inline bool scc_is_tag(int64_t entry) { return (uint64_t)~entry < 4 * SCC_ADDRESS_LIMIT; }
 static inline int64_t scc_freed_entry(uint32_t stack) { return INT64_MIN / 2 + stack; }
 static inline bool scc_is_freed(int64_t entry) { return entry <= scc_freed_entry(UINT32_MAX); }
+
+static inline bool scc_is_valid_entry(int64_t entry) {
+  if (entry < 0)
+    return scc_is_tag(entry) || (scc_is_freed(entry) && entry >= scc_freed_entry(0));
+  return scc_is_end(entry) ? (uintptr_t)entry <= SCC_ADDRESS_LIMIT
+                           : entry <= SCC_SPLIT || entry == SCC_UNKNOWN;
+}
+
+static inline void scc_set_entry(uintptr_t address, int64_t entry) {
+  SCC_ASSERT(scc_is_valid_entry(entry));
+  __atomic_store_n(scc_entry_address(address), entry, __ATOMIC_RELAXED);
+}
+
+// Does nothing if someone else has changed the entry meanwhile.
+static inline bool scc_swap_entry(uintptr_t address, int64_t old, int64_t entry) {
+  SCC_ASSERT(scc_is_valid_entry(entry));
+  return __sync_bool_compare_and_swap(scc_entry_address(address), old, entry);
+}
 
 // __scc_fill for the slow path, which has no vector registers.
 void scc_fill_words(int64_t *words, size_t count, int64_t value);

@@ -1,5 +1,6 @@
-// The executable's record of each thread. Threads announce themselves, at their first allocation or
-// from their start routine, so pthread_create need not be replaced.
+// The executable's record of each thread: its stack and its number. pthread_create is not replaced.
+// A thread is met at its first allocation, or when a checked start routine calls
+// __scc_thread_entered, and a pthread key's destructor tells of its end.
 #ifndef SCC_THREADS_H
 #define SCC_THREADS_H
 
