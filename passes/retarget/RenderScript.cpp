@@ -40,6 +40,18 @@ Type *rs::pointeeOf(const Value *Pointer) {
   return Cast ? pointeeOf(Cast->getOperand(0)) : nullptr;
 }
 
+bool rs::isWideVector(const Type *T) {
+  const auto *Vector = dyn_cast_if_present<FixedVectorType>(T);
+  return Vector && is_contained({3U, 4U}, Vector->getNumElements()) &&
+         Vector->getScalarSizeInBits() == 64;
+}
+
+bool rs::isWideVectorName(StringRef Spelling) {
+  Spelling.consume_front("unsigned ");
+  return (Spelling.consume_back(" vector[3]") || Spelling.consume_back(" vector[4]")) &&
+         is_contained({"long", "long long", "double"}, Spelling);
+}
+
 std::optional<SmallVector<std::string>> rs::sourceParameters(const Function &F) {
   ItaniumPartialDemangler Demangler;
   const std::string Symbol = F.getName().str();

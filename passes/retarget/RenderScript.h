@@ -1,4 +1,4 @@
-// What the RenderScript passes share: telling the five object types apart without pointee types.
+// What the RenderScript passes share: recovering the source's types, which bitcode has lost.
 #ifndef SCC_PASSES_RENDERSCRIPT_H
 #define SCC_PASSES_RENDERSCRIPT_H
 
@@ -21,6 +21,8 @@ namespace scc::rs {
 
 inline constexpr unsigned ObjectSize = 32;
 inline constexpr unsigned ObjectAlignment = 8;
+/// Of three or four `long`s or `double`s.
+inline constexpr unsigned WideVectorSize = 32;
 
 /// "rs_allocation" and so on if \p T is one of the five, whatever suffix its name has; else empty.
 llvm::StringRef objectName(const llvm::Type *T);
@@ -34,6 +36,14 @@ llvm::Type *pointeeOf(const llvm::Value *Pointer);
 
 /// The parameter types in the mangled name of \p F, as C++ spells them.
 std::optional<llvm::SmallVector<std::string>> sourceParameters(const llvm::Function &F);
+
+/// \p T may be null.
+bool isWideVector(const llvm::Type *T);
+/// For one of sourceParameters' spellings.
+bool isWideVectorName(llvm::StringRef Spelling);
+
+/// The parameters of \p F that are wide vectors in the source. Warns of those that may be.
+llvm::SmallVector<unsigned> findWideArguments(const llvm::Function &F);
 
 } // namespace scc::rs
 

@@ -1,5 +1,5 @@
 // rs-retarget: makes RenderScript's portable bitcode, which is AArch64's, a module for x86-64, and
-// runs the two RenderScript passes on it. What would mean something else there is an error, never
+// runs the RenderScript passes on it. What would mean something else there is an error, never
 // wrong code; so is IR for any other target.
 #include "RenderScript.h"
 #include "support/Options.h"
@@ -20,13 +20,12 @@ using namespace scc;
 constexpr StringLiteral PortableTriple = "aarch64-none-linux-gnueabi";
 constexpr StringLiteral NativeTriple = "x86_64-pc-linux-gnu";
 
-/// The two conventions agree on scalars, and on vectors that take one register.
-static bool passesAlike(const Type *T) {
+/// Scalars need no conversion, and rs-vectors converts the vectors that fit in a register.
+static bool canPass(const Type *T) {
   constexpr unsigned RegisterBits = 128;
   if (const auto *Vector = dyn_cast<FixedVectorType>(T))
-    return T->getPrimitiveSizeInBits() == RegisterBits ||
-           (T->getPrimitiveSizeInBits() == RegisterBits / 2 && Vector->getNumElements() > 1) ||
-           (Vector->getNumElements() == 3 && T->getScalarSizeInBits() == 32);
+    return Vector->getNumElements() > 1 && T->getScalarSizeInBits() >= 8 &&
+           T->getPrimitiveSizeInBits() <= RegisterBits;
   return T->isVoidTy() || T->isPointerTy() || T->isFloatTy() || T->isDoubleTy() || T->isHalfTy() ||
          (T->isIntegerTy() && T->getIntegerBitWidth() <= 64);
 }
@@ -41,7 +40,7 @@ static bool isPointerOrReference(StringRef Spelling) {
   return Spelling.ends_with("*") || Spelling.ends_with("&") || Spelling.contains("(*");
 }
 
-/// A mangled name also shows the structs and small vectors that AArch64 has turned into other types.
+/// A mangled name also shows the structs that AArch64 has turned into pointers.
 static std::string findMangledProblem(const Function &F) {
   const auto Parameters = rs::sourceParameters(F);
   const unsigned First = F.hasStructRetAttr() ? 1 : 0;
@@ -49,7 +48,8 @@ static std::string findMangledProblem(const Function &F) {
     return "";
   for (auto [Index, Spelling] : enumerate(*Parameters)) {
     const Type *T = F.getArg(First + Index)->getType();
-    const bool IsCopy = T->isPointerTy() && !isPointerOrReference(Spelling);
+    const bool IsCopy =
+        T->isPointerTy() && !isPointerOrReference(Spelling) && !rs::isWideVectorName(Spelling);
     if (StringRef(Spelling).contains("va_list"))
       return "it takes a va_list";
     if (IsCopy && !(rs::isObjectName(Spelling) && (!F.isDeclaration() || !F.hasAddressTaken())))
@@ -64,8 +64,11 @@ static std::string findSignatureProblem(const Function &F) {
   if (F.hasLocalLinkage() || (F.isDeclaration() && F.use_empty()))
     return "";
   for (const Type *T : F.getFunctionType()->subtypes())
-    if (!passesAlike(T))
+    if (!canPass(T))
       return "the two conventions pass its '" + spell(T) + "' differently";
+  if (const Type *Result = F.getParamStructRetType(0);
+      Result && Result->isVectorTy() && !rs::isWideVector(Result))
+    return "the two conventions return its '" + spell(Result) + "' differently";
   return F.isDeclaration() ? findMangledProblem(F) : "";
 }
 
@@ -83,7 +86,7 @@ static std::string findBodyProblem(const Function &F) {
     if (!Call || !Call->getFunctionType()->isVarArg())
       continue;
     for (const Value *Extra : drop_begin(Call->args(), Call->getFunctionType()->getNumParams()))
-      if (!passesAlike(Extra->getType()))
+      if (!canPass(Extra->getType()))
         return "the two conventions pass its variadic '" + spell(Extra->getType()) +
                "' differently";
   }
@@ -129,6 +132,9 @@ static void retarget(Function &F) {
   if (F.isDeclaration() && !F.isIntrinsic() && !F.use_empty())
     extendNarrowArguments(F);
   if (!F.isDeclaration()) {
+    // An x86-64 caller takes all eight bits of a bool to be meant.
+    if (F.getReturnType()->isIntegerTy(1))
+      F.addRetAttr(Attribute::ZExt);
     F.addFnAttr("frame-pointer", "all");
     F.setUWTableKind(UWTableKind::Async);
   }
@@ -175,5 +181,7 @@ PreservedAnalyses RsRetargetPass::run(Module &M, ModuleAnalysisManager &Analyses
   // The first adds calls of rsSetObject, which the second then converts.
   RsInvokeHelperPass::run(M, Analyses);
   RsCallConvPass::run(M, Analyses);
+  // Last, since the others match parameters with mangled names by their positions.
+  RsVectorsPass::run(M, Analyses);
   return PreservedAnalyses::none();
 }

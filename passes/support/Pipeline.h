@@ -32,6 +32,7 @@ SCC_DECLARE_PASS(RegStackPass);
 SCC_DECLARE_PASS(RsCallConvPass);
 SCC_DECLARE_PASS(RsInvokeHelperPass);
 SCC_DECLARE_PASS(RsRetargetPass);
+SCC_DECLARE_PASS(RsVectorsPass);
 SCC_DECLARE_PASS(SealPass);
 SCC_DECLARE_PASS(TagVectorReadsPass);
 

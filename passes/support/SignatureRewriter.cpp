@@ -26,6 +26,10 @@ void SignatureRewriter::retypeParameter(unsigned Index, Type *Type, StringRef Su
       Type, Index, true, Suffix.str(), Attributes};
 }
 
+void SignatureRewriter::removeParameter(unsigned Index) {
+  erase_if(Parameters, [&](const Parameter &P) { return P.OriginalIndex == Index; });
+}
+
 FunctionType *SignatureRewriter::type() const {
   SmallVector<Type *> Types;
   for (const Parameter &P : Parameters)

@@ -20,6 +20,9 @@ public:
   void retypeParameter(unsigned Index, llvm::Type *Type, llvm::StringRef Suffix,
                        llvm::AttributeSet Attributes);
 
+  /// Drops the original parameter \p Index, which the body must no longer use.
+  void removeParameter(unsigned Index);
+
   void setReturnType(llvm::Type *Type) { ReturnType = Type; }
 
   /// Computes what the body knew as \p Old from the retyped parameter \p New.
