@@ -3,10 +3,10 @@ add_library(scc-planner STATIC
   CommandLine.cpp
   Inputs.cpp
   LinkerArguments.cpp
-  OwnFlags.cpp
   Plan.cpp
   Request.cpp
   SanitizerFlags.cpp
+  SccFlags.cpp
 )
 target_include_directories(scc-planner PUBLIC .)
 target_link_libraries(scc-planner PUBLIC llvm-headers clang-options PRIVATE scc-warnings)

@@ -1,8 +1,9 @@
-// scc-clang and scc-clang++: parse the arguments, plan one clang command, and run it.
+// scc-clang and scc-clang++. They parse the arguments (Request.h), plan one clang command that adds
+// our plugins and runtime to them (Plan.h), and run it (Run.h).
 #include "CompilerCache.h"
-#include "OwnFlags.h"
 #include "Plan.h"
 #include "Run.h"
+#include "SccFlags.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -40,11 +41,11 @@ static Error requireFiles(const Plan &P) {
 }
 
 static Error answerQuery(const Request &R, const Installation &Install) {
-  if (R.Own.Asked == Query::Help) {
+  if (R.Scc.Asked == Query::Help) {
     printHelp(outs());
     return Error::success();
   }
-  Strings Paths = R.Own.Asked == Query::PrintPlugin ? Strings{Install.passPlugin()}
+  Strings Paths = R.Scc.Asked == Query::PrintPlugin ? Strings{Install.passPlugin()}
                                                     : runtimeArchives(R, Install);
   if (Error E = requireParts(Paths))
     return E;
@@ -61,7 +62,7 @@ int main(int Argc, char **Argv) {
   const ArrayRef<const char *> Arguments(Argv + std::min(Argc, 1), Argv + Argc);
   Request R =
       Check(parseRequest(ProgramName, Arguments, {Install.Clang, vfs::getRealFileSystem()}));
-  if (R.Own.Asked != Query::None) {
+  if (R.Scc.Asked != Query::None) {
     Check(answerQuery(R, Install));
     return 0;
   }

@@ -29,9 +29,9 @@ static bool wantsAsanInterface(const Request &R) { return R.Sanitize.Address || 
 /// What only an executable may hold, since a process has one of each.
 static SmallVector<StringRef> processArchives(const Request &R) {
   SmallVector<StringRef> Names;
-  if (R.LinksCxxLibrary && !R.Own.SystemHeap)
+  if (R.LinksCxxLibrary && !R.Scc.SystemHeap)
     Names.push_back(NewArchive);
-  Names.push_back(R.Own.SystemHeap ? "libscc-system-heap.a" : HeapArchive);
+  Names.push_back(R.Scc.SystemHeap ? "libscc-system-heap.a" : HeapArchive);
   if (wantsAsanInterface(R))
     Names.push_back(AsanArchive);
   if (R.Sanitize.ClangRuntime)
@@ -73,7 +73,7 @@ static std::string keptBitcodePrefix(const Request &R) {
 /// The program's default options, in the syntax of SCC_OPTIONS.
 static Expected<std::string> builtInOptions(const Request &R) {
   Strings Options;
-  if (StringRef Path = R.Own.LogFile; !Path.empty()) {
+  if (StringRef Path = R.Scc.LogFile; !Path.empty()) {
     StringRef Quote = Path.contains('"') ? "'" : "\"";
     if (Path.contains(Quote))
       return createStringError("the path of '-fmemsafety-logfile' cannot hold both kinds of quote");
@@ -139,7 +139,7 @@ void Additions::forPreprocessor() {
     addForFrontend("-fsanitize=leak");
 
   append_range(P.Parts, Strings{Install.passPlugin(), Install.frontendPlugin()});
-  append_range(P.PluginInputs, concat<const std::string>(R.Own.AllocatorFiles, R.Own.IgnoreLists,
+  append_range(P.PluginInputs, concat<const std::string>(R.Scc.AllocatorFiles, R.Scc.IgnoreLists,
                                                          R.Sanitize.IgnoreLists));
   for (const std::string &File : P.PluginInputs)
     addForFrontend("-fdepfile-entry=" + File);
@@ -154,25 +154,25 @@ void Additions::forCache() {
 }
 
 void Additions::addPluginOptions() {
-  const Settings &Own = R.Own;
+  const Settings &Scc = R.Scc;
   const std::initializer_list<std::pair<bool, StringRef>> Switches = {
-      {Own.Fields, "-scc-fields"},
-      {Own.SystemHeap, "-scc-heap=system"},
-      {Own.RenderScript, "-scc-renderscript"},
-      {Own.Stats, "-scc-stats"},
-      {Own.StrictPointers, "-scc-strict-pointers"},
-      {Own.UseAfterReturn || R.Sanitize.UseAfterReturn, "-scc-use-after-return"},
+      {Scc.Fields, "-scc-fields"},
+      {Scc.SystemHeap, "-scc-heap=system"},
+      {Scc.RenderScript, "-scc-renderscript"},
+      {Scc.Stats, "-scc-stats"},
+      {Scc.StrictPointers, "-scc-strict-pointers"},
+      {Scc.UseAfterReturn || R.Sanitize.UseAfterReturn, "-scc-use-after-return"},
       {R.Sanitize.Address, "-scc-replace-asan"},
       {R.Sanitize.Address, "-ignore-redundant-instrumentation"},
   };
   for (auto [On, Option] : Switches)
     if (On)
       addForLlvm(Option);
-  for (const std::string &File : Own.AllocatorFiles)
+  for (const std::string &File : Scc.AllocatorFiles)
     addForLlvm("-scc-allocators=" + File);
-  for (const std::string &File : concat<const std::string>(Own.IgnoreLists, R.Sanitize.IgnoreLists))
+  for (const std::string &File : concat<const std::string>(Scc.IgnoreLists, R.Sanitize.IgnoreLists))
     addForLlvm("-scc-ignorelist=" + File);
-  if (Own.KeepBitcode)
+  if (Scc.KeepBitcode)
     addForLlvm("-scc-keep-bitcode=" + keptBitcodePrefix(R));
 }
 
@@ -205,7 +205,7 @@ Error Additions::forCompiler() {
     add("-gdwarf-4");
   if (!R.ChoseDebugInfo)
     add("-gline-tables-only");
-  if (R.Own.RenderScript)
+  if (R.Scc.RenderScript)
     add("-Wno-override-module");
   return Error::success();
 }
@@ -240,13 +240,13 @@ void Additions::addProcessPart() {
     addForLinker("--eh-frame-hdr"); // Reports unwind by this table, which clang leaves out here.
     addForLinker("--defsym=__scc_allocate_tls=_dl_allocate_tls"); // For the leak check.
   }
-  if (R.Own.SystemHeap)
+  if (R.Scc.SystemHeap)
     for (StringRef Name : {"free", "realloc", "malloc_usable_size"})
       addForLinker("--wrap=" + Name);
   if (R.Sanitize.ClangRuntime)
     for (StringRef Name : {"set_death_callback", "install_malloc_and_free_hooks"})
       addForLinker("--wrap=__sanitizer_" + Name);
-  if (R.Own.UnlimitedQuarantine)
+  if (R.Scc.UnlimitedQuarantine)
     addForLinker("--undefined=__scc_unlimited_quarantine");
 }
 
@@ -272,7 +272,7 @@ void Additions::forLinker() {
 
 Expected<Plan> makePlan(const Request &R, const Installation &Install, bool UnderCache) {
   Plan P;
-  P.Program = R.Own.Clang.empty() ? Install.Clang : R.Own.Clang;
+  P.Program = R.Scc.Clang.empty() ? Install.Clang : R.Scc.Clang;
   P.Arguments = R.ClangArguments;
   if (R.Makes == Goal::PassThrough)
     return P;

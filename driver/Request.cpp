@@ -5,8 +5,8 @@
 #include "CommandLine.h"
 #include "Inputs.h"
 #include "LinkerArguments.h"
-#include "OwnFlags.h"
 #include "SanitizerFlags.h"
+#include "SccFlags.h"
 
 #include "clang/Options/Options.h"
 #include "llvm/Option/ArgList.h"
@@ -33,7 +33,7 @@ static Goal findGoal(const ArgList &Args, const Inputs &Found, const LinkLine &L
 }
 
 /// Returns the argument that selects a target we cannot check, if there is one.
-static const Arg *findForeignTarget(const ArgList &Args) {
+static const Arg *findUnsupportedTarget(const ArgList &Args) {
   if (const Arg *A = Args.getLastArg(OPT_m16, OPT_m32, OPT_mx32, OPT_m64))
     if (!A->getOption().matches(OPT_m64))
       return A;
@@ -48,7 +48,7 @@ static const Arg *findForeignTarget(const ArgList &Args) {
 
 static Error checkTarget(const ArgList &Args, const Inputs &Found) {
   std::string Culprit = Found.ForDevice;
-  if (const Arg *A = findForeignTarget(Args))
+  if (const Arg *A = findUnsupportedTarget(Args))
     Culprit = A->getAsString(Args);
   if (Culprit.empty())
     return Error::success();
@@ -92,8 +92,8 @@ static Error parseArguments(ArrayRef<const char *> Arguments, vfs::FileSystem &F
   InputArgList Args(Arguments.begin(), Arguments.end());
   for (unsigned Next = 0; Next < Arguments.size();) {
     unsigned First = Next;
-    if (isOwnFlag(Arguments[First])) {
-      if (Error E = parseOwnFlag(Arguments, Next, R.Own))
+    if (isSccFlag(Arguments[First])) {
+      if (Error E = parseSccFlag(Arguments, Next, R.Scc))
         return E;
       continue;
     }

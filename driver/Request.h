@@ -29,7 +29,7 @@ enum class Goal {
 /// A question that the driver answers without clang.
 enum class Query { None, Help, PrintPlugin, PrintRuntime };
 
-/// What the driver's own flags set.
+/// What the -fscc- flags set.
 struct Settings {
   Query Asked = Query::None;
   std::string Clang;
@@ -77,7 +77,7 @@ struct Request {
   Goal Makes = Goal::PassThrough;
   /// The user's arguments in order, less those that only the driver understands.
   Strings ClangArguments;
-  Settings Own;
+  Settings Scc;
   Sanitizers Sanitize;
   LinkLine Link;
   /// The configuration files whose flags are among the arguments.

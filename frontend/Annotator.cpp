@@ -113,7 +113,7 @@ private:
       return walk(*Template->getTemplatedDecl());
     annotateSymbol(D);
     if (const auto *Function = dyn_cast<FunctionDecl>(&D); Function && isProgramsOwn(*Function))
-      annotate(D, scc::annotation::Own);
+      annotate(D, scc::annotation::Namesake);
     if (auto *Global = dyn_cast<VarDecl>(&D); Global && Global->hasGlobalStorage()) {
       if (WantOrigins)
         annotate(D, scc::annotation::Origin + className(*Global));

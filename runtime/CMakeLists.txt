@@ -4,7 +4,7 @@ option(SCC_RUNTIME_ASSERTIONS "Have the runtime test its own invariants" OFF)
 target_compile_definitions(scc-runtime-flags INTERFACE _GNU_SOURCE
   SCC_ASSERTIONS=$<BOOL:${SCC_RUNTIME_ASSERTIONS}>)
 # No stack protector: the canary lives behind the thread pointer, which start-up does not have yet.
-target_compile_options(scc-runtime-flags INTERFACE $<$<COMPILE_LANGUAGE:C>:
+target_compile_options(scc-runtime-flags INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:
   -O2 -fPIC -fvisibility=hidden -fno-builtin -fno-omit-frame-pointer -fno-stack-protector
   -fasynchronous-unwind-tables -ftls-model=initial-exec -U_FORTIFY_SOURCE>)
 target_link_libraries(scc-runtime-flags INTERFACE scc-warnings)
@@ -72,12 +72,12 @@ scc_runtime_archive(scc-core ${core_objects} ${linked_on_request})
 # The rest is for executables.
 scc_sources_in(process_sources process)
 list(APPEND process_sources $<TARGET_OBJECTS:scc-threads>)
-scc_sources_in(heap_sources heap leaks EXCEPT heap/catch.S heap/new.c heap/operators.c
+scc_sources_in(heap_sources heap leaks EXCEPT heap/new.c heap/operators.c
   heap/slab.c)
 list(APPEND heap_sources $<TARGET_OBJECTS:scc-slot-lookup>)
 scc_sources_in(system_heap_sources system-heap)
 scc_process_archive(scc-heap ${process_sources} ${heap_sources})
-scc_process_archive(scc-new heap/catch.S heap/new.c)
+scc_process_archive(scc-new heap/catch.cpp heap/new.c)
 scc_process_archive(scc-system-heap ${process_sources} ${system_heap_sources})
 scc_process_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c)
 scc_process_archive(scc-sanitizer-hooks asan/hooks.c)

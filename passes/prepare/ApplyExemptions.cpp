@@ -47,7 +47,7 @@ static bool recordAnnotation(const Constant &Entry, FactTable &Table) {
   if (Entry.getNumOperands() < 3 || !getConstantStringInfo(Entry.getOperand(1), Text) ||
       !getConstantStringInfo(Entry.getOperand(2), File))
     return false;
-  if (Text == annotation::Own) {
+  if (Text == annotation::Namesake) {
     Table[Entry.getOperand(0)->stripPointerCasts()].IsOwn = true;
     return true;
   }

@@ -11,11 +11,11 @@ using namespace llvm;
 using namespace scc;
 using Role = Allocator::Role;
 
-void AllocatorTable::addStandardRows() {
+void AllocatorTable::addStandardAllocators() {
   auto Add = [&](Role Does, std::initializer_list<StringRef> Names, ArrayRef<unsigned> Size = {}) {
     const bool TakesPointer = Does == Role::Release || Does == Role::Reallocate;
     for (StringRef Name : Names)
-      Rows.push_back(
+      Descriptions.push_back(
           {.Does = Does, .Name = Name.str(), .SizeArguments{Size}, .Pointer{TakesPointer ? 1 : 0}});
   };
   Add(Role::Allocate,
@@ -61,7 +61,7 @@ static Error badValue(StringRef Field, StringRef Expected) {
   return createStringError("in '" + Field + "', expected " + Expected);
 }
 
-static Error parseSize(StringRef Field, StringRef Text, Allocator &Row) {
+static Error parseSize(StringRef Field, StringRef Text, Allocator &Described) {
   for (StringRef Factor : split(Text, '*')) {
     const bool InBytes = Factor.consume_back("bytes");
     uint64_t Number = 0;
@@ -69,9 +69,9 @@ static Error parseSize(StringRef Field, StringRef Text, Allocator &Row) {
       return badValue(
           Field, "argument numbers from 1, or a number of bytes, as in size=1*2 or size=1*16bytes");
     if (InBytes)
-      Row.SizeFactor *= Number;
+      Described.SizeFactor *= Number;
     else
-      Row.SizeArguments.push_back(Number);
+      Described.SizeArguments.push_back(Number);
   }
   return Error::success();
 }
@@ -89,7 +89,7 @@ static Error parseSource(StringRef Field, StringRef Text, Allocator::Source &Sou
   return Error::success();
 }
 
-static Error parseFields(const Directive &Kind, ArrayRef<StringRef> Fields, Allocator &Row) {
+static Error parseFields(const Directive &Kind, ArrayRef<StringRef> Fields, Allocator &Described) {
   SmallVector<StringRef> Seen;
   for (StringRef Field : Fields) {
     const auto [Key, Value] = Field.split('=');
@@ -99,10 +99,11 @@ static Error parseFields(const Directive &Kind, ArrayRef<StringRef> Fields, Allo
     if (is_contained(Seen, Key))
       return createStringError("'" + Key + "' is given twice");
     Seen.push_back(Key);
-    Allocator::Source &Source = Key == "pool"     ? Row.Pool
-                                : Key == "parent" ? Row.Parent
-                                                  : Row.Pointer;
-    if (Error E = Key == "size" ? parseSize(Field, Value, Row) : parseSource(Field, Value, Source))
+    Allocator::Source &Source = Key == "pool"     ? Described.Pool
+                                : Key == "parent" ? Described.Parent
+                                                  : Described.Pointer;
+    if (Error E =
+            Key == "size" ? parseSize(Field, Value, Described) : parseSource(Field, Value, Source))
       return E;
     if (Key != "size" && Source.Position == Allocator::Source::Result && Kind.Does != Role::Create)
       return createStringError("only 'create' takes '" + Field + "'");
@@ -110,7 +111,7 @@ static Error parseFields(const Directive &Kind, ArrayRef<StringRef> Fields, Allo
   for (StringRef Key : split(Kind.Required, ' '))
     if (!Key.empty() && !is_contained(Seen, Key))
       return createStringError("'" + Kind.Word + "' needs '" + Key + "='");
-  if (Kind.Does == Role::Allocate && Row.Pointer && !Row.Pointer.Indirect)
+  if (Kind.Does == Role::Allocate && Described.Pointer && !Described.Pointer.Indirect)
     return createStringError(
         "'allocate' can only store its pointer through an argument, as in pointer=*1");
   return Error::success();
@@ -163,16 +164,16 @@ Error AllocatorTable::addFile(StringRef Path) {
 
     if (Error E = checkName(Words[1]))
       return E;
-    Allocator &Row = Rows.emplace_back(Kind->Does, Words[1].str());
-    Row.PoolName = PoolName;
-    Row.Origin = (Path + ":" + Twine(Number)).str();
+    Allocator &Described = Descriptions.emplace_back(Kind->Does, Words[1].str());
+    Described.PoolName = PoolName;
+    Described.Origin = (Path + ":" + Twine(Number)).str();
     if (Words[1].contains('*')) {
-      Expected<GlobPattern> Pattern = GlobPattern::create(Row.Name);
+      Expected<GlobPattern> Pattern = GlobPattern::create(Described.Name);
       if (!Pattern)
         return Pattern.takeError();
-      Row.Pattern = std::move(*Pattern);
+      Described.Pattern = std::move(*Pattern);
     }
-    return parseFields(*Kind, ArrayRef(Words).drop_front(2), Row);
+    return parseFields(*Kind, ArrayRef(Words).drop_front(2), Described);
   });
 }
 
@@ -188,16 +189,16 @@ static std::string qualifiedName(const std::string &Symbol) {
   return Text;
 }
 
-SmallVector<const Allocator *, 2> AllocatorTable::rowsFor(const Function &F) const {
+SmallVector<const Allocator *, 2> AllocatorTable::descriptionsOf(const Function &F) const {
   const std::string Symbol = GlobalValue::dropLLVMManglingEscape(F.getName()).str();
   const std::string Name = qualifiedName(Symbol);
   SmallVector<const Allocator *, 2> Found;
-  for (const Allocator &Row : Rows)
-    if (Row.Pattern ? Row.Pattern->match(Symbol) || Row.Pattern->match(Name)
-                    : Row.Name == Symbol || Row.Name == Name)
-      Found.push_back(&Row);
+  for (const Allocator &Described : Descriptions)
+    if (Described.Pattern ? Described.Pattern->match(Symbol) || Described.Pattern->match(Name)
+                          : Described.Name == Symbol || Described.Name == Name)
+      Found.push_back(&Described);
   // `opaque` is for whatever has no description.
-  if (any_of(Found, [](const Allocator *Row) { return Row->Does < Role::Helper; }))
-    erase_if(Found, [](const Allocator *Row) { return Row->Does >= Role::Helper; });
+  if (any_of(Found, [](const Allocator *Described) { return Described->Does < Role::Helper; }))
+    erase_if(Found, [](const Allocator *Described) { return Described->Does >= Role::Helper; });
   return Found;
 }

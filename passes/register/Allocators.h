@@ -1,5 +1,6 @@
-// Allocators as rows of a table: the standard ones, and those that a project describes in a file.
-// docs/allocators.md gives the format.
+// What each allocator function does, and which of its arguments are the pool, the pointer and the
+// size. The table holds the standard functions, and those that a project describes in a file with
+// lines such as `allocate arena_alloc pool=1 size=2`. docs/allocators.md gives the format.
 #ifndef SCC_PASSES_ALLOCATORS_H
 #define SCC_PASSES_ALLOCATORS_H
 
@@ -54,16 +55,16 @@ struct Allocator {
 
 class AllocatorTable {
 public:
-  void addStandardRows();
+  void addStandardAllocators();
   llvm::Error addFile(llvm::StringRef Path);
 
-  const std::deque<Allocator> &all() const { return Rows; }
+  const std::deque<Allocator> &all() const { return Descriptions; }
 
-  /// The rows that name \p F by its symbol or by its C++ name, without parameters.
-  llvm::SmallVector<const Allocator *, 2> rowsFor(const llvm::Function &F) const;
+  /// The descriptions that name \p F by its symbol or by its C++ name, without parameters.
+  llvm::SmallVector<const Allocator *, 2> descriptionsOf(const llvm::Function &F) const;
 
 private:
-  std::deque<Allocator> Rows;
+  std::deque<Allocator> Descriptions;
 };
 
 } // namespace scc

@@ -4,10 +4,14 @@
 // becomes
 //   %raw = call ptr @arena_alloc(ptr %arena, i64 %n)
 //   call void @pool_register(ptr %arena, ptr %raw, i64 %n)
-//   %p = call ptr asm "", "=r,0"(ptr %raw)        ; a base, even once the allocator is inlined
+//   %p = call ptr asm "", "=r,0"(ptr %raw)
 //
-// Alone in `opt` it also knows malloc and its kin. The driver leaves those to the runtime, unless
-// the program keeps its own heap. An allocator's own functions go unchecked and unhooked.
+// The asm does nothing, but the optimiser cannot see through it. Without it, inlining arena_alloc
+// would show that %p came from the arena, and accesses would be judged against the whole arena.
+//
+// Run by name in `opt`, the pass treats malloc and its kin in the same way. In a normal build the
+// runtime's malloc registers its blocks, so those calls are hooked only under -fscc-heap=system.
+// The described functions themselves are not checked, and their calls of each other are not hooked.
 #include "Allocators.h"
 #include "support/Counter.h"
 #include "support/Options.h"
@@ -34,8 +38,8 @@ SCC_COUNTER(NumMismatched, "Calls of standard allocators skipped for their proto
 /// An `sret` parameter is not one that the source has.
 static unsigned firstArgument(const CallBase &Call) { return Call.hasStructRetAttr() ? 1 : 0; }
 
-/// Returns what is wrong with describing \p Call by \p Row, or nothing.
-static std::string findMismatch(const Allocator &Row, const CallBase &Call) {
+/// Returns what is wrong with describing \p Call by \p Described, or nothing.
+static std::string findMismatch(const Allocator &Described, const CallBase &Call) {
   const unsigned Count = Call.arg_size() - firstArgument(Call);
   auto Check = [&](int Position, bool WantsInteger) -> std::string {
     const bool IsResult = Position == Source::Result;
@@ -51,11 +55,12 @@ static std::string findMismatch(const Allocator &Row, const CallBase &Call) {
                           .str();
   };
   std::string Problem;
-  for (const unsigned Position : Row.SizeArguments)
+  for (const unsigned Position : Described.SizeArguments)
     Problem = Problem.empty() ? Check(static_cast<int>(Position), true) : Problem;
-  for (const Source &Each : {Row.Pool, Row.Pointer, Row.Parent})
+  for (const Source &Each : {Described.Pool, Described.Pointer, Described.Parent})
     Problem = Problem.empty() && Each ? Check(Each.Position, false) : Problem;
-  const bool Returns = Row.Does <= Role::Reallocate && !(Row.Does == Role::Allocate && Row.Pointer);
+  const bool Returns = Described.Does <= Role::Reallocate &&
+                       !(Described.Does == Role::Allocate && Described.Pointer);
   return Problem.empty() && Returns ? Check(Source::Result, false) : Problem;
 }
 
@@ -63,8 +68,8 @@ namespace {
 
 class CallSite {
 public:
-  CallSite(const Allocator &Row, CallBase &Call, bool OnSystemHeap)
-      : Row(Row), Call(Call), OnSystemHeap(OnSystemHeap), Before(&Call),
+  CallSite(const Allocator &Described, CallBase &Call, bool OnSystemHeap)
+      : Described(Described), Call(Call), OnSystemHeap(OnSystemHeap), Before(&Call),
         After(&*insertionPointAfter(Call)) {
     After.SetCurrentDebugLocation(Call.getDebugLoc());
   }
@@ -80,7 +85,7 @@ private:
   void hookSystemHeap();
   void hookAllocation();
 
-  const Allocator &Row;
+  const Allocator &Described;
   CallBase &Call;
   bool OnSystemHeap;
   Builder Before, After;
@@ -97,10 +102,10 @@ Value *CallSite::valueOf(Builder &B, Source From) const {
 
 /// An allocator that has no pool argument gets a symbol to stand for its one pool.
 Value *CallSite::pool(Builder &B) const {
-  if (Row.Pool || Row.PoolName.empty())
-    return valueOf(B, Row.Pool);
+  if (Described.Pool || Described.PoolName.empty())
+    return valueOf(B, Described.Pool);
   Module &M = *Call.getModule();
-  const std::string Name = "__scc_pool." + Row.PoolName;
+  const std::string Name = "__scc_pool." + Described.PoolName;
   return M.getOrInsertGlobal(Name, B.getInt8Ty(), [&] {
     auto *Symbol = new GlobalVariable(M, B.getInt8Ty(), false, GlobalValue::WeakAnyLinkage,
                                       B.getInt8(0), Name);
@@ -110,11 +115,12 @@ Value *CallSite::pool(Builder &B) const {
 }
 
 Value *CallSite::size() {
-  if (Row.Does == Role::Duplicate)
+  if (Described.Does == Role::Duplicate)
     return After.CreateAdd(callRuntime(After, runtime::nullstrlen, {&Call}), After.getInt64(1));
-  Value *Size =
-      Row.SizeFactor == 1 && !Row.SizeArguments.empty() ? nullptr : After.getInt64(Row.SizeFactor);
-  for (const unsigned Position : Row.SizeArguments) {
+  Value *Size = Described.SizeFactor == 1 && !Described.SizeArguments.empty()
+                    ? nullptr
+                    : After.getInt64(Described.SizeFactor);
+  for (const unsigned Position : Described.SizeArguments) {
     Value *Factor = After.CreateZExtOrTrunc(argument(Position), After.getInt64Ty());
     Size = Size ? After.CreateMul(Size, Factor) : Factor;
   }
@@ -122,12 +128,12 @@ Value *CallSite::size() {
 }
 
 void CallSite::hookSystemHeap() {
-  if (Row.Does == Role::Release) {
+  if (Described.Does == Role::Release) {
     callRuntime(Before, runtime::__scc_unregister_heap, {argument(1)});
-  } else if (Row.Does == Role::Reallocate) {
+  } else if (Described.Does == Role::Reallocate) {
     Value *OldSize = callRuntime(Before, runtime::__scc_suspend_heap, {argument(1)});
     callRuntime(After, runtime::__scc_reregister_heap, {&Call, argument(1), size(), OldSize});
-  } else if (Row.Name != "getenv") {
+  } else if (Described.Name != "getenv") {
     callRuntime(After, runtime::__scc_register_heap, {&Call, size()});
   }
 }
@@ -135,24 +141,24 @@ void CallSite::hookSystemHeap() {
 void CallSite::hookAllocation() {
   const SmallVector<Use *> Uses(make_pointer_range(Call.uses()));
   Value *Pool = pool(After);
-  if (!Row.PoolName.empty())
+  if (!Described.PoolName.empty())
     callRuntime(After, runtime::pool_set_name,
-                {Pool, createRuntimeString(*Call.getModule(), Row.PoolName)});
-  if (Row.Does == Role::Allocate && Row.Pointer) {
-    callRuntime(After, runtime::pool_register, {Pool, valueOf(After, Row.Pointer), size()});
+                {Pool, createRuntimeString(*Call.getModule(), Described.PoolName)});
+  if (Described.Does == Role::Allocate && Described.Pointer) {
+    callRuntime(After, runtime::pool_register, {Pool, valueOf(After, Described.Pointer), size()});
     return;
   }
-  if (Row.Does != Role::Reallocate) {
+  if (Described.Does != Role::Reallocate) {
     callRuntime(After, runtime::pool_register, {Pool, &Call, size()});
-  } else if (Row.isStandard()) {
+  } else if (Described.isStandard()) {
     callRuntime(After, runtime::pool_reregister,
-                {Pool, &Call, valueOf(Before, Row.Pointer), size()});
+                {Pool, &Call, valueOf(Before, Described.Pointer), size()});
   } else {
     Value *Clock = callRuntime(Before, runtime::__scc_pool_clock);
     callRuntime(After, runtime::__scc_pool_reregister,
-                {Pool, &Call, valueOf(Before, Row.Pointer), size(), Clock});
+                {Pool, &Call, valueOf(Before, Described.Pointer), size(), Clock});
   }
-  if (Row.isStandard())
+  if (Described.isStandard())
     return;
   Value *Object = After.createOpaqueCopy(&Call);
   for (Use *U : Uses)
@@ -162,7 +168,7 @@ void CallSite::hookAllocation() {
 void CallSite::hook() {
   if (OnSystemHeap)
     return hookSystemHeap();
-  switch (Row.Does) {
+  switch (Described.Does) {
   case Role::Allocate:
   case Role::Duplicate:
   case Role::Reallocate:
@@ -170,12 +176,12 @@ void CallSite::hook() {
   case Role::Release:
   case Role::ReleaseFrom:
     callRuntime(Before,
-                Row.Does == Role::Release ? runtime::pool_unregister
-                                          : runtime::pool_unregister_from,
-                {pool(Before), valueOf(Before, Row.Pointer)});
+                Described.Does == Role::Release ? runtime::pool_unregister
+                                                : runtime::pool_unregister_from,
+                {pool(Before), valueOf(Before, Described.Pointer)});
     break;
   case Role::Create:
-    callRuntime(After, runtime::pool_set_parent, {pool(After), valueOf(After, Row.Parent)});
+    callRuntime(After, runtime::pool_set_parent, {pool(After), valueOf(After, Described.Parent)});
     break;
   case Role::Reset: {
     // Afterwards, since a pool's clean-up callbacks still use its objects.
@@ -192,24 +198,24 @@ void CallSite::hook() {
   }
 }
 
-using RowsByFunction = DenseMap<const Value *, SmallVector<const Allocator *, 2>>;
+using DescriptionsByFunction = DenseMap<const Value *, SmallVector<const Allocator *, 2>>;
 
-static bool isPartOfAllocator(const Function &F, const RowsByFunction &Rows) {
-  return any_of(Rows.lookup(&F), [](const Allocator *Row) {
-    return !Row->isStandard() && Row->Does != Role::Opaque;
+static bool isPartOfAllocator(const Function &F, const DescriptionsByFunction &Descriptions) {
+  return any_of(Descriptions.lookup(&F), [](const Allocator *Described) {
+    return !Described->isStandard() && Described->Does != Role::Opaque;
   });
 }
 
-static void hookCall(CallBase &Call, const Allocator &Row, bool StandardAsPools) {
-  if (const std::string Problem = findMismatch(Row, Call); !Problem.empty()) {
+static void hookCall(CallBase &Call, const Allocator &Described, bool StandardAsPools) {
+  if (const std::string Problem = findMismatch(Described, Call); !Problem.empty()) {
     // configure calls `char strdup();` with no arguments.
-    if (Row.isStandard())
+    if (Described.isStandard())
       ++NumMismatched;
     else
-      Call.getContext().emitError(Row.Origin + ": '" + Row.Name + "' " + Problem);
+      Call.getContext().emitError(Described.Origin + ": '" + Described.Name + "' " + Problem);
     return;
   }
-  CallSite(Row, Call, Row.isStandard() && !StandardAsPools).hook();
+  CallSite(Described, Call, Described.isStandard() && !StandardAsPools).hook();
   ++NumHooked;
 }
 
@@ -224,17 +230,18 @@ static void hookDefinition(Function &F) {
 
 /// No one file can tell that a description matches nothing in the program. So each notes what it
 /// has matched, and the runtime adds the notes up under verbosity=1.
-static void noteMatches(Module &M, const AllocatorTable &Table, const RowsByFunction &Rows) {
+static void noteMatches(Module &M, const AllocatorTable &Table,
+                        const DescriptionsByFunction &Descriptions) {
   SmallPtrSet<const Allocator *, 4> Matched;
-  for (const auto &Entry : Rows)
+  for (const auto &Entry : Descriptions)
     Matched.insert_range(Entry.second);
   std::string Notes;
-  for (const Allocator &Row : Table.all()) {
-    if (Row.isStandard())
+  for (const Allocator &Described : Table.all()) {
+    if (Described.isStandard())
       continue;
-    const std::string Description = "'" + Row.Name + "' (" + Row.Origin + ")";
-    Notes += (Matched.contains(&Row) ? '+' : '-') + Description + '\0';
-    if (options::Stats && !Matched.contains(&Row))
+    const std::string Description = "'" + Described.Name + "' (" + Described.Origin + ")";
+    Notes += (Matched.contains(&Described) ? '+' : '-') + Description + '\0';
+    if (options::Stats && !Matched.contains(&Described))
       errs() << M.getSourceFileName() << ": allocator " << Description << " matched nothing\n";
   }
   if (Notes.empty())
@@ -258,7 +265,7 @@ static PreservedAnalyses hookModule(Module &M, bool StandardAsPools) {
   const bool OnSystemHeap = !StandardAsPools && options::Heap == options::HeapKind::System;
   AllocatorTable Table;
   if (StandardAsPools || OnSystemHeap)
-    Table.addStandardRows();
+    Table.addStandardAllocators();
   for (const std::string &Path : options::Allocators) {
     if (Error E = Table.addFile(Path)) {
       M.getContext().emitError(toString(std::move(E)));
@@ -269,28 +276,30 @@ static PreservedAnalyses hookModule(Module &M, bool StandardAsPools) {
   if (Table.all().empty())
     return Noted ? PreservedAnalyses::none() : PreservedAnalyses::all();
 
-  RowsByFunction Rows;
+  DescriptionsByFunction Descriptions;
   for (const Function &F : M)
-    Rows[&F] = Table.rowsFor(F);
-  noteMatches(M, Table, Rows);
+    Descriptions[&F] = Table.descriptionsOf(F);
+  noteMatches(M, Table, Descriptions);
   for (Function &F : M) {
     if (F.isDeclaration() || F.hasFnAttribute(SealedAttribute))
       continue;
-    const bool IsStandard =
-        any_of(Rows.lookup(&F), [](const Allocator *Row) { return Row->isStandard(); });
+    const bool IsStandard = any_of(Descriptions.lookup(&F), [](const Allocator *Described) {
+      return Described->isStandard();
+    });
     if (OnSystemHeap && IsStandard)
       hookDefinition(F);
-    if (isPartOfAllocator(F, Rows) || IsStandard)
+    if (isPartOfAllocator(F, Descriptions) || IsStandard)
       exemptFunction(F);
     SmallVector<std::pair<CallBase *, const Allocator *>> Calls;
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I); Call && !Call->isMustTailCall() && !IsStandard)
-        for (const Allocator *Row :
-             Rows.lookup(Call->getCalledOperand()->stripPointerCastsAndAliases()))
-          if (Row->Does != Role::Helper && (Row->isStandard() || !isPartOfAllocator(F, Rows)))
-            Calls.emplace_back(Call, Row);
-    for (auto [Call, Row] : Calls)
-      hookCall(*Call, *Row, StandardAsPools);
+        for (const Allocator *Described :
+             Descriptions.lookup(Call->getCalledOperand()->stripPointerCastsAndAliases()))
+          if (Described->Does != Role::Helper &&
+              (Described->isStandard() || !isPartOfAllocator(F, Descriptions)))
+            Calls.emplace_back(Call, Described);
+    for (auto [Call, Described] : Calls)
+      hookCall(*Call, *Described, StandardAsPools);
   }
   return PreservedAnalyses::none();
 }

@@ -15,7 +15,7 @@ inline constexpr llvm::StringLiteral Exempt = "scc.exempt";
 inline constexpr llvm::StringLiteral Origin = "scc.origin:";
 
 /// On a C function that no system header declares, and that so only shares a name with libc's.
-inline constexpr llvm::StringLiteral Own = "scc.own";
+inline constexpr llvm::StringLiteral Namesake = "scc.own";
 
 /// On an array member that bounds its pointers. `SIZE:OFFSET:NAME` follows.
 inline constexpr llvm::StringLiteral Field = "scc.field:";

@@ -10,8 +10,8 @@ cl::opt<std::string> BuiltInOptions("scc-built-in-options",
 cl::opt<std::string> Explain("scc-explain", cl::desc("Where the program finds scc-explain"));
 cl::opt<bool> Fields("scc-fields", cl::desc("Bound pointers by the array member they came from"));
 cl::opt<HeapKind> Heap("scc-heap", cl::desc("Whose malloc the program uses"),
-                       cl::init(HeapKind::Own),
-                       cl::values(clEnumValN(HeapKind::Own, "own", "The runtime's"),
+                       cl::init(HeapKind::Runtime),
+                       cl::values(clEnumValN(HeapKind::Runtime, "own", "The runtime's"),
                                   clEnumValN(HeapKind::System, "system", "The program's")));
 cl::list<std::string> IgnoreLists("scc-ignorelist", cl::desc("File of code to leave unchecked"));
 cl::opt<std::string> KeepBitcode("scc-keep-bitcode",

@@ -8,7 +8,7 @@
 
 namespace scc::options {
 
-enum class HeapKind { Own, System };
+enum class HeapKind { Runtime, System };
 
 extern llvm::cl::list<std::string> Allocators;
 extern llvm::cl::opt<std::string> BuiltInOptions;

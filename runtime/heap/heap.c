@@ -3,12 +3,12 @@
 // or the batch is full.
 #include "heap.h"
 
-#include "foreign.h"
 #include "large.h"
 #include "misuse.h"
 #include "objects/marks.h"
 #include "objects/registry.h"
 #include "quarantine.h"
+#include "role.h"
 #include "stacks/depot.h"
 #include "sweep.h"
 #include "threads/threads.h"
@@ -220,8 +220,8 @@ COLD static void free_with_care(void *p, enum scc_allocator allocator, size_t si
                                 const struct scc_frame *site) {
   struct scc_object block;
   do {
-    if (scc_is_foreign_block(p)) {
-      scc_foreign_allocator()->free(p);
+    if (scc_is_next_allocators(p)) {
+      scc_next_allocator()->free(p);
       return;
     }
     if (!scc_vet_free(p, allocator, size, site, &block))
@@ -240,8 +240,8 @@ void scc_free(void *p, enum scc_allocator allocator, size_t size, const struct s
 
 void *scc_reallocate(void *p, size_t size, const struct scc_frame *site) {
   struct scc_object old;
-  if (scc_is_foreign_block(p))
-    return scc_foreign_allocator()->realloc(p, size);
+  if (scc_is_next_allocators(p))
+    return scc_next_allocator()->realloc(p, size);
   if (!scc_vet_free(p, SCC_MALLOC, SCC_UNSIZED, site, &old))
     return scc_allocate(size, SCC_MALLOC, site);
   scc_stack_id stack = record(site);

@@ -1,7 +1,7 @@
 // All of <malloc.h>, with glibc's behaviour at the edges. If any name were missing, a static link
 // would pull in glibc's allocator for it and collide. All are weak, so a program's own wins.
-#include "foreign.h"
 #include "heap.h"
+#include "role.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -13,28 +13,28 @@ static void *or_no_memory(void *p) {
   return p;
 }
 
-static void *own_malloc(size_t size) {
+static void *our_malloc(size_t size) {
   if (!scc_heap_serves())
-    return scc_foreign_allocator()->malloc(size);
+    return scc_next_allocator()->malloc(size);
   return or_no_memory(scc_allocate(size, SCC_MALLOC, &SCC_CALLER()));
 }
 
-static void own_free(void *p) {
+static void our_free(void *p) {
   if (scc_heap_serves())
     scc_free(p, SCC_MALLOC, SCC_UNSIZED, &SCC_CALLER());
   else
-    scc_foreign_allocator()->free(p);
+    scc_next_allocator()->free(p);
 }
 
-SCC_REPLACES void *malloc(size_t size) __attribute__((alias("own_malloc")));
-SCC_REPLACES void free(void *p) __attribute__((alias("own_free")));
+SCC_REPLACES void *malloc(size_t size) __attribute__((alias("our_malloc")));
+SCC_REPLACES void free(void *p) __attribute__((alias("our_free")));
 
-bool scc_malloc_is_ours(void) { return malloc == own_malloc && free == own_free; }
+bool scc_malloc_is_ours(void) { return malloc == our_malloc && free == our_free; }
 
 SCC_REPLACES void *calloc(size_t count, size_t size) {
   size_t total;
   if (!scc_heap_serves())
-    return scc_foreign_allocator()->calloc(count, size);
+    return scc_next_allocator()->calloc(count, size);
   if (__builtin_mul_overflow(count, size, &total))
     return or_no_memory(0);
   return or_no_memory(scc_allocate_zeroed(total, &SCC_CALLER()));
@@ -51,7 +51,7 @@ static void *reallocate(void *p, size_t size, const struct scc_frame *site) {
 
 SCC_REPLACES void *realloc(void *p, size_t size) {
   if (!scc_heap_serves())
-    return scc_foreign_allocator()->realloc(p, size);
+    return scc_next_allocator()->realloc(p, size);
   return reallocate(p, size, &SCC_CALLER());
 }
 
@@ -67,7 +67,7 @@ SCC_REPLACES void *reallocarray(void *p, size_t count, size_t size) {
 // Like glibc's memalign, rounds an alignment up to a power of two.
 static void *allocate_aligned(size_t alignment, size_t size, const struct scc_frame *site) {
   if (!scc_heap_serves())
-    return scc_foreign_allocator()->memalign(alignment, size);
+    return scc_next_allocator()->memalign(alignment, size);
   if (alignment > SIZE_MAX / 2 + 1) {
     errno = EINVAL;
     return 0;
@@ -107,7 +107,7 @@ SCC_REPLACES void *pvalloc(size_t size) {
 // The size asked for and no more, so that what is usable is also what is checked.
 SCC_REPLACES size_t malloc_usable_size(void *p) {
   struct scc_object block;
-  if (p && (!scc_heap_serves() || scc_is_foreign_block(p)))
-    return scc_foreign_allocator()->malloc_usable_size(p);
+  if (p && (!scc_heap_serves() || scc_is_next_allocators(p)))
+    return scc_next_allocator()->malloc_usable_size(p);
   return scc_find_block((uintptr_t)p, &block) && block.state == SCC_LIVE ? block.size : 0;
 }

@@ -2,9 +2,9 @@
 //
 // The standard defines most forms in terms of the plain ones, and a program that replaces some
 // relies on that. So if any is replaced, ours behave as the C++ library's own would.
-#include "foreign.h"
 #include "heap.h"
 #include "operators.h"
+#include "role.h"
 #include "shared/notices.h"
 
 #include <stdlib.h>
@@ -13,14 +13,11 @@ typedef void new_handler(void);
 extern new_handler *get_new_handler(void) __asm__("_ZSt15get_new_handlerv");
 extern _Noreturn void throw_bad_alloc(void) __asm__("_ZSt17__throw_bad_allocv");
 
-// Defined in catch.S: calls `function(a, b)`, and turns an exception into a null pointer.
-void *scc_call_or_null(void *function, size_t a, size_t b);
-
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define DECLARE(function, name, result, parameters)                                                \
-  static result own_##function parameters;                                                         \
+  static result our_##function parameters;                                                         \
   SCC_EXPORT                                                                                       \
-  __attribute__((weak, alias("own_" #function))) result exported_##function parameters __asm__(    \
+  __attribute__((weak, alias("our_" #function))) result exported_##function parameters __asm__(    \
       #name);
 // NOLINTEND(bugprone-macro-parentheses)
 SCC_OPERATORS(DECLARE)
@@ -28,7 +25,7 @@ SCC_OPERATORS(DECLARE)
 static enum scc_heap_role role;
 
 __attribute__((noinline, cold)) bool scc_new_is_ours(void) {
-#define IS_OURS(function, ...) &&scc_linked_operators.function == own_##function
+#define IS_OURS(function, ...) &&scc_linked_operators.function == our_##function
   if (role == SCC_UNDECIDED) {
     bool ours = scc_heap_serves() && scc_malloc_is_ours() SCC_OPERATORS(IS_OURS);
     if (ours && !scc_libraries_see("_Znwm", (void *)scc_linked_operators.new_object)) {
@@ -64,18 +61,18 @@ static inline void *allocate(size_t size, size_t align, enum scc_allocator alloc
   return p;
 }
 
-static void *own_new_object(size_t size) { return allocate(size, 0, SCC_NEW, &SCC_CALLER()); }
+static void *our_new_object(size_t size) { return allocate(size, 0, SCC_NEW, &SCC_CALLER()); }
 
-static void *own_new_aligned(size_t size, size_t align) {
+static void *our_new_aligned(size_t size, size_t align) {
   return allocate(size, align, SCC_NEW, &SCC_CALLER());
 }
 
-static void *own_new_array(size_t size) {
+static void *our_new_array(size_t size) {
   return serves() ? allocate(size, 0, SCC_NEW_ARRAY, &SCC_CALLER())
                   : scc_linked_operators.new_object(size);
 }
 
-static void *own_new_aligned_array(size_t size, size_t align) {
+static void *our_new_aligned_array(size_t size, size_t align) {
   return serves() ? allocate(size, align, SCC_NEW_ARRAY, &SCC_CALLER())
                   : scc_linked_operators.new_aligned(size, align);
 }
@@ -86,19 +83,19 @@ static void *attempt(void *throwing_form, size_t size, size_t align, enum scc_al
   return p ? p : scc_call_or_null(throwing_form, size, align);
 }
 
-static void *own_try_object(size_t size) {
+static void *our_try_object(size_t size) {
   return attempt((void *)scc_linked_operators.new_object, size, 0, SCC_NEW, &SCC_CALLER());
 }
 
-static void *own_try_array(size_t size) {
+static void *our_try_array(size_t size) {
   return attempt((void *)scc_linked_operators.new_array, size, 0, SCC_NEW_ARRAY, &SCC_CALLER());
 }
 
-static void *own_try_aligned(size_t size, size_t align) {
+static void *our_try_aligned(size_t size, size_t align) {
   return attempt((void *)scc_linked_operators.new_aligned, size, align, SCC_NEW, &SCC_CALLER());
 }
 
-static void *own_try_aligned_array(size_t size, size_t align) {
+static void *our_try_aligned_array(size_t size, size_t align) {
   return attempt((void *)scc_linked_operators.new_aligned_array, size, align, SCC_NEW_ARRAY,
                  &SCC_CALLER());
 }
@@ -109,45 +106,45 @@ static void *own_try_aligned_array(size_t size, size_t align) {
   else                                                                                             \
     otherwise
 
-static void own_delete_object(void *p) { DELETE(SCC_NEW, SCC_UNSIZED, free(p)); }
-static void own_delete_array(void *p) {
+static void our_delete_object(void *p) { DELETE(SCC_NEW, SCC_UNSIZED, free(p)); }
+static void our_delete_array(void *p) {
   DELETE(SCC_NEW_ARRAY, SCC_UNSIZED, scc_linked_operators.delete_object(p));
 }
-static void own_delete_sized(void *p, size_t size) {
+static void our_delete_sized(void *p, size_t size) {
   DELETE(SCC_NEW, size, scc_linked_operators.delete_object(p));
 }
-static void own_undo_object(void *p) {
+static void our_undo_object(void *p) {
   DELETE(SCC_NEW, SCC_UNSIZED, scc_linked_operators.delete_object(p));
 }
-static void own_undo_array(void *p) {
+static void our_undo_array(void *p) {
   DELETE(SCC_NEW_ARRAY, SCC_UNSIZED, scc_linked_operators.delete_array(p));
 }
 
-static void own_delete_sized_array(void *p, size_t size) {
+static void our_delete_sized_array(void *p, size_t size) {
   DELETE(SCC_NEW_ARRAY, size, scc_linked_operators.delete_array(p));
 }
 
-static void own_delete_aligned(void *p, size_t align) {
+static void our_delete_aligned(void *p, size_t align) {
   (void)align;
   DELETE(SCC_NEW, SCC_UNSIZED, free(p));
 }
 
-static void own_delete_aligned_array(void *p, size_t align) {
+static void our_delete_aligned_array(void *p, size_t align) {
   DELETE(SCC_NEW_ARRAY, SCC_UNSIZED, scc_linked_operators.delete_aligned(p, align));
 }
 
-static void own_delete_sized_aligned(void *p, size_t size, size_t align) {
+static void our_delete_sized_aligned(void *p, size_t size, size_t align) {
   DELETE(SCC_NEW, size, scc_linked_operators.delete_aligned(p, align));
 }
 
-static void own_delete_sized_aligned_array(void *p, size_t size, size_t align) {
+static void our_delete_sized_aligned_array(void *p, size_t size, size_t align) {
   DELETE(SCC_NEW_ARRAY, size, scc_linked_operators.delete_aligned_array(p, align));
 }
 
-static void own_undo_aligned(void *p, size_t align) {
+static void our_undo_aligned(void *p, size_t align) {
   DELETE(SCC_NEW, SCC_UNSIZED, scc_linked_operators.delete_aligned(p, align));
 }
 
-static void own_undo_aligned_array(void *p, size_t align) {
+static void our_undo_aligned_array(void *p, size_t align) {
   DELETE(SCC_NEW_ARRAY, SCC_UNSIZED, scc_linked_operators.delete_aligned_array(p, align));
 }

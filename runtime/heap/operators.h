@@ -35,4 +35,8 @@ extern const struct scc_operators {
   SCC_OPERATORS(SCC_OPERATOR_FIELD)
 } scc_linked_operators;
 
+// Calls a throwing operator new, and turns its exception into a null pointer. A form that takes no
+// alignment ignores the second argument.
+void *scc_call_or_null(void *operator_new, size_t size, size_t align);
+
 #endif

@@ -1,7 +1,7 @@
 // The parts of <malloc.h> that describe and tune the allocator.
-#include "foreign.h"
 #include "heap.h"
 #include "objects/registry.h"
+#include "role.h"
 
 #include <malloc.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "sweep.h"
 
-#include "foreign.h"
+#include "role.h"
 #include "shared/metadata.h"
 
 _Thread_local struct scc_sweeps *scc_thread_sweeps;

@@ -2,8 +2,8 @@
 #include "leaks.h"
 
 #include "census.h"
-#include "heap/foreign.h"
 #include "heap/heap.h"
+#include "heap/role.h"
 #include "report/draft.h"
 #include "report/suppressions.h"
 #include "shared/control.h"
@@ -12,8 +12,8 @@
 #include <string.h>
 
 // See process/process.c.
-const void *const scc_heap_anchor[] = {(const void *)scc_malloc_is_ours,
-                                       (const void *)scc_bytes_in_use};
+const void *const scc_pull_in_heap[] = {(const void *)scc_malloc_is_ours,
+                                        (const void *)scc_bytes_in_use};
 
 __attribute__((weak)) SCC_EXPORT int __lsan_is_turned_off(void);
 __attribute__((weak)) SCC_EXPORT const char *__lsan_default_suppressions(void);

@@ -11,7 +11,7 @@
 #include <errno.h>
 #include <stdarg.h>
 
-const char scc_mappings_anchor = 0; // See process.c.
+const char scc_pull_in_mappings = 0; // See process.c.
 
 // The kernel rejects any other range, and changes nothing.
 static bool is_valid(const void *address, size_t size) {

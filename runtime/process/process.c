@@ -1,6 +1,8 @@
-// Starts and ends the part of the runtime that a process has only one of.
+// Starts and ends the process part: the heap, the record of threads, the signal handlers and the
+// check at exit. Every checked library has a copy of the core, but only the executable, or the
+// preloaded library, has this.
 #include "forwarding.h"
-#include "heap/foreign.h"
+#include "heap/role.h"
 #include "heap/slab.h"
 #include "leaks/leaks.h"
 #include "objects/arguments.h"
@@ -21,11 +23,12 @@
 
 const bool scc_has_process_part = true;
 
-// A linker that is not told to take the whole archive is led here by main, and on by these.
+// Another tool's link may take from our archive only the files that are referred to. A checked main
+// refers to this function, and this file refers to the rest through these symbols.
 void *poolargvregister(int argc, char **argv) { return scc_register_arguments(argc, argv); }
-extern const char scc_heap_anchor, scc_mappings_anchor;
-__attribute__((used)) static const void *const other_parts[] = {&scc_heap_anchor,
-                                                                &scc_mappings_anchor};
+extern const char scc_pull_in_heap, scc_pull_in_mappings;
+__attribute__((used)) static const void *const other_parts[] = {&scc_pull_in_heap,
+                                                                &scc_pull_in_mappings};
 
 // The child must not inherit records that another thread was in the middle of changing.
 static _Thread_local bool holds_heap, holds_registry;

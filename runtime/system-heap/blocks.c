@@ -3,7 +3,7 @@
 // A freed block is held back for a while: once the allocator has it, anyone may be given it unseen.
 #include "blocks.h"
 
-#include "heap/foreign.h"
+#include "heap/role.h"
 #include "lookup/lookup.h"
 #include "objects/registry.h"
 #include "report/report.h"
@@ -18,7 +18,7 @@
 
 #pragma weak dlsym
 
-const char scc_heap_anchor = 0; // See process/process.c.
+const char scc_pull_in_heap = 0; // See process/process.c.
 
 enum { MOST_HELD = 1 << 16 };
 
@@ -137,12 +137,12 @@ static bool hold_block(void *p, const struct scc_frame *site) {
   return record;
 }
 
-static void own_free(void *p) {
+static void our_free(void *p) {
   if (p && !hold_block(p, &SCC_CALLER()))
     NEXT(free)(p);
 }
 
-static void *own_realloc(void *p, size_t size) {
+static void *our_realloc(void *p, size_t size) {
   struct scc_object block;
   scc_describe((uintptr_t)p, &block);
   if (!p || block.kind != SCC_HEAP || block.start != (uintptr_t)p || !size) {
@@ -167,8 +167,8 @@ SCC_REPLACES size_t malloc_usable_size(void *p) {
 }
 
 #define STANDS_IN(own) SCC_EXPORT __attribute__((weak, alias(#own)))
-STANDS_IN(own_free) void free(void *p);
-STANDS_IN(own_realloc) void *realloc(void *p, size_t size);
+STANDS_IN(our_free) void free(void *p);
+STANDS_IN(our_realloc) void *realloc(void *p, size_t size);
 
 static bool stands_in;
 
@@ -189,7 +189,7 @@ void scc_announce_heap(void) {
 static void start(void) {
   __scc_init();
   // The wrappers rename our references to free, so only the loader can say whose it is.
-  stands_in = dlsym && dlsym(RTLD_NEXT, "free") && dlsym(RTLD_DEFAULT, "free") == (void *)own_free;
+  stands_in = dlsym && dlsym(RTLD_NEXT, "free") && dlsym(RTLD_DEFAULT, "free") == (void *)our_free;
   scc_control.services.unregister_block = unregister_block;
   scc_control.services.register_block = register_block;
 }

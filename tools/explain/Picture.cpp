@@ -28,23 +28,23 @@ void scc::explain::drawPicture(raw_ostream &Out, Extent Access, Extent Object,
                                std::optional<Extent> Neighbour) {
   const auto Offset = static_cast<int64_t>(Access.Start - Object.Start);
   const std::string Gap(GapWidth, '.');
-  const std::string Own = box("object", Object.Size, '=');
+  const std::string ObjectBox = box("object", Object.Size, '=');
   const std::string Other = Neighbour ? box("neighbour", Neighbour->Size, '-') : "";
   const std::string Before = Offset < 0 ? Other + Gap : "";
 
   size_t First = 0;
   size_t Width = Access.Size > 1 ? 2 : 1;
   if (Neighbour) {
-    First = columnIn(*Neighbour, Access.Start, Offset < 0 ? 0 : Own.size() + GapWidth);
+    First = columnIn(*Neighbour, Access.Start, Offset < 0 ? 0 : ObjectBox.size() + GapWidth);
   } else if (Offset < 0) {
     First = Access.Start + Access.Size >= Object.Start ? GapWidth - 1 : 0;
   } else if (static_cast<uint64_t>(Offset) >= Object.Size) {
-    First = Own.size() + (static_cast<uint64_t>(Offset) == Object.Size ? 0 : GapWidth / 2);
+    First = ObjectBox.size() + (static_cast<uint64_t>(Offset) == Object.Size ? 0 : GapWidth / 2);
   } else {
     First = columnIn(Object, Access.Start, 0);
     if (Access.Size > Object.Size - Offset)
-      Width = Own.size() + 1 - First;
+      Width = ObjectBox.size() + 1 - First;
   }
-  Out.indent(4) << Before << Own << (Offset < 0 ? "" : Gap + Other) << '\n';
+  Out.indent(4) << Before << ObjectBox << (Offset < 0 ? "" : Gap + Other) << '\n';
   Out.indent(4 + First) << std::string(Width, '^') << " offset " << Offset << '\n';
 }

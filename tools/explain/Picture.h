@@ -1,4 +1,7 @@
 // Draws the object, the access and the neighbour that it hit. It is not to scale.
+//
+//   [===== object: 40 bytes =====]......[--- neighbour: 40 bytes ----]
+//                                                ^^ offset 76
 #ifndef SCC_EXPLAIN_PICTURE_H
 #define SCC_EXPLAIN_PICTURE_H
 

@@ -1,4 +1,6 @@
-// Rewrites a report line by line. What it does not recognise passes through unchanged.
+// Rewrites a report line by line. A frame such as `#0 0x55d1c2  (/bin/app+0x11c2)` gains its function,
+// line and arguments. A line that starts with `@@` is a note from the runtime, which asks for the
+// source line or a picture, or gives a frame's registers. Anything else passes through unchanged.
 #ifndef SCC_EXPLAIN_REWRITER_H
 #define SCC_EXPLAIN_REWRITER_H
 

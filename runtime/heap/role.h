@@ -1,10 +1,13 @@
-// How our heap gets along with another allocator in the process.
-#ifndef SCC_FOREIGN_H
-#define SCC_FOREIGN_H
+// Whether our heap serves the process, or forwards each call to another allocator.
+//
+// Blocks cross between a program and its libraries: the program frees what strdup made, and getline
+// grows what the program allocated. So our malloc can serve only if it is everyone's malloc.
+#ifndef SCC_ROLE_H
+#define SCC_ROLE_H
 
 #include "base/sys.h"
 
-struct scc_foreign_allocator {
+struct scc_next_allocator {
   void *(*malloc)(size_t);
   void *(*calloc)(size_t, size_t);
   void *(*realloc)(void *, size_t);
@@ -14,17 +17,16 @@ struct scc_foreign_allocator {
 };
 
 // The allocator that the process would use without us: glibc's, as a rule.
-const struct scc_foreign_allocator *scc_foreign_allocator(void);
+const struct scc_next_allocator *scc_next_allocator(void);
 
 // Whether `p` is none of ours, and may well be that allocator's.
-bool scc_is_foreign_block(const void *p);
+bool scc_is_next_allocators(const void *p);
 
 enum scc_heap_role { SCC_UNDECIDED, SCC_SERVING, SCC_FORWARDING };
 extern enum scc_heap_role scc_heap_role;
 bool scc_decide_heap_role(void);
 
-// False if the program has a malloc of its own, or hides ours from its libraries. Our functions
-// then forward, since blocks cross between the program and libc in both directions.
+// False if the program has a malloc of its own, or hides ours from its libraries.
 static inline bool scc_heap_serves(void) {
   return SCC_LIKELY(scc_heap_role == SCC_SERVING) || scc_decide_heap_role();
 }

@@ -1,4 +1,4 @@
-#include "OwnFlags.h"
+#include "SccFlags.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -21,18 +21,18 @@ struct Flag {
 
 } // namespace
 
-template <bool Settings::*...Switches> static void turnOn(Settings &Own, StringRef /*Value*/) {
-  ((Own.*Switches = true), ...);
+template <bool Settings::*...Switches> static void turnOn(Settings &Scc, StringRef /*Value*/) {
+  ((Scc.*Switches = true), ...);
 }
 
-template <Query Asked> static void ask(Settings &Own, StringRef /*Value*/) { Own.Asked = Asked; }
+template <Query Asked> static void ask(Settings &Scc, StringRef /*Value*/) { Scc.Asked = Asked; }
 
-template <std::string Settings::*Text> static void assign(Settings &Own, StringRef Value) {
-  Own.*Text = Value;
+template <std::string Settings::*Text> static void assign(Settings &Scc, StringRef Value) {
+  Scc.*Text = Value;
 }
 
-template <Strings Settings::*List> static void append(Settings &Own, StringRef Value) {
-  (Own.*List).emplace_back(Value);
+template <Strings Settings::*List> static void append(Settings &Scc, StringRef Value) {
+  (Scc.*List).emplace_back(Value);
 }
 
 /// SAFECode gives this flag its value as a separate argument.
@@ -45,7 +45,7 @@ constexpr auto Flags = std::to_array<Flag>({
     {"-fscc-fields", "", "Bound a pointer by the array member it came from",
      turnOn<&Settings::Fields>},
     {"-fscc-heap", "own|system", "Use our allocator (the default), or keep the program's",
-     [](Settings &Own, StringRef Value) { Own.SystemHeap = Value == "system"; }},
+     [](Settings &Scc, StringRef Value) { Scc.SystemHeap = Value == "system"; }},
     {"-fscc-help", "", "Print this list", ask<Query::Help>},
     {"-fscc-ignorelist", "FILE", "Leave the code that FILE lists unchecked",
      append<&Settings::IgnoreLists>},
@@ -83,11 +83,11 @@ static Error unknownFlag(StringRef Argument, StringRef Name) {
                                                           : "-fscc-help lists the flags"));
 }
 
-bool isOwnFlag(StringRef Argument) {
+bool isSccFlag(StringRef Argument) {
   return Argument.starts_with("-fscc-") || Argument.starts_with("-fmemsafety");
 }
 
-Error parseOwnFlag(ArrayRef<const char *> Arguments, unsigned &Next, Settings &Own) {
+Error parseSccFlag(ArrayRef<const char *> Arguments, unsigned &Next, Settings &Scc) {
   StringRef Argument = Arguments[Next++];
   auto [Name, Value] = Argument.split('=');
   const Flag *F = std::ranges::find(Flags, Name, &Flag::Name);
@@ -102,7 +102,7 @@ Error parseOwnFlag(ArrayRef<const char *> Arguments, unsigned &Next, Settings &O
     return createStringError("'" + Name + "' needs a value, as in '" + usage(*F) + "'");
   if (F->ValueName.contains('|') && !is_contained(split(F->ValueName, '|'), Value))
     return createStringError("invalid value in '" + Argument + "'; expected '" + usage(*F) + "'");
-  F->Apply(Own, Value);
+  F->Apply(Scc, Value);
   return Error::success();
 }
 

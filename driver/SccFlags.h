@@ -1,16 +1,16 @@
 // The flags that clang never sees: -fscc-NAME, and SAFECode's -fmemsafety family.
-#ifndef SCC_DRIVER_OWNFLAGS_H
-#define SCC_DRIVER_OWNFLAGS_H
+#ifndef SCC_DRIVER_SCCFLAGS_H
+#define SCC_DRIVER_SCCFLAGS_H
 
 #include "Request.h"
 
 namespace scc::driver {
 
 /// True for misspelt flags too, so that the driver is the one to complain about them.
-bool isOwnFlag(llvm::StringRef Argument);
+bool isSccFlag(llvm::StringRef Argument);
 
 /// Applies the flag at Arguments[Next], and moves Next past it and its value.
-llvm::Error parseOwnFlag(llvm::ArrayRef<const char *> Arguments, unsigned &Next, Settings &Own);
+llvm::Error parseSccFlag(llvm::ArrayRef<const char *> Arguments, unsigned &Next, Settings &Scc);
 
 void printHelp(llvm::raw_ostream &Out);
 

@@ -1,4 +1,4 @@
-#include "foreign.h"
+#include "role.h"
 
 #include "heap.h"
 #include "lookup/lookup.h"
@@ -28,8 +28,8 @@ bool scc_libraries_see(const char *name, const void *definition) {
   return !is_dynamic() || dlsym(RTLD_DEFAULT, name) == definition;
 }
 
-const struct scc_foreign_allocator *scc_foreign_allocator(void) {
-  static struct scc_foreign_allocator next;
+const struct scc_next_allocator *scc_next_allocator(void) {
+  static struct scc_next_allocator next;
   if (!__atomic_load_n(&next.malloc, __ATOMIC_ACQUIRE)) {
     next.calloc = find_next("calloc");
     next.realloc = find_next("realloc");
@@ -89,15 +89,15 @@ void scc_announce_heap(void) {
                                                 : "the program's, so a wrong delete is not found");
 }
 
-bool scc_is_foreign_block(const void *p) {
+bool scc_is_next_allocators(const void *p) {
   if (scc_in_slabs((uintptr_t)p) || (uintptr_t)p % sizeof p)
     return false;
   struct scc_object object;
   scc_describe((uintptr_t)p, &object);
-  if (object.kind == SCC_HEAP || !scc_foreign_allocator()->malloc)
+  if (object.kind == SCC_HEAP || !scc_next_allocator()->malloc)
     return false;
   // Another library's allocator gets its memory by mmap, which we may have seen.
-  if (scc_foreign_allocator()->malloc != __libc_malloc)
+  if (scc_next_allocator()->malloc != __libc_malloc)
     return object.kind == SCC_NO_OBJECT || object.kind == SCC_MAPPING;
   // glibc's is only reached through RTLD_DEEPBIND or its inner names, so it has seldom been used.
   struct mallinfo usage = __libc_mallinfo();
