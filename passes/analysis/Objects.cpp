@@ -82,12 +82,7 @@ std::optional<KnownObject> scc::knownObject(const Value *Base, const DataLayout 
 std::optional<KnownObject> scc::constantBound(const Value *Base, const DataLayout &Layout,
                                               bool IsIndexed) {
   const std::optional<KnownObject> Object = knownObject(Base, Layout);
-  // Only the shadow knows whether a global is constructed yet, and about poison. But it may know
-  // nothing of a declaration, whose size is worth more when it is indexed.
-  const auto *Global = dyn_cast<GlobalValue>(Base);
-  if (const auto *Storage = Global ? dyn_cast_if_present<GlobalVariable>(Global->getAliaseeObject()) : nullptr;
-      Storage && isConstructedAtRunTime(*Storage) && !(Storage->isDeclaration() && IsIndexed))
-    return std::nullopt;
+  // Only the shadow knows about poison.
   return options::ReplaceAsan && Object && Object->Registered && IsIndexed ? std::nullopt : Object;
 }
 

@@ -136,25 +136,10 @@ GlobalVariable *scc::createRuntimeString(Module &M, StringRef Text) {
   return String;
 }
 
-static GlobalValue::SanitizerMetadata flagsOf(const GlobalVariable &Global) {
-  return Global.hasSanitizerMetadata() ? Global.getSanitizerMetadata()
-                                       : GlobalValue::SanitizerMetadata();
-}
+void scc::exemptGlobal(GlobalVariable &Global) { Global.setNoSanitizeMetadata(); }
 
-void scc::exemptGlobal(GlobalVariable &Global) {
-  GlobalValue::SanitizerMetadata Flags = flagsOf(Global);
-  Flags.NoAddress = true;
-  Global.setSanitizerMetadata(Flags);
-}
-
-bool scc::isExempt(const GlobalVariable &Global) { return flagsOf(Global).NoAddress; }
-
-bool scc::isConstructedAtRunTime(const GlobalVariable &Global) { return flagsOf(Global).IsDynInit; }
-
-void scc::setConstructedAtRunTime(GlobalVariable &Global, bool IsSo) {
-  GlobalValue::SanitizerMetadata Flags = flagsOf(Global);
-  Flags.IsDynInit = IsSo;
-  Global.setSanitizerMetadata(Flags);
+bool scc::isExempt(const GlobalVariable &Global) {
+  return Global.hasSanitizerMetadata() && Global.getSanitizerMetadata().NoAddress;
 }
 
 void scc::exemptFunction(Function &F) {

@@ -15,9 +15,9 @@ static kind_name overflows[] = {
     [SCC_FIELD] = "intra-object-overflow",  [SCC_POISONED] = "use-after-poison",
 };
 
-enum { HEAP_FREED, POOL_FREED, SCOPE_ENDED, RETURNED, UNCONSTRUCTED };
+enum { HEAP_FREED, POOL_FREED, SCOPE_ENDED, RETURNED };
 static kind_name dead_uses[] = {"heap-use-after-free", "pool-use-after-free",
-                                "stack-use-after-scope", "stack-use-after-return", "initialization-order-fiasco"};
+                                "stack-use-after-scope", "stack-use-after-return"};
 
 static kind_name others[] = {
     [SCC_DOUBLE_FREE] = "double-free",
@@ -26,14 +26,11 @@ static kind_name others[] = {
     [SCC_DELETE_SIZE_MISMATCH] = "new-delete-type-mismatch",
     [SCC_OVERLAP] = "param-overlap",
     [SCC_STACK_OVERFLOW] = "stack-overflow",
-    [SCC_ODR_VIOLATION] = "odr-violation",
 };
 
 static const char *kind_of_dead_use(const struct scc_object *object) {
   if (object->kind == SCC_POISONED)
     return overflows[SCC_POISONED];
-  if (object->state == SCC_UNCONSTRUCTED)
-    return dead_uses[UNCONSTRUCTED];
   if (object->kind == SCC_STACK)
     return dead_uses[object->state == SCC_RETURNED ? RETURNED : SCOPE_ENDED];
   return dead_uses[object->kind == SCC_POOLED ? POOL_FREED : HEAP_FREED];

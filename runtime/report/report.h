@@ -15,7 +15,6 @@ enum scc_error {
   SCC_OVERLAP,              // FUNCTION-param-overlap, of [address, +size) and [other, +other_size)
   SCC_SIGNAL,               // SEGV, BUS, FPE or ILL
   SCC_STACK_OVERFLOW,
-  SCC_ODR_VIOLATION, // `object` is the definition in use, and `neighbour` the one that it overrides
 };
 
 enum scc_action { SCC_NO_ACTION, SCC_READING, SCC_WRITING, SCC_FREEING, SCC_ESCAPING };
