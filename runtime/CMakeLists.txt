@@ -89,7 +89,7 @@ target_link_options(scc-preload PRIVATE LINKER:-z,defs,-z,now,-z,nodelete)
 scc_place(scc-preload ${SCC_LIB_DIR})
 
 scc_place_files(${SCC_INCLUDE_DIR}/scc include/scc/abi.h include/scc/abi_libc.h
-  include/scc/entry_points.def include/scc/pool.h)
+  include/scc/entry_points.def include/scc/library_calls.def include/scc/pool.h)
 scc_place_files(${SCC_LIB_DIR}/checked-include private-include/scc-clang-checks.h)
 
 set(exports ${PROJECT_BINARY_DIR}/${SCC_LIB_DIR}/exports.list)

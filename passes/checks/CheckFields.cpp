@@ -146,7 +146,7 @@ static void checkFunction(Function &F) {
     for (const Access &A : Found)
       if (const std::optional<Field> Member = Finder.find(A.Address, I))
         Accesses.emplace_back(A, *Member);
-    if (auto *Call = dyn_cast<CallBase>(&I); Call && libc::findRow(*Call)) {
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && libc::findMatch(*Call)) {
       Calls.emplace_back(Call, SmallDenseMap<Value *, Field, 2>());
       for (Value *Argument : Call->args())
         if (const std::optional<Field> Member = Finder.find(Argument, I))
@@ -158,10 +158,12 @@ static void checkFunction(Function &F) {
     checkAccess(A, Member);
   }
   for (auto &[Call, Members] : Calls) {
-    const std::optional<libc::Match> Found = libc::findRow(*Call);
+    std::optional<libc::Match> Found = libc::findMatch(*Call);
     if (!Found || Members.empty())
       continue;
-    NumChecks += checkLibcCall(*Call, *Found, [&](Builder &B, Value *Pointer) {
+    dropNeedlessChecks(*Call, *Found);
+    NumChecks += Found->Checks.size();
+    checkBesideCall(*Call, *Found, [&](Builder &B, Value *Pointer) {
       const auto Member = Members.find(Pointer);
       return Member == Members.end()
                  ? Pointer

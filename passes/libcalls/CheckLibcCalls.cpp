@@ -5,8 +5,9 @@
 //   call void @__scc_libc_copy(ptr @"strcpy", ptr %to.base, ptr %to, ptr %from.base, ptr %from, ...)
 //   call ptr @strcpy(ptr %to, ptr %from)
 //
-// The call itself stays: redirecting it would stop a project's own `getline` from being pulled out
-// of its archive.
+// LibcTable.def says which function needs which checks. The program still calls the function itself:
+// if the runtime made the call, a project's own `getline` would not be pulled out of its archive.
+#include "CxxCalls.h"
 #include "LibcCall.h"
 #include "analysis/Bases.h"
 #include "analysis/Objects.h"
@@ -26,20 +27,33 @@ using namespace scc;
 SCC_COUNTER(NumChecks, "Checks around library calls");
 SCC_COUNTER(NumIndirect, "Calls through a pointer that may lead to a mem or str function");
 
-static void checkDirectCall(CallBase &Call, const libc::Match &Found, BaseFinder &Bases) {
+namespace {
+
+struct LibraryCall {
+  CallBase *Call;
+  libc::Match Found;
+  /// One for each argument. A base may be the result of another call that gets a wrapper.
+  SmallVector<WeakTrackingVH, 4> Bases;
+};
+
+} // namespace
+
+static void checkDirectCall(LibraryCall &Each) {
+  CallBase &Call = *Each.Call;
   auto BaseOf = [&](Builder &B, Value *Pointer) -> Value * {
-    Value *Base = Bases.baseOf(Pointer);
+    Value *Base = Each.Bases[find(Call.args(), Pointer)->getOperandNo()];
     const std::optional<KnownObject> Object = knownObject(Base, Call.getDataLayout());
     if (Object && !Object->Registered)
       return createBoundedBase(B, Base, createBound(*Call.getModule(), *Base, Object->Size));
     return Object && Base != Pointer ? createInnerBase(B, Base, Object->Size) : Base;
   };
-  NumChecks += checkLibcCall(Call, Found, BaseOf);
-  if (Found.Entry->IsPrimitive) // What it is given does not escape.
-    Call.setMetadata(HandledMetadata, MDNode::get(Call.getContext(), {}));
+  NumChecks += Each.Found.Checks.size();
+  CallBase &Left = checkCall(Call, Each.Found, BaseOf);
+  if (Each.Found.IsPrimitive) // What it is given does not escape.
+    Left.setMetadata(HandledMetadata, MDNode::get(Left.getContext(), {}));
 }
 
-/// Whether the call has the shape of a function in runtime/libc/indirect.c.
+/// Whether the call has the shape of a function in runtime/calls/indirect.c.
 static bool mayCallStringFunction(const CallBase &Call) {
   if (!Call.isIndirectCall() || Call.getFunctionType()->isVarArg() || Call.arg_size() == 0)
     return false;
@@ -77,37 +91,44 @@ static void checkIndirectCall(CallBase &Call, BaseFinder &Bases) {
   Path.enterIf(B.CreateICmpULT(
       Offset, B.CreateLoad(B.getInt64Ty(), B.CreateConstGEP1_64(B.getInt64Ty(), Span, 1))));
 
-  for (Value *&Argument : Arguments)
-    if (!Argument->getType()->isPointerTy())
-      Argument = Path.cold().CreateIntToPtr(Argument, B.getPtrTy());
   Arguments.push_back(Call.arg_size() > 2 ? Call.getArgOperand(2) : B.getInt64(0));
-  markAsHarmless(callRuntime(Path.cold(), "__scc_libc_indirect", Arguments));
+  callEntryPoint(Path.cold(), runtime::__scc_libc_indirect, Arguments);
   ++NumIndirect;
 }
 
-PreservedAnalyses CheckLibcCallsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
-  for (Function &F : make_filter_range(M, isChecked)) {
-    EliminateUnreachableBlocks(F); // BaseFinder would, after their calls have been collected.
-    // An indirect call has no row.
-    SmallVector<std::pair<CallBase *, std::optional<libc::Match>>, 0> Calls;
-    for (Instruction &I : instructions(F)) {
-      auto *Call = dyn_cast<CallBase>(&I);
-      if (!Call || isOurs(I))
-        continue;
-      if (std::optional<libc::Match> Found = libc::findRow(*Call);
-          Found || mayCallStringFunction(*Call))
-        Calls.emplace_back(Call, std::move(Found));
-    }
-    if (Calls.empty())
+static void checkFunction(Function &F) {
+  EliminateUnreachableBlocks(F); // BaseFinder would, after their calls have been collected.
+  std::vector<LibraryCall> Direct;
+  SmallVector<CallBase *> Indirect;
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || isOurs(I))
       continue;
-    gatherStaticAllocas(F);
-    BaseFinder Bases(F);
-    for (auto &[Call, Found] : reverse(Calls)) {
-      if (Found)
-        checkDirectCall(*Call, *Found, Bases);
-      else
-        checkIndirectCall(*Call, Bases);
+    if (std::optional<libc::Match> Found = libc::findMatch(*Call)) {
+      dropNeedlessChecks(*Call, *Found);
+      if (!Found->Checks.empty() || Found->IsPrimitive)
+        Direct.push_back({Call, std::move(*Found), {}});
+    } else if (mayCallStringFunction(*Call)) {
+      Indirect.push_back(Call);
     }
   }
+  if (Direct.empty() && Indirect.empty())
+    return;
+  gatherStaticAllocas(F);
+  BaseFinder Bases(F);
+  for (CallBase *Call : reverse(Indirect))
+    checkIndirectCall(*Call, Bases);
+  for (LibraryCall &Each : Direct)
+    for (Value *Argument : Each.Call->args())
+      Each.Bases.emplace_back(Argument->getType()->isPointerTy() ? Bases.baseOf(Argument)
+                                                                 : nullptr);
+  for (LibraryCall &Each : reverse(Direct))
+    checkDirectCall(Each);
+}
+
+PreservedAnalyses CheckLibcCallsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+  libc::noteCheckedFunctions(M);
+  for (Function &F : make_filter_range(M, isChecked))
+    checkFunction(F);
   return PreservedAnalyses::none();
 }

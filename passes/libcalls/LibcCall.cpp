@@ -1,10 +1,10 @@
 #include "LibcCall.h"
 
+#include "LibcOperands.h"
 #include "analysis/Objects.h"
 #include "support/ColdPath.h"
 #include "support/SignatureRewriter.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 
 #include <scc/abi.h>
@@ -21,39 +21,6 @@ Value *scc::createBoundedBase(Builder &B, Value *Start, Constant *Bound) {
                           B.getPtrTy());
 }
 
-namespace {
-
-class CallChecker {
-public:
-  CallChecker(CallBase &Call, const Match &Found, BaseOfArgument BaseOf)
-      : Call(Call), Found(Found), BaseOf(BaseOf), Before(&Call) {}
-
-  /// Returns false if the effect needs no check.
-  bool emit(const Effect &E);
-  /// Comes last, since it splits the block.
-  void compareInline();
-
-private:
-  Value *source(int Index) const {
-    return Index == Operand::Result ? &Call : Found.Arguments[Index];
-  }
-  bool isNeedless(const Effect &E) const;
-  Value *number(Builder &B, const Operand &O);
-  Value *pointee(Value *Length);
-  Value *condition(Builder &B, const Effect &E);
-  Value *pairsOfBases();
-  void callFormatChecker(Builder &B, const Effect &E, SmallVectorImpl<Value *> &Arguments);
-
-  CallBase &Call;
-  const Match &Found;
-  BaseOfArgument BaseOf;
-  Builder Before;
-  Instruction *After = nullptr;
-  SmallVector<CallInst *, 2> RangeChecks;
-};
-
-} // namespace
-
 static bool isLiteral(const Value *Pointer) {
   // reg-globals has given the literal a gap, so its terminator is one field in.
   const auto *Alias = dyn_cast<GlobalAlias>(Pointer);
@@ -68,167 +35,277 @@ static bool isLiteral(const Value *Pointer) {
   return Characters && Characters->isString() && Characters->getAsString().contains('\0');
 }
 
-static bool isFormat(const Effect &E) { return E.Checker == "printf" || E.Checker == "scanf"; }
-
-bool CallChecker::isNeedless(const Effect &E) const {
-  if ((E.Time == When::BeforeAbort && !Found.Capacity) ||
-      (E.Time >= When::After && Call.isMustTailCall()))
-    return true;
-  const Operand &First = E.Operands.front();
-  if (E.Checker == "printf" && First.Source == Operand::None &&
-      Found.Entry->Prototype.contains('.'))
-    return all_of(drop_begin(Found.Arguments, E.Operands.back().Source),
-                  [](const Value *V) { return !V->getType()->isPointerTy() || isLiteral(V); });
-  if (First.What != Operand::Pointer)
-    return false;
-  const Value *Pointer = source(First.Source);
-  return (E.Operands.size() < 4 && isa<ConstantPointerNull>(Pointer)) ||
-         (E.Checker == "string" && E.Operands.back().Addend == 0 && isLiteral(Pointer));
-}
-
-/// What a length held before the call. It may be null where its buffer is.
-Value *CallChecker::pointee(Value *Length) {
-  AllocaInst *Zero = Before.createSlot(Before.getInt32Ty(), "no.length");
-  Before.CreateStore(Before.getInt32(0), Zero);
-  Value *Readable = Before.CreateSelect(Before.CreateIsNull(Length), Zero, Length);
-  return Before.CreateZExt(Before.CreateLoad(Before.getInt32Ty(), Readable), Before.getInt64Ty());
-}
-
-Value *CallChecker::number(Builder &B, const Operand &O) {
-  if (O.Source == Operand::None)
-    return B.getInt64(O.Addend);
-  auto Widen = [&](Value *V) {
-    return V->getType()->isPointerTy() ? B.createAddress(V) : B.CreateSExt(V, B.getInt64Ty());
-  };
-  // A product that wraps is as far out of bounds as can be.
-  auto Multiply = [&](Value *Left, Value *Right) {
-    Value *Both = B.CreateBinaryIntrinsic(Intrinsic::umul_with_overflow, Left, Right);
-    return B.CreateSelect(B.CreateExtractValue(Both, 1), B.getInt64(INT64_MAX),
-                          B.CreateExtractValue(Both, 0));
-  };
-  Value *Number = Widen(source(O.Source));
-  if (O.Factor != Operand::None)
-    Number = Multiply(Number, Widen(source(O.Factor)));
-  if (O.Scale != 1)
-    Number = Multiply(Number, B.getInt64(O.Scale));
-  return O.Addend ? B.CreateAdd(Number, B.getInt64(O.Addend)) : Number;
-}
-
-Value *CallChecker::condition(Builder &B, const Effect &E) {
-  if (E.Time == When::BeforeAbort) {
-    Operand Count = E.Operands[1];
-    Count.Scale = 1; // The capacity counts characters too.
-    return B.CreateICmpUGT(number(B, Count), Found.Capacity);
+/// How many bytes from \p Pointer on the compiler knows to be inside a live object.
+static uint64_t knownRoom(const Value *Pointer, const DataLayout &Layout) {
+  for (APInt Offset(64, 0);;) {
+    if (const auto Object = constantBound(Pointer, Layout, /*IsIndexed=*/true))
+      return Offset.ule(Object->Size) ? Object->Size - Offset.getZExtValue() : 0;
+    const auto *Step = dyn_cast<GEPOperator>(Pointer);
+    if (!Step || isMarkedAsLocal(Step) || !Step->accumulateConstantOffset(Layout, Offset))
+      return 0;
+    Pointer = Step->getPointerOperand();
   }
-  if (E.Time != When::AfterSuccess)
-    return nullptr;
-  return Call.getType()->isPointerTy() ? B.CreateIsNotNull(&Call) : B.CreateIsNotNeg(&Call);
+}
+
+/// For a checker that has nothing to do when its first operands point to enough bytes: how many
+/// such operands there are, and that number of bytes.
+static std::optional<std::pair<unsigned, Expression>> rangesOf(const Check &C) {
+  if (C.Checker == "bytes")
+    return {{1, C.Operands[1]}};
+  if (C.Checker == "compare_bytes")
+    return {{2, C.Operands[2]}};
+  if (C.Checker == "watch")
+    return {{1, {Expression::Operator, 0, "*", {C.Operands[1], C.Operands[2]}}}};
+  if (C.Checker == "cxx_object")
+    return {{1, {Expression::Number, 1, {}, {}}}};
+  return std::nullopt;
+}
+
+static bool isNeedless(const Check &C, CallBase &Call, const Match &Found) {
+  Evaluator Values(Call, Found);
+  if (any_of(C.Conditions, [&](const Expression &E) { return Values.constant(E) == 0; }))
+    return true;
+  if (C.Checker == "printf") // Given its bases, output, limit, style and format.
+    return Values.constant(C.Operands[1]) == 0 &&
+           isLiteral(Call.getArgOperand(Found.FirstVararg - 1)) &&
+           all_of(drop_begin(Call.args(), Found.FirstVararg),
+                  [](const Value *V) { return !V->getType()->isPointerTy() || isLiteral(V); });
+  if (C.Checker == "string") {
+    const Value *Text = Values.source(C.Operands[0]);
+    const bool IsNarrow = (Values.constant(C.Operands[2]).value_or(SCC_WIDE) & SCC_WIDE) == 0;
+    return Text && (isa<ConstantPointerNull>(Text) || (IsNarrow && isLiteral(Text)));
+  }
+  const auto Ranges = rangesOf(C);
+  if (!Ranges)
+    return false;
+  const std::optional<int64_t> Size = Values.constant(Ranges->second);
+  return all_of(ArrayRef(C.Operands).take_front(Ranges->first), [&](const Expression &E) {
+    const Value *Pointer = Values.source(E);
+    return Pointer &&
+           (isa<ConstantPointerNull>(Pointer) ||
+            (Size && static_cast<uint64_t>(*Size) <= knownRoom(Pointer, Call.getDataLayout())));
+  });
+}
+
+void scc::dropNeedlessChecks(CallBase &Call, Match &Found) {
+  // What relies on the notes of a dropped check goes with it.
+  SmallVector<int64_t, 2> Dropped;
+  auto IsOrphan = [&](const Expression &Whole) {
+    return Whole.contains([&](const Expression &E) {
+      return E.What == Expression::State && is_contained(Dropped, E.Operands.front().Value);
+    });
+  };
+  std::vector<Check> Kept;
+  for (Check &C : Found.Checks) {
+    if (none_of(C.Operands, IsOrphan) && !isNeedless(C, Call, Found) &&
+        !((C.IsAfter || C.NeedsWrapper) && Call.isMustTailCall())) {
+      Kept.push_back(std::move(C));
+      continue;
+    }
+    for (const Expression &E : C.Operands)
+      if (E.What == Expression::State)
+        Dropped.push_back(E.Operands.front().Value);
+  }
+  Found.Checks = std::move(Kept);
+  erase_if(Found.Replacements, [&](const Replacement &R) { return IsOrphan(R.Value); });
+}
+
+namespace {
+
+class CallChecker {
+public:
+  CallChecker(CallBase &Call, const Match &Found, BaseOfArgument BaseOf, bool IsInWrapper)
+      : Call(Call), Found(Found), BaseOf(BaseOf), IsInWrapper(IsInWrapper), Values(Call, Found) {}
+
+  void emit(const Check &C);
+  /// Follows the checks, which go by the original arguments.
+  void replaceArguments();
+  /// Comes last, since it splits the block.
+  void compareInline();
+
+private:
+  Value *name(Builder &B) const;
+  Value *condition(Builder &B, const Check &C);
+  Value *pairsOfBases();
+  void append(Builder &B, const Expression &E, Value *Applies, SmallVectorImpl<Value *> &Arguments);
+
+  struct RangeCheck {
+    CallInst *Checker;
+    unsigned Pointers;
+    Value *Size;
+  };
+
+  CallBase &Call;
+  const Match &Found;
+  BaseOfArgument BaseOf;
+  bool IsInWrapper;
+  Evaluator Values;
+  Instruction *After = nullptr;
+  SmallVector<RangeCheck, 2> RangeChecks;
+};
+
+} // namespace
+
+Value *CallChecker::name(Builder &B) const {
+  Value *Name = createRuntimeString(*Call.getModule(), Found.Name);
+  return IsInWrapper ? B.CreateIntToPtr(B.CreateNot(B.createAddress(Name)), B.getPtrTy()) : Name;
+}
+
+/// Null if the check always applies.
+Value *CallChecker::condition(Builder &B, const Check &C) {
+  Value *All = nullptr;
+  for (const Expression &E : C.Conditions) {
+    if (Values.constant(E).value_or(0) != 0)
+      continue;
+    Value *Holds = B.CreateIsNotNull(Values.number(B, E));
+    All = All ? B.CreateAnd(All, Holds) : Holds;
+  }
+  return All;
 }
 
 Value *CallChecker::pairsOfBases() {
+  Builder B(&Call);
   SmallVector<Value *> Pairs;
-  for (Value *Argument : Found.Arguments) {
-    if (Argument->getType() != Before.getPtrTy())
+  for (Value *Argument : Call.args()) {
+    if (Argument->getType() != B.getPtrTy())
       continue;
-    if (Value *Base = BaseOf(Before, Argument); Base != Argument)
+    if (Value *Base = BaseOf(B, Argument); Base != Argument)
       append_range(Pairs, std::array{Argument, Base});
   }
-  Constant *Null = ConstantPointerNull::get(Before.getPtrTy());
+  Constant *Null = ConstantPointerNull::get(B.getPtrTy());
   if (Pairs.empty())
     return Null;
   Pairs.push_back(Null);
-  AllocaInst *Slot = Before.createSlot(ArrayType::get(Before.getPtrTy(), Pairs.size()), "bases");
+  AllocaInst *Slot = B.createSlot(ArrayType::get(B.getPtrTy(), Pairs.size()), "bases");
   for (auto [Index, Each] : enumerate(Pairs))
-    Before.CreateStore(Each, Before.CreateConstGEP1_64(Before.getPtrTy(), Slot, Index));
+    B.CreateStore(Each, B.CreateConstGEP1_64(B.getPtrTy(), Slot, Index));
   return Slot;
 }
 
-void CallChecker::callFormatChecker(Builder &B, const Effect &E,
-                                    SmallVectorImpl<Value *> &Arguments) {
-  Arguments.insert(Arguments.begin() + 1, pairsOfBases());
-  if (!Found.Entry->Prototype.contains('.')) {
-    Value *List = Found.Arguments.back();
-    if (E.Time == When::After) { // The call uses the list up.
-      constexpr unsigned ListWords = 3;
-      Value *Copy = Before.createSlot(ArrayType::get(B.getInt64Ty(), ListWords), "arguments");
-      Before.CreateIntrinsic(Intrinsic::vacopy, {B.getPtrTy()}, {Copy, List});
-      List = Copy;
-    }
-    Arguments.push_back(List);
-    markAsHarmless(callRuntime(B, ("__scc_libc_v" + E.Checker).str(), Arguments));
-    return;
+void CallChecker::append(Builder &B, const Expression &E, Value *Applies,
+                         SmallVectorImpl<Value *> &Arguments) {
+  Value *Pointer = Values.source(E);
+  if (E.What == Expression::Pointer)
+    Pointer = B.CreateIntToPtr(Values.number(B, E.Operands.front()), B.getPtrTy());
+  if (E.What == Expression::Varargs) {
+    append_range(Arguments, drop_begin(Call.args(), Found.FirstVararg));
+  } else if (E.What == Expression::Bases) {
+    Arguments.push_back(pairsOfBases());
+  } else if (E.What == Expression::State) {
+    Arguments.push_back(Values.state(B, E));
+  } else if (Pointer && Pointer->getType()->isPointerTy()) {
+    Builder Before(&Call);
+    const bool IsArgument = Pointer != &Call && E.What != Expression::Pointer;
+    Arguments.push_back(IsArgument ? BaseOf(Before, Pointer) : Pointer);
+    Arguments.push_back(
+        Applies ? B.CreateSelect(Applies, Pointer, ConstantPointerNull::get(B.getPtrTy()))
+                : Pointer);
+  } else {
+    Arguments.push_back(Values.number(B, E));
   }
-  const unsigned Fixed = Arguments.size();
-  const unsigned FirstVararg = Call.arg_size() - (Found.Arguments.size() - Found.FixedCount);
-  append_range(Arguments, drop_begin(Found.Arguments, Found.FixedCount));
-  CallInst *Check = markAsHarmless(callRuntime(B, ("__scc_libc_" + E.Checker).str(), B.getVoidTy(),
-                                               Arguments, CallingConv::C, Fixed));
-  for (unsigned Index = FirstVararg; Index < Call.arg_size(); ++Index)
-    for (const Attribute Each : Call.getAttributes().getParamAttrs(Index))
-      Check->addParamAttr(Index - FirstVararg + Fixed, Each);
 }
 
-bool CallChecker::emit(const Effect &E) {
-  if (isNeedless(E))
-    return false;
-  if (E.Time >= When::After && !After)
+void CallChecker::emit(const Check &C) {
+  if (C.IsAfter && !After)
     After = &*insertionPointAfter(Call);
-  Builder B(E.Time >= When::After ? After : &Call);
+  Builder B(C.IsAfter ? After : &Call);
   B.SetCurrentDebugLocation(Call.getDebugLoc());
-  Constant *Null = ConstantPointerNull::get(B.getPtrTy());
-  Value *Applies = condition(B, E);
+  Value *Applies = condition(B, C);
+  SmallVector<Value *, 8> Arguments{name(B)};
+  std::optional<unsigned> Fixed;
+  for (const Expression &E : C.Operands) {
+    if (E.What == Expression::Varargs)
+      Fixed = Arguments.size();
+    append(B, E, Applies, Arguments);
+  }
+  CallInst *Checker = callChecker(B, C.Checker, Arguments);
+  for (unsigned Index = Found.FirstVararg; Fixed && Index < Call.arg_size(); ++Index)
+    for (const Attribute Each : Call.getAttributes().getParamAttrs(Index))
+      Checker->addParamAttr(Index - Found.FirstVararg + *Fixed, Each);
 
-  SmallVector<Value *, 8> Arguments{createRuntimeString(*Call.getModule(), Found.Name)};
-  for (const Operand &O : E.Operands) {
-    if (O.What == Operand::Number) {
-      Arguments.push_back(number(B, O));
-    } else if (O.What == Operand::Pointee) {
-      Arguments.push_back(pointee(source(O.Source)));
-    } else if (O.What == Operand::BarePointer) {
-      Arguments.push_back(O.Source == Operand::None ? Null : source(O.Source));
-    } else {
-      // The checkers pass over a null pointer.
-      Value *Pointer = source(O.Source);
-      Arguments.push_back(Pointer == &Call ? Pointer : BaseOf(Before, Pointer));
-      Arguments.push_back(Applies ? B.CreateSelect(Applies, Pointer, Null) : Pointer);
-    }
+  // `watch` has to leave its notes in any case.
+  if (const auto Ranges = rangesOf(C); Ranges && C.Checker != "watch") {
+    const std::optional<int64_t> Size = Values.constant(Ranges->second);
+    RangeChecks.push_back(
+        {Checker, Ranges->first, Size ? B.getInt64(*Size) : Arguments[1 + (2 * Ranges->first)]});
   }
-  if (isFormat(E)) {
-    callFormatChecker(B, E, Arguments);
-    return true;
-  }
-  CallInst *Checker = markAsHarmless(callRuntime(B, ("__scc_libc_" + E.Checker).str(), Arguments));
-  if (E.Checker == "bytes" && Found.Entry->IsPrimitive)
-    RangeChecks.push_back(Checker);
-  return true;
 }
 
-/// Makes the first comparison of `__scc_libc_bytes` here, and only calls it if that fails.
+void CallChecker::replaceArguments() {
+  Builder B(&Call);
+  SmallVector<std::pair<unsigned, Value *>, 2> Changes;
+  for (const Replacement &R : Found.Replacements)
+    if (const std::optional<unsigned> Position = Found.Positions[R.Parameter])
+      Changes.emplace_back(*Position, Values.number(B, R.Value));
+  for (auto [Position, Number] : Changes) {
+    Type *Wanted = Call.getArgOperand(Position)->getType();
+    Call.setArgOperand(Position, Wanted->isPointerTy() ? B.CreateIntToPtr(Number, Wanted)
+                                                       : B.CreateTrunc(Number, Wanted));
+  }
+}
+
+/// Makes the checkers' first comparison here, and only calls them if that fails.
 void CallChecker::compareInline() {
-  for (CallInst *Checker : RangeChecks) {
-    Value *Base = Checker->getArgOperand(1);
-    Value *Pointer = Checker->getArgOperand(2);
+  for (const auto &[Checker, Pointers, Size] : RangeChecks) {
+    SmallVector<std::pair<Value *, Value *>, 2> Pairs;
+    for (unsigned Index = 1; Index < 2 * Pointers; Index += 2)
+      Pairs.emplace_back(Checker->getArgOperand(Index), Checker->getArgOperand(Index + 1));
     // Only the checker understands a bounded base.
-    if (isa<IntToPtrInst>(Base) || isa<Constant>(Pointer))
+    if (any_of(Pairs, [](auto Pair) { return isa<IntToPtrInst>(Pair.first); }))
       continue;
     ColdPath Path(Checker->getNextNode());
     Builder &B = Path.hot();
-    Value *Address = B.createAddress(Pointer);
-    Value *End = B.createShadowLoad(B.createAddress(Base), /*Masked=*/true);
-    Path.enterIf(B.CreateICmpSGE(Address, End));
-    Path.enterIf(B.CreateICmpUGT(Checker->getArgOperand(3), B.CreateSub(End, Address)));
-    if (Base != Pointer)
-      Path.enterIf(B.CreateICmpSLT(Address, B.createAddress(Base)));
+    for (auto [Base, Pointer] : Pairs) {
+      Value *Address = B.createAddress(Pointer);
+      Value *End = B.createShadowLoad(B.createAddress(Base), /*Masked=*/true);
+      Path.enterIf(B.CreateICmpSGE(Address, End));
+      if (Size != B.getInt64(1))
+        Path.enterIf(B.CreateICmpUGT(Size, B.CreateSub(End, Address)));
+      if (Base != Pointer)
+        Path.enterIf(B.CreateICmpSLT(Address, B.createAddress(Base)));
+    }
     Checker->moveBefore(Path.cold().GetInsertPoint());
   }
 }
 
-unsigned scc::checkLibcCall(CallBase &Call, const Match &Found, BaseOfArgument BaseOf) {
-  CallChecker Checker(Call, Found, BaseOf);
-  unsigned Emitted = 0;
-  for (const Effect &E : Found.Entry->Effects)
-    Emitted += Checker.emit(E) ? 1 : 0;
+void scc::checkBesideCall(CallBase &Call, const Match &Found, BaseOfArgument BaseOf) {
+  CallChecker Checker(Call, Found, BaseOf, /*IsInWrapper=*/false);
+  for (const Check &C : Found.Checks)
+    Checker.emit(C);
   if (!Call.getFunction()->hasOptNone())
     Checker.compareInline();
-  return Emitted;
+}
+
+static void describe(raw_ostream &Out, const Expression &E) {
+  Out << '(' << static_cast<int>(E.What) << ' ' << E.Value << E.Name;
+  for (const Expression &Each : E.Operands)
+    describe(Out, Each);
+  Out << ')';
+}
+
+CallBase &scc::checkCall(CallBase &Call, Match Found, BaseOfArgument BaseOf) {
+  if (none_of(Found.Checks, [](const Check &C) { return C.NeedsWrapper; })) {
+    checkBesideCall(Call, Found, BaseOf);
+    return Call;
+  }
+  // Once the frame is suspect, it is so for every check that follows the call.
+  std::vector<Check> Inside;
+  for (Check &C : std::exchange(Found.Checks, {})) {
+    const bool LeavesNotes =
+        any_of(C.Operands, [](const Expression &E) { return E.What == Expression::State; });
+    (C.IsAfter || LeavesNotes ? Inside : Found.Checks).push_back(std::move(C));
+  }
+  checkBesideCall(Call, Found, BaseOf);
+
+  std::string Variant;
+  raw_string_ostream Out(Variant);
+  for (const Check &C : Inside)
+    for (const Expression &E : concat<const Expression>(C.Operands, C.Conditions))
+      describe(Out, E);
+  return wrapCall(Call, Variant, BaseOf, [&](CallBase &Inner, BaseOfArgument InnerBaseOf) {
+    CallChecker Checker(Inner, Found, InnerBaseOf, /*IsInWrapper=*/true);
+    for (const Check &C : Inside)
+      Checker.emit(C);
+    Checker.replaceArguments();
+  });
 }

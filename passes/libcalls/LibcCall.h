@@ -1,17 +1,21 @@
-// Emits the checks that a row of the table asks for.
+// Emits the checks that the table asks for around one call.
 #ifndef SCC_PASSES_LIBCCALL_H
 #define SCC_PASSES_LIBCCALL_H
 
 #include "LibcTable.h"
+#include "LibcWrapper.h"
 #include "support/Runtime.h"
 
 namespace scc {
 
-/// Gives the base that a pointer argument is judged against. It builds before the call.
-using BaseOfArgument = llvm::function_ref<llvm::Value *(Builder &, llvm::Value *)>;
+/// Drops the checks of \p Found that cannot fail, such as that of `read(fd, local, sizeof local)`.
+void dropNeedlessChecks(llvm::CallBase &Call, libc::Match &Found);
 
-/// Returns how many checks it emitted.
-unsigned checkLibcCall(llvm::CallBase &Call, const libc::Match &Found, BaseOfArgument BaseOf);
+/// Emits all the checks beside the call, which stays as it is.
+void checkBesideCall(llvm::CallBase &Call, const libc::Match &Found, BaseOfArgument BaseOf);
+
+/// The same, but moves the call into a wrapper if a check needs one. Returns the call that is left.
+llvm::CallBase &checkCall(llvm::CallBase &Call, libc::Match Found, BaseOfArgument BaseOf);
 
 /// A base that holds a library call to an object which the runtime does not know.
 llvm::Value *createBoundedBase(Builder &B, llvm::Value *Start, llvm::Constant *Bound);

@@ -1,110 +1,174 @@
 #include "LibcTable.h"
 
+#include "CxxCalls.h"
 #include "support/Runtime.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstrTypes.h"
 
 #include <scc/abi.h>
 
+#include <mutex>
+
 using namespace llvm;
 using namespace scc::libc;
 
-Effect words::reads(int8_t Pointer, Operand Size, When Time) {
-  return {Time, "bytes", {pointer(Pointer), Size, constant(SCC_READ)}};
+static constexpr StringLiteral CText =
+#include "LibcTable.def"
+    ;
+static constexpr StringLiteral CxxText =
+#include "CxxTable.def"
+    ;
+
+namespace {
+
+/// A module calls few of the functions, so an entry is only parsed when it is asked for.
+class Table {
+public:
+  Table();
+  SmallVector<const Entry *, 2> find(StringRef Name);
+
+private:
+  void read(StringRef Text, StringRef Namespace);
+  void define(StringRef List);
+
+  Definitions Known{{"READ", SCC_READ},
+                    {"WRITE", SCC_WRITE},
+                    {"WIDE", SCC_WIDE},
+                    {"APPENDS", SCC_APPENDS},
+                    {"PADS", SCC_PADS},
+                    {"FOLDS_CASE", SCC_FOLDS_CASE},
+                    {"MAY_OVERLAP", SCC_MAY_OVERLAP}};
+  struct Listing {
+    StringRef Text;
+    std::unique_ptr<Entry> Parsed;
+  };
+  StringMap<SmallVector<Listing, 1>> Index;
+  /// Guards the parsing, since a linker may run the passes on several threads.
+  std::mutex Lock;
+};
+
+} // namespace
+
+Table::Table() {
+  read(CText, "");
+  read(CxxText, "std::");
 }
 
-Effect words::writes(int8_t Pointer, Operand Size, When Time) {
-  return {Time, "bytes", {pointer(Pointer), Size, constant(SCC_WRITE)}};
-}
-
-Effect words::string(int8_t Pointer, Operand Limit, int64_t Style) {
-  return {When::Before, "string", {pointer(Pointer), Limit, constant(Style)}};
-}
-
-static const Row *rowNamed(StringRef Name) {
-  static const std::vector<Row> CRows = cLibraryRows();
-  static const std::vector<Row> CxxRows = cxxLibraryRows();
-  static const StringMap<const Row *> Index = [] {
-    StringMap<const Row *> Built;
-    for (const Row &R : concat<const Row>(CRows, CxxRows))
-      for (StringRef Each : split(R.Names, ' '))
-        Built[Each] = &R;
-    return Built;
-  }();
-  return Index.lookup(Name);
-}
-
-static bool fits(char Letter, const Type *T) {
-  switch (toLower(Letter)) {
-  case 'p':
-    return T->isPointerTy() && T->getPointerAddressSpace() == 0;
-  case 'i':
-    return T->isIntegerTy(32);
-  case 'l':
-    return T->isIntegerTy(64);
-  default:
-    return true;
+/// "struct stat 144, dev_t 8"
+void Table::define(StringRef List) {
+  for (const StringRef Each : split(List, ',')) {
+    const auto [Name, Digits] = Each.trim().rsplit(' ');
+    if (Digits.getAsInteger(0, Known[Name]))
+      reportFatalUsageError("in scc-clang's table of library functions: no value in '" + Each +
+                            "'");
   }
 }
 
-/// libstdc++'s rows leave out the class, which is the same for many.
-static std::string shortenCxxName(StringRef Name) {
-  for (StringRef Start : {"_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE",
-                          "_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"})
-    if (Name.consume_front(Start))
-      return ("string::" + Name).str();
-  return Name.str();
+void Table::read(StringRef Text, StringRef Namespace) {
+  while (!(Text = Text.ltrim()).empty()) {
+    size_t End = Text.find('\n');
+    while (Text.substr(End).starts_with("\n "))
+      End = Text.find('\n', End + 1);
+    const StringRef Item = Text.take_front(End);
+    Text = Text.substr(End);
+    const auto [First, Rest] = getToken(Item);
+    if (First == "size" || First == "const") {
+      define(Rest);
+    } else if (First != "include" && !First.starts_with("#")) {
+      SmallVector<StringRef> Names;
+      SplitString(Rest.split('(').first, Names);
+      for (StringRef Name : Names) {
+        const StringRef Prefix = Name.consume_front("::") ? "" : Namespace;
+        Index[(Prefix + Name.split('@').first).str()].push_back({Item, nullptr});
+      }
+    }
+  }
 }
 
-static std::string reportedName(StringRef Symbol, StringRef Plain) {
-  ItaniumPartialDemangler Demangler;
-  const std::string Mangled = Symbol.str();
-  if (!Symbol.starts_with("_Z") || Demangler.partialDemangle(Mangled.c_str()))
-    return Plain.str();
-  const std::unique_ptr<char, decltype(&std::free)> Name(
-      Demangler.getFunctionBaseName(nullptr, nullptr), &std::free);
-  return (Plain.starts_with("string::") ? "std::string::" : "std::") + std::string(Name.get());
+SmallVector<const Entry *, 2> Table::find(StringRef Name) {
+  SmallVector<const Entry *, 2> Entries;
+  const auto Found = Index.find(Name);
+  if (Found == Index.end())
+    return Entries;
+  const std::scoped_lock Guard(Lock);
+  for (Listing &Each : Found->second) {
+    if (!Each.Parsed)
+      Each.Parsed = std::make_unique<Entry>(parseEntry(Each.Text, Known));
+    Entries.push_back(Each.Parsed.get());
+  }
+  return Entries;
 }
 
-std::optional<Match> scc::libc::findRow(const CallBase &Call) {
+SmallVector<const Entry *, 2> scc::libc::entriesNamed(StringRef Name) {
+  static Table Functions;
+  return Functions.find(Name);
+}
+
+bool scc::libc::fits(Parameter::Kind Kind, const Type *T) {
+  if (Kind == Parameter::Pointer)
+    return T->isPointerTy() && T->getPointerAddressSpace() == 0;
+  return Kind == Parameter::Anything || T->isIntegerTy(Kind == Parameter::Long ? 64 : 32);
+}
+
+void Match::add(const Entry &E) {
+  append_range(Checks, make_filter_range(E.Checks, [&](const Check &C) {
+                 return IsFortified || !C.IsOnlyForFortified;
+               }));
+  append_range(Replacements, E.Replacements);
+  if (E.Parameters.size() >= Parameters.size())
+    Parameters = E.Parameters;
+  IsPrimitive = E.IsPrimitive;
+}
+
+/// Adds \p E to \p Found if the call has its prototype.
+static void tryEntry(const Entry &E, const CallBase &Call, Match &Found) {
+  if (!fits(E.Result, Call.getType()) ||
+      (Found.IsFortified && none_of(E.Parameters, [](Parameter P) { return P.IsFortified; })))
+    return;
+  decltype(Found.Positions) Positions;
+  unsigned Next = 0;
+  for (const Parameter P : E.Parameters) {
+    if (P.IsFortified && !Found.IsFortified)
+      Positions.emplace_back();
+    else if (Next < Call.arg_size() && fits(P.What, Call.getArgOperand(Next)->getType()))
+      Positions.push_back(Next++);
+    else
+      return;
+  }
+  if (Next != Call.arg_size() && !E.IsVariadic)
+    return;
+  if (Positions.size() >= Found.Positions.size()) {
+    Found.Positions = Positions;
+    Found.FirstVararg = Next;
+  }
+  Found.add(E);
+}
+
+/// The name that the source most likely used, where a header chose a variant for it.
+static StringRef nameInSource(StringRef Name) {
+  for (const StringRef Prefix : {"__isoc99_", "__isoc23_"})
+    Name.consume_front(Prefix);
+  for (const StringRef Suffix : {"_unlocked", "64"})
+    Name.consume_back(Suffix);
+  return Name;
+}
+
+std::optional<Match> scc::libc::findMatch(const CallBase &Call) {
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (!Callee || !Callee->isDeclarationForLinker() || Callee->isIntrinsic() ||
       Callee->hasFnAttribute(OwnAttribute))
     return std::nullopt;
-  const StringRef Symbol = GlobalValue::dropLLVMManglingEscape(Callee->getName());
-  const std::string Short = shortenCxxName(Symbol);
-  StringRef Name = Short;
-  const bool Fortified =
-      Name.starts_with("__") && Name.consume_back("_chk") && Name.consume_front("__");
-  if (!Name.consume_front("__isoc99_"))
-    Name.consume_front("__isoc23_");
-  Name.consume_back("_unlocked");
-  Name.consume_back("64");
-  const Row *Entry = rowNamed(Name);
-  if (!Entry || !fits(Entry->Prototype.front(), Call.getType()))
-    return std::nullopt;
-
-  Match Found{Entry, reportedName(Symbol, Name), {}, 0, nullptr};
-  StringRef Parameters = Entry->Prototype.drop_front(2).drop_back();
-  const bool Variadic = Parameters.consume_back(".");
-  unsigned Next = 0;
-  for (const char Letter : Parameters) {
-    if (isUpper(Letter) && !Fortified)
-      continue;
-    if (Next == Call.arg_size() || !fits(Letter, Call.getArgOperand(Next)->getType()))
-      return std::nullopt;
-    Value *Argument = Call.getArgOperand(Next++);
-    if (Letter == 'L')
-      Found.Capacity = Argument;
-    else if (isLower(Letter))
-      Found.Arguments.push_back(Argument);
+  StringRef Name = GlobalValue::dropLLVMManglingEscape(Callee->getName());
+  Match Found;
+  if (Name.starts_with("_Z")) {
+    Found = matchCxxCall(Call, Name);
+  } else {
+    Found.IsFortified =
+        Name.starts_with("__") && Name.consume_back("_chk") && Name.consume_front("__");
+    Found.Name = nameInSource(Name);
+    for (const Entry *Each : entriesNamed(Name))
+      tryEntry(*Each, Call, Found);
   }
-  if (Next != Call.arg_size() && !Variadic)
-    return std::nullopt;
-  Found.FixedCount = Found.Arguments.size();
-  append_range(Found.Arguments, drop_begin(Call.args(), Next));
-  return Found;
+  return Found.Checks.empty() ? std::nullopt : std::optional(std::move(Found));
 }

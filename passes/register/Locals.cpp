@@ -67,6 +67,8 @@ LocalUses scc::findUses(Value &Local) {
         Accesses.push_back(I);
       } else if (!isa<ICmpInst>(I)) {
         Uses.Escapes = true;
+        if (isa<CallBase>(I)) // A library call's check may go by the size too.
+          Accesses.push_back(I);
         if (isa<PHINode, SelectInst, FreezeInst>(I) && Merges.insert(I).second)
           Pending.push_back(I);
       }

@@ -18,26 +18,6 @@ bool scc::isChecked(const Function &F) {
          !F.hasFnAttribute(SealedAttribute);
 }
 
-CallInst *scc::callRuntime(IRBuilderBase &B, StringRef Name, Type *Result, ArrayRef<Value *> Args,
-                           CallingConv::ID Convention, std::optional<unsigned> VarargsFrom) {
-  Module &M = *B.GetInsertBlock()->getModule();
-  SmallVector<Type *, 6> Parameters;
-  for (Value *Arg : Args.take_front(VarargsFrom.value_or(Args.size())))
-    Parameters.push_back(Arg->getType());
-  FunctionCallee Callee =
-      M.getOrInsertFunction(Name, FunctionType::get(Result, Parameters, VarargsFrom.has_value()));
-  if (auto *F = dyn_cast<Function>(Callee.getCallee()); F && F->isDeclaration()) {
-    F->setVisibility(GlobalValue::HiddenVisibility);
-    F->setCallingConv(Convention);
-    F->setDoesNotThrow();
-  }
-  CallInst *Call = B.CreateCall(Callee, Args);
-  Call->setCallingConv(Convention);
-  // A report names the line of the call, so two calls must never be folded into one.
-  Call->setCannotMerge();
-  return markAsOurs(Call);
-}
-
 scc::Builder::Builder(Instruction *Place)
     : IRBuilder(Place->getContext(), ConstantFolder(),
                 IRBuilderCallbackInserter([](Instruction *I) { markAsOurs(I); })) {

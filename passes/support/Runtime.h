@@ -25,25 +25,6 @@ inline constexpr llvm::StringLiteral PaddedMetadata = "scc.padded";
 /// On an instruction of ours that ends a local.
 inline constexpr llvm::StringLiteral EndsObjectMetadata = "scc.ends";
 
-/// Calls the runtime's function \p Name, declaring it from the types of \p Args. The runtime is
-/// linked into every module, so the call is direct. It counts as our own code.
-llvm::CallInst *callRuntime(llvm::IRBuilderBase &B, llvm::StringRef Name, llvm::Type *Result,
-                            llvm::ArrayRef<llvm::Value *> Args,
-                            llvm::CallingConv::ID Convention = llvm::CallingConv::C,
-                            std::optional<unsigned> VarargsFrom = std::nullopt);
-
-inline llvm::CallInst *callRuntime(llvm::IRBuilderBase &B, llvm::StringRef Name,
-                                   llvm::ArrayRef<llvm::Value *> Args) {
-  return callRuntime(B, Name, B.getVoidTy(), Args);
-}
-
-/// For an entry point that ends no object, but for the function's own locals (see markAsEnding), so
-/// that checks hold across the call.
-inline llvm::CallInst *markAsHarmless(llvm::CallInst *Call) {
-  Call->addFnAttr(llvm::Attribute::get(Call->getContext(), HarmlessAttribute));
-  return Call;
-}
-
 /// Keeps \p I from being checked, and the pointers that it uses from counting as escaped.
 template <typename InstructionT> InstructionT *markAsOurs(InstructionT *I) {
   I->setNoSanitizeMetadata();

@@ -41,5 +41,5 @@ struct scc_pointer scc_with_base(const void *const *bases, const void *p) {
   for (; bases && *bases; bases += 2)
     if (*bases == p)
       return (struct scc_pointer){bases[1], p};
-  return (struct scc_pointer){p, p};
+  return scc_loaded(p);
 }

@@ -20,6 +20,12 @@ static inline bool scc_accept(struct scc_format *format, char wanted) {
   return found;
 }
 
+static inline bool scc_is_one_of(uint32_t letter, const char *letters) {
+  while (*letters && (uint32_t)*letters != letter)
+    letters++;
+  return *letters;
+}
+
 // Moves past the `%` of the next conversion. False at the end.
 bool scc_next_conversion(struct scc_format *format);
 
@@ -35,6 +41,14 @@ size_t scc_read_length(struct scc_format *format);
 
 // `p` with its base, from the pairs that compiled code passed.
 struct scc_pointer scc_with_base(const void *const *bases, const void *p);
+
+// Before a printf. `out` is null unless it prints into a buffer of narrow characters.
+void scc_check_printf(const struct scc_site *site, const void *const *bases, void *out,
+                      size_t limit, size_t style, const void *format, va_list arguments);
+
+// Checks a scanf that has already returned `assigned`.
+void scc_check_scanned(const struct scc_site *site, const void *const *bases, int64_t assigned,
+                       struct scc_format format, va_list arguments);
 
 // No real format has more, and one that does is checked up to here.
 enum { SCC_MOST_ARGUMENTS = 128 };

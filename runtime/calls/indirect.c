@@ -5,7 +5,20 @@
 #include <string.h>
 #include <strings.h>
 
-enum shape { MOVE, SET, COMPARE_BYTES, SEARCH, COPY, COMPARE, READ, READ_TWO, FIND };
+enum shape {
+  MOVE,
+  SET,
+  COMPARE_BYTES,
+  SEARCH,
+  COPY,
+  COMPARE,
+  READ,
+  READ_TWO,
+  FIND,
+  FIND_PART,
+  SPAN,
+  BREAK
+};
 
 // X(function, shape, whether it takes a limit, style)
 #define FUNCTIONS(X)                                                                               \
@@ -25,10 +38,10 @@ enum shape { MOVE, SET, COMPARE_BYTES, SEARCH, COPY, COMPARE, READ, READ_TWO, FI
   X(strcasecmp, COMPARE, false, SCC_FOLDS_CASE)                                                    \
   X(strncasecmp, COMPARE, true, SCC_FOLDS_CASE)                                                    \
   X(strcoll, READ_TWO, false, 0)                                                                   \
-  X(strstr, READ_TWO, false, 0)                                                                    \
-  X(strspn, READ_TWO, false, 0)                                                                    \
-  X(strcspn, READ_TWO, false, 0)                                                                   \
-  X(strpbrk, READ_TWO, false, 0)                                                                   \
+  X(strstr, FIND_PART, false, 0)                                                                   \
+  X(strspn, SPAN, false, 0)                                                                        \
+  X(strcspn, BREAK, false, 0)                                                                      \
+  X(strpbrk, BREAK, false, 0)                                                                      \
   X(strlen, READ, false, 0)                                                                        \
   X(strnlen, READ, true, 0)                                                                        \
   X(strdup, READ, false, 0)                                                                        \
@@ -46,6 +59,21 @@ __attribute__((constructor)) static void find_span(void) {
   __scc_libc_span = (struct scc_span){low, high - low + 1};
 }
 
+// These stop at what they look for, which in a long text may be well before the terminator.
+static void check_scan(const struct scc_site *site, enum shape shape, struct scc_pointer string,
+                       const char *wanted) {
+  const char *text = string.address;
+  size_t room = text && wanted ? scc_room(text) : SCC_ADDRESS_LIMIT, i = 0;
+  if (room >= SCC_ADDRESS_LIMIT)
+    return;
+  size_t length = strlen(wanted);
+  for (; i < room && text[i]; i++)
+    if (shape == FIND_PART ? length <= room - i && !strncmp(text + i, wanted, length)
+                           : !strchr(wanted, text[i]) == (shape == SPAN))
+      break;
+  scc_check_bytes(site, string, i + 1, SCC_READ);
+}
+
 static void check(const struct scc_site *site, enum shape shape, bool is_limited, size_t style,
                   struct scc_pointer a, struct scc_pointer b, size_t c) {
   size_t limit = is_limited ? c : SCC_NO_LIMIT, second = (size_t)b.address;
@@ -57,8 +85,7 @@ static void check(const struct scc_site *site, enum shape shape, bool is_limited
     scc_check_bytes(site, a, c, SCC_WRITE);
     break;
   case COMPARE_BYTES:
-    scc_check_bytes(site, a, c, SCC_READ);
-    scc_check_bytes(site, b, c, SCC_READ);
+    scc_check_compare_bytes(site, a, b, c);
     break;
   case SEARCH:
     scc_check_search(site, a, (int)second, c);
@@ -77,8 +104,13 @@ static void check(const struct scc_site *site, enum shape shape, bool is_limited
     scc_check_text(site, a, is_limited ? second : SCC_NO_LIMIT, 0);
     break;
   case FIND:
-    if (a.address && !memchr(a.address, (int)second, strnlen(a.address, scc_room(a.address))))
-      scc_check_text(site, a, limit, 0);
+    check_scan(site, BREAK, a, (const char[]){(char)second, 0});
+    break;
+  case FIND_PART:
+  case SPAN:
+  case BREAK:
+    scc_check_text(site, b, limit, 0);
+    check_scan(site, shape, a, b.address);
     break;
   }
 }

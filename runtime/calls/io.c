@@ -1,59 +1,128 @@
-// Library calls whose buffers are found through other memory.
-#include "measure.h"
+// Library calls whose buffers are found through other memory: iovecs, message headers and getline's
+// pointer. The call may overwrite that memory, so what matters of it is copied beforehand.
+#include "watch.h"
 
 #include "shared/control.h"
 #include "stacks/depot.h"
 
+#include <limits.h>
+#include <netinet/in.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 
-static struct scc_pointer loaded(const void *p) { return (struct scc_pointer){p, p}; }
+// The first buffer in a list that is shorter than it claims to be.
+struct vector_watch {
+  struct scc_watch buffer;
+  size_t bytes_before;
+};
+
+// The first message that has such a buffer.
+struct message_watch {
+  struct scc_watch name, control;
+  struct vector_watch data;
+  const struct mmsghdr *header;
+  size_t index;
+};
+
+_Static_assert(sizeof(struct message_watch) <= SCC_STATE_SIZE, "compiled code makes room for it");
+
+static bool is_too_short(const void *buffer, size_t size) {
+  return !scc_surely_fits(scc_loaded(buffer), size) && size > scc_room(buffer);
+}
+
+static bool watch_vectors(const struct scc_site *site, struct vector_watch *watch,
+                          struct scc_pointer vectors, size_t count, unsigned use) {
+  const struct iovec *vector = vectors.address;
+  *watch = (struct vector_watch){0};
+  if (count > IOV_MAX) // The call fails without looking.
+    return false;
+  scc_check_bytes(site, vectors, count * sizeof *vector, SCC_READ);
+  if (!scc_may_read(vector, count * sizeof *vector))
+    return false;
+  for (; count; count--, watch->bytes_before += vector++->iov_len) {
+    if (is_too_short(vector->iov_base, vector->iov_len)) {
+      scc_begin_watch(site, &watch->buffer, scc_loaded(vector->iov_base), vector->iov_len, 1, use);
+      return true;
+    }
+  }
+  return false;
+}
+
+static void end_vectors(const struct scc_site *site, const struct vector_watch *watch,
+                        int64_t done) {
+  if (done > 0 && (size_t)done > watch->bytes_before)
+    scc_end_watch(site, &watch->buffer, (size_t)done - watch->bytes_before);
+}
+
+static bool watch_message(const struct scc_site *site, struct message_watch *watch,
+                          const struct msghdr *header, unsigned use) {
+  size_t name_size = scc_min(header->msg_namelen, sizeof(struct sockaddr_storage));
+  scc_begin_watch(site, &watch->name, scc_loaded(header->msg_name), name_size, 1, use);
+  scc_begin_watch(site, &watch->control, scc_loaded(header->msg_control), header->msg_controllen, 1,
+                  use);
+  return watch_vectors(site, &watch->data, scc_loaded(header->msg_iov), header->msg_iovlen, use) ||
+         is_too_short(header->msg_name, name_size) ||
+         is_too_short(header->msg_control, header->msg_controllen);
+}
+
+static void end_message(const struct scc_site *site, const struct message_watch *watch,
+                        int64_t done) {
+  end_vectors(site, &watch->data, done);
+  scc_end_watch(site, &watch->name, watch->header->msg_hdr.msg_namelen);
+  // The last control message is counted with its padding, which the kernel does not write.
+  size_t padding = watch->control.use == SCC_WRITE ? sizeof(size_t) - 1 : 0;
+  scc_end_watch(site, &watch->control,
+                scc_max(watch->header->msg_hdr.msg_controllen, padding) - padding);
+}
+
+void __scc_libc_watch_vectors(const char *f, SCC_POINTER(vectors), size_t count, size_t use,
+                              void *state) {
+  watch_vectors(SCC_SITE(f), state, SCC_PAIR(vectors), count, (unsigned)use);
+}
+
+void __scc_libc_watched_vectors(const char *f, int64_t done, void *state) {
+  end_vectors(SCC_SITE(f), state, done);
+}
+
+void __scc_libc_watch_messages(const char *f, SCC_POINTER(first), size_t count, size_t use,
+                               void *state) {
+  (void)first_base;
+  struct message_watch *watch = state;
+  watch->header = first;
+  for (watch->index = 0; watch->index < scc_min(count, IOV_MAX); watch->index++, watch->header++) {
+    const struct msghdr *header = &watch->header->msg_hdr;
+    if (is_too_short(header, sizeof *header) || !scc_may_read(header, sizeof *header))
+      break;
+    if (watch_message(SCC_SITE(f), watch, header, (unsigned)use))
+      return;
+  }
+  watch->header = 0;
+}
+
+void __scc_libc_watched_message(const char *f, int64_t done, void *state) {
+  const struct message_watch *watch = state;
+  if (watch->header && done >= 0)
+    end_message(SCC_SITE(f), watch, done);
+}
+
+void __scc_libc_watched_messages(const char *f, int64_t done, void *state) {
+  const struct message_watch *watch = state;
+  if (watch->header && done > (int64_t)watch->index)
+    end_message(SCC_SITE(f), watch, watch->header->msg_len);
+}
+
+size_t __scc_libc_discards(size_t socket, size_t flags) {
+  int protocol = 0;
+  socklen_t size = sizeof protocol;
+  if (flags & MSG_TRUNC)
+    scc_syscall(SYS_getsockopt, socket, SOL_SOCKET, SO_PROTOCOL, &protocol, &size);
+  return protocol == IPPROTO_TCP || protocol == IPPROTO_MPTCP;
+}
 
 static void claim(const struct scc_site *site, uintptr_t block) {
   if (!block || !scc_control.services.claim_allocation)
     return;
   scc_control.services.claim_allocation(block, scc_record_own_stack(&site->frame));
-}
-
-static void check_vectors(const struct scc_site *site, struct scc_pointer vectors, size_t count,
-                          size_t done, unsigned use) {
-  const struct iovec *vector = vectors.address;
-  scc_check_bytes(site, vectors, count * sizeof *vector, SCC_READ);
-  for (; count && done; count--, vector++) {
-    size_t size = scc_min(vector->iov_len, done);
-    scc_check_bytes(site, loaded(vector->iov_base), size, use);
-    done -= size;
-  }
-}
-
-void __scc_libc_produced(const char *f, SCC_POINTER(p), size_t count, size_t limit, size_t style) {
-  scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_bytes_in(scc_min(count + 1, limit), style),
-                  SCC_WRITE);
-}
-
-void __scc_libc_received(const char *f, SCC_POINTER(p), int64_t done, size_t limit) {
-  if (done > 0)
-    scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_min((size_t)done, limit), SCC_WRITE);
-}
-
-void __scc_libc_vectors(const char *f, SCC_POINTER(vectors), size_t count, int64_t done,
-                        size_t use) {
-  if (done >= 0)
-    check_vectors(SCC_SITE(f), SCC_PAIR(vectors), count, (size_t)done, (unsigned)use);
-}
-
-void __scc_libc_message(const char *f, SCC_POINTER(message), int64_t done, size_t use) {
-  if (done < 0)
-    return;
-  const struct scc_site *site = SCC_SITE(f);
-  const struct msghdr *header = message;
-  scc_check_bytes(site, SCC_PAIR(message), sizeof *header, (unsigned)use);
-  // After a receive, the name's length is what it would have needed.
-  scc_check_bytes(site, loaded(header->msg_name),
-                  use == SCC_READ ? header->msg_namelen : scc_min(header->msg_namelen, 1),
-                  (unsigned)use);
-  scc_check_bytes(site, loaded(header->msg_control), header->msg_controllen, (unsigned)use);
-  check_vectors(site, loaded(header->msg_iov), header->msg_iovlen, (size_t)done, (unsigned)use);
 }
 
 void __scc_libc_got_line(const char *f, SCC_POINTER(line), int64_t length) {
@@ -62,14 +131,8 @@ void __scc_libc_got_line(const char *f, SCC_POINTER(line), int64_t length) {
   if (length < 0)
     return;
   const char *text = *(char *const *)line;
-  scc_check_bytes(site, loaded(text), (size_t)length + 1, SCC_WRITE);
+  scc_check_bytes(site, scc_loaded(text), (size_t)length + 1, SCC_WRITE);
   claim(site, (uintptr_t)text);
-}
-
-void __scc_libc_filled(const char *f, SCC_POINTER(p), size_t length_address, size_t capacity) {
-  if (length_address)
-    scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_min(*(const socklen_t *)length_address, capacity),
-                    SCC_WRITE);
 }
 
 void __scc_libc_allocated(const char *f, size_t block) { claim(SCC_SITE(f), block); }

@@ -1,11 +1,23 @@
-// What the checks of library calls share. Each goes by the bytes that the call really touches.
+// What the checks of library calls share. Each goes by the bytes that the call really touches, reads
+// no further than the call does, and leaves errno alone.
 #ifndef SCC_MEASURE_H
 #define SCC_MEASURE_H
 
 #include "check/check.h"
 
-#define SCC_SITE(function) (&(struct scc_site){SCC_CALLER(), function})
 #define SCC_NO_LIMIT SIZE_MAX
+
+static inline struct scc_site scc_site_of(struct scc_frame caller, const char *f) {
+  if ((intptr_t)f >= 0)
+    return (struct scc_site){.frame = caller, .function = f};
+  // The caller is a wrapper, whose frame pointer leads to the real site.
+  const uintptr_t *saved = (const uintptr_t *)caller.fp;
+  return (struct scc_site){.frame = {saved[1], (uintptr_t)(saved + 2), saved[0]},
+                           .function = (const char *)~(uintptr_t)f};
+}
+
+// The site of the library call, for an entry point that was given `f`.
+#define SCC_SITE(f) ((const struct scc_site[]){scc_site_of(SCC_CALLER(), f)})
 
 static inline size_t scc_character_size(size_t style) {
   return style & SCC_WIDE ? sizeof(wchar_t) : 1;
@@ -24,6 +36,46 @@ struct scc_pointer {
   const void *base, *address;
 };
 
+// The two parameters that SCC_POINTER(name) declares.
+#define SCC_PAIR(name) ((struct scc_pointer){name##_base, name})
+
+// A pointer that was found in memory, and so is its own base.
+static inline struct scc_pointer scc_loaded(const void *p) { return (struct scc_pointer){p, p}; }
+
+// Whether an option such as intercept_strlen=0 has switched the checks of `function` off.
+bool scc_is_switched_off(const char *function);
+
+static inline bool scc_surely_fits(struct scc_pointer p, size_t size) {
+  return !p.address || size <= scc_quick_room(p.base, p.address);
+}
+
+void scc_judge_bytes(const struct scc_site *site, struct scc_pointer p, size_t size, unsigned use);
+
+static inline void scc_check_bytes(const struct scc_site *site, struct scc_pointer p, size_t size,
+                                   unsigned use) {
+  if (SCC_UNLIKELY(!scc_surely_fits(p, size)))
+    scc_judge_bytes(site, p, size, use);
+}
+
+static inline size_t scc_quick_characters(struct scc_pointer p, size_t style) {
+  size_t room = scc_min(scc_quick_room(p.base, p.address), SCC_ADDRESS_LIMIT);
+  return style & SCC_WIDE ? room / sizeof(wchar_t) : room;
+}
+
+// How many characters a check may look at. It never reads beyond the object, so a report shows the
+// first character that is out of it.
+static inline size_t scc_characters(const void *address, size_t style) {
+  return scc_room(address) / scc_character_size(style);
+}
+
+// Whether a check may read these bytes. A system call answers a bad pointer with EFAULT, so its
+// check must not crash on one.
+bool scc_may_read(const void *address, size_t size);
+
+// The string's length up to `limit`, if the shadow vouches for all that has to be read to find it.
+// Otherwise, and in unknown memory, SIZE_MAX.
+size_t scc_quick_length(struct scc_pointer string, size_t limit, size_t style);
+
 // Checks a read of the string up to its terminator or `limit`, and returns its length up to there.
 size_t scc_check_string(const struct scc_site *site, struct scc_pointer string, size_t limit,
                         size_t style);
@@ -32,7 +84,9 @@ size_t scc_check_string(const struct scc_site *site, struct scc_pointer string, 
 void scc_check_text(const struct scc_site *site, struct scc_pointer string, size_t limit,
                     size_t style);
 
-void scc_check_written_string(const struct scc_site *site, struct scc_pointer string, size_t style);
+// Under strict_string_checks, checks the whole of a string of which the call reads only a part.
+void scc_check_strictly(const struct scc_site *site, struct scc_pointer string, size_t limit,
+                        size_t style);
 
 void scc_check_move(const struct scc_site *site, struct scc_pointer to, struct scc_pointer from,
                     size_t size, size_t style);
@@ -40,17 +94,13 @@ void scc_check_copy(const struct scc_site *site, struct scc_pointer to, struct s
                     size_t limit, size_t style);
 void scc_check_compare(const struct scc_site *site, struct scc_pointer a, struct scc_pointer b,
                        size_t limit, size_t style);
+void scc_check_compare_bytes(const struct scc_site *site, struct scc_pointer a,
+                             struct scc_pointer b, size_t size);
+
+void scc_check_cxx_text(const struct scc_site *site, struct scc_pointer string, size_t style);
 
 // Checks a search for `byte`, and returns how many bytes it reads.
 size_t scc_check_search(const struct scc_site *site, struct scc_pointer bytes, int byte,
                         size_t limit);
-
-static inline void scc_check_bytes(const struct scc_site *site, struct scc_pointer p, size_t size,
-                                   unsigned use) {
-  if (p.address)
-    scc_check(site, p.base, p.address, size, use);
-}
-
-#define SCC_PAIR(name) ((struct scc_pointer){name##_base, name})
 
 #endif

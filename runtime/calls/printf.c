@@ -1,18 +1,39 @@
 // The printf family: the format, the strings that it prints, `%n` and the output buffer.
+//
+// An overflow of the buffer has to be found before the call, which could wreck the stack. Reading the
+// format gives an upper bound on the output. Only if that does not fit is the output measured, by
+// formatting it.
 #include "formats.h"
 
+#include "shared/control.h"
+
 #include <errno.h>
+#include <limits.h>
+#include <printf.h>
 #include <stdio.h>
 #include <string.h>
+#include <wchar.h>
 
 enum passing { UNKNOWN, IN_WORD, AS_DOUBLE, AS_LONG_DOUBLE };
+
+// More than any call can print.
+static const size_t unbounded = INT32_MAX;
 
 // Arguments count from 1, and 0 is none.
 struct conversion {
   size_t argument, width_argument, precision_argument;
-  size_t precision, length;
+  size_t width, precision, length;
   uint32_t letter;
   enum passing passing;
+  bool has_prefix; // a sign, a space or 0x
+  bool uses_locale;
+};
+
+struct call {
+  const struct scc_site *site;
+  const void *const *bases;
+  struct scc_format format;
+  bool needs_bound;
 };
 
 static size_t read_star(struct scc_format *format, size_t *next_argument) {
@@ -22,29 +43,28 @@ static size_t read_star(struct scc_format *format, size_t *next_argument) {
   return position ? position : (*next_argument)++;
 }
 
-static bool is_one_of(uint32_t letter, const char *letters) {
-  return letter && letter < 128 && strchr(letters, (int)letter);
-}
-
 // False for a letter that the program may have registered, after which nothing can be told.
 static bool read_conversion(struct scc_format *format, size_t *next_argument,
                             struct conversion *c) {
   *c = (struct conversion){.argument = scc_read_position(format), .precision = SCC_NO_LIMIT};
-  while (is_one_of(scc_peek(format), "-+ #0'I"))
-    format->at++;
+  for (; scc_is_one_of(scc_peek(format), "-+ #0'I"); format->at++) {
+    c->has_prefix |= scc_is_one_of(scc_peek(format), "+ #");
+    c->uses_locale |= scc_is_one_of(scc_peek(format), "'I");
+  }
   c->width_argument = read_star(format, next_argument);
-  scc_read_number(format);
+  c->width = scc_read_number(format);
+  c->width = c->width == SCC_NO_LIMIT ? 0 : c->width;
   if (scc_accept(format, '.') && !(c->precision_argument = read_star(format, next_argument))) {
     c->precision = scc_read_number(format);
     c->precision = c->precision == SCC_NO_LIMIT ? 0 : c->precision;
   }
   c->length = scc_read_length(format);
   c->letter = scc_peek(format);
-  if (is_one_of(c->letter, "diouxXbBcCsSpn"))
+  if (scc_is_one_of(c->letter, "sduxciopXnbBCS"))
     c->passing = IN_WORD;
-  else if (is_one_of(c->letter, "eEfFgGaA"))
+  else if (scc_is_one_of(c->letter, "fgeEFGaA"))
     c->passing = c->length == SCC_LONG_DOUBLE ? AS_LONG_DOUBLE : AS_DOUBLE;
-  else if (!is_one_of(c->letter, "m%"))
+  else if (!scc_is_one_of(c->letter, "m%"))
     return false;
   format->at++;
   if (!c->argument && c->passing)
@@ -53,62 +73,160 @@ static bool read_conversion(struct scc_format *format, size_t *next_argument,
          c->precision_argument < SCC_MOST_ARGUMENTS;
 }
 
-// Arguments may be used in any order, so their types come first. Returns how many were fetched,
-// plus one, or 0 if none is a pointer.
-static size_t fetch_arguments(struct scc_format format, va_list arguments, uintptr_t *values) {
-  uint8_t passing[SCC_MOST_ARGUMENTS] = {0};
-  bool uses_memory = false;
+// register_printf_specifier can give any letter other arguments. Asking is slow, so this comes only
+// before a pointer is used that the shadow does not vouch for.
+static bool has_redefined_letter(struct scc_format format) {
   struct conversion c;
+  for (size_t next = 1; scc_next_conversion(&format) && read_conversion(&format, &next, &c);) {
+    int type = PA_INT;
+    size_t count = parse_printf_format((char[]){'%', (char)c.letter, 0}, 1, &type);
+    int expected = c.letter == 's'       ? PA_STRING
+                   : c.letter == 'S'     ? PA_WSTRING
+                   : c.letter == 'p'     ? PA_POINTER
+                   : c.letter == 'c'     ? PA_CHAR
+                   : c.letter == 'C'     ? PA_WCHAR
+                   : c.passing > IN_WORD ? PA_DOUBLE
+                                         : PA_INT;
+    if (count != (c.passing != UNKNOWN) || (type & ~PA_FLAG_MASK) != expected)
+      return true;
+  }
+  return false;
+}
+
+// Arguments may be used in any order, so their types come first. Returns how many were fetched,
+// plus one, or 0 if none is of interest.
+static size_t fetch_arguments(const struct call *call, va_list arguments, uintptr_t *values) {
+  uint8_t passing[SCC_MOST_ARGUMENTS] = {0};
+  struct scc_format format = call->format;
+  struct conversion c;
+  bool are_needed = call->needs_bound;
   for (size_t next = 1; scc_next_conversion(&format) && read_conversion(&format, &next, &c);) {
     passing[c.width_argument] = passing[c.precision_argument] = IN_WORD;
     passing[c.argument] = c.passing;
-    uses_memory |= c.letter == 's' || c.letter == 'S' || c.letter == 'n';
+    are_needed |= scc_is_one_of(c.letter, "sSn");
   }
-  size_t count = uses_memory;
+  size_t count = are_needed;
   va_list rest;
   va_copy(rest, arguments);
-  for (; count && count < SCC_MOST_ARGUMENTS && passing[count]; count++) {
-    // NOLINTBEGIN(bugprone-branch-clone): the types differ.
-    if (passing[count] == IN_WORD)
+  for (values[0] = 0; count && count < SCC_MOST_ARGUMENTS && passing[count]; count++) {
+    if (passing[count] == IN_WORD) {
       values[count] = va_arg(rest, uintptr_t);
-    else if (passing[count] == AS_DOUBLE)
-      (void)va_arg(rest, double);
-    else
-      (void)va_arg(rest, long double);
-    // NOLINTEND(bugprone-branch-clone)
+    } else {
+      // NOLINTNEXTLINE(bugprone-branch-clone): the types differ.
+      double real = passing[count] == AS_DOUBLE ? va_arg(rest, double)
+                                                : (va_arg(rest, long double), __builtin_inf());
+      __builtin_memcpy(&values[count], &real, sizeof real);
+    }
   }
   va_end(rest);
   return count;
 }
 
-static void check_arguments(const struct scc_site *site, const void *const *bases,
-                            struct scc_format format, va_list arguments) {
-  uintptr_t values[SCC_MOST_ARGUMENTS] = {0};
-  size_t count = fetch_arguments(format, arguments, values);
-  struct conversion c;
-  for (size_t next = 1;
-       count && scc_next_conversion(&format) && read_conversion(&format, &next, &c);) {
-    if (c.argument >= count || c.precision_argument >= count)
-      continue;
-    struct scc_pointer p = scc_with_base(bases, (const void *)values[c.argument]);
-    if (c.precision_argument && (int)values[c.precision_argument] >= 0)
-      c.precision = (size_t)(int)values[c.precision_argument];
-    size_t style = c.letter == 'S' || c.length > sizeof(int) ? SCC_WIDE : 0;
-    // A precision counts what is written, and a wide character may become several bytes.
-    if (style && !format.style && c.precision != SCC_NO_LIMIT)
-      c.precision = (c.precision + 3) / 4;
-    if (c.letter == 's' || c.letter == 'S')
-      scc_check_text(site, p, c.precision, style);
-    else if (c.letter == 'n')
-      scc_check_bytes(site, p, scc_min(c.length, sizeof(long)), SCC_WRITE);
-  }
+static size_t integer_bound(const struct conversion *c, uintptr_t value) {
+  bool is_signed = c->letter == 'd' || c->letter == 'i';
+  if (c->length <= sizeof(int))
+    value = is_signed ? (uintptr_t)(intptr_t)(int)value : (uint32_t)value;
+  // A char or a short may turn negative as it is cut down.
+  bool has_sign = is_signed && ((intptr_t)value < 0 || c->length < sizeof(int));
+  if (is_signed && (intptr_t)value < 0)
+    value = -value;
+  size_t digits = 1, radix = c->letter == 'o' ? 8 : scc_is_one_of(c->letter, "xX") ? 16 : 10;
+  for (; value >= radix; value /= radix)
+    digits++;
+  return scc_max(digits, c->precision == SCC_NO_LIMIT ? 0 : c->precision) +
+         (c->has_prefix ? 2 : has_sign);
 }
 
-// Formatting twice is the price of stopping an overflow before it wrecks the stack.
-static void check_output(const struct scc_site *site, struct scc_pointer out, size_t limit,
-                         const char *format, va_list arguments) {
-  if (scc_min(limit, INT32_MAX) <= scc_quick_room(out.base, out.address))
-    return;
+static size_t real_bound(const struct conversion *c, uintptr_t bits) {
+  const size_t default_precision = 6, hexadecimal_digits = 13, exponent_bias = 1023;
+  const size_t sign_and_point = 3, exponent_and_first_digit = 9;
+  size_t precision = c->precision == SCC_NO_LIMIT ? default_precision : c->precision;
+  size_t exponent = scc_max(bits << 1 >> 53, exponent_bias) - exponent_bias;
+  if (c->passing == AS_LONG_DOUBLE)
+    return unbounded;
+  if (c->letter == 'f' || c->letter == 'F') // Each bit is worth less than a third of a digit.
+    return sign_and_point + exponent / 3 + 2 + precision;
+  return sign_and_point + exponent_and_first_digit +
+         (scc_is_one_of(c->letter, "aA") ? scc_max(precision, hexadecimal_digits) : precision);
+}
+
+// A precision counts the bytes that are written, and a wide character may become several.
+static size_t wide_characters_for(const wchar_t *text, size_t precision) {
+  size_t room = scc_characters(text, SCC_WIDE), count = 0;
+  int error_number = errno;
+  char bytes[MB_LEN_MAX];
+  mbstate_t state = {0};
+  for (size_t written = 0; written < precision && count++ < room && text[count - 1];)
+    written += scc_min(wcrtomb(bytes, text[count - 1], &state), unbounded);
+  errno = error_number;
+  return count;
+}
+
+static size_t check_string(const struct call *call, const struct conversion *c,
+                           struct scc_pointer p) {
+  size_t style = c->letter == 'S' || c->length > sizeof(int) ? SCC_WIDE : 0;
+  if (!p.address)
+    return sizeof "(null)";
+  size_t length = scc_quick_length(p, c->precision, style);
+  if (length != SIZE_MAX)
+    return style ? unbounded : length;
+  if ((!call->needs_bound && scc_surely_fits(p, SCC_ADDRESS_LIMIT)) ||
+      !scc_control.options.check_printf || has_redefined_letter(call->format))
+    return unbounded;
+  bool is_converted = style && !call->format.style && c->precision != SCC_NO_LIMIT;
+  length = scc_check_string(
+      call->site, p, is_converted ? wide_characters_for(p.address, c->precision) : c->precision,
+      style);
+  return style ? unbounded : length;
+}
+
+// Returns the most that the conversion prints, leaving its width aside.
+static size_t check_conversion(const struct call *call, const struct conversion *c,
+                               uintptr_t value) {
+  if (c->letter == 's' || c->letter == 'S')
+    return check_string(call, c, scc_with_base(call->bases, (const void *)value));
+  if (c->letter == 'n') {
+    struct scc_pointer p = scc_with_base(call->bases, (const void *)value);
+    size_t size = scc_min(c->length, sizeof(long));
+    if (!scc_surely_fits(p, size) && scc_control.options.check_printf &&
+        !has_redefined_letter(call->format))
+      scc_judge_bytes(call->site, p, size, SCC_WRITE);
+    return 0;
+  }
+  if (!call->needs_bound || c->uses_locale)
+    return unbounded;
+  if (c->passing > IN_WORD)
+    return real_bound(c, value);
+  if (c->letter == 'c' && c->length == sizeof(int))
+    return 1;
+  if (c->letter == 'p' && c->precision == SCC_NO_LIMIT)
+    return sizeof "0x0123456789abcdef";
+  return scc_is_one_of(c->letter, "duxioX") ? integer_bound(c, value) : unbounded;
+}
+
+// Returns the most that the call prints, with the terminator.
+static size_t check_arguments(const struct call *call, size_t format_length, va_list arguments) {
+  uintptr_t values[SCC_MOST_ARGUMENTS];
+  size_t count = fetch_arguments(call, arguments, values), bound = format_length + 1;
+  struct scc_format format = call->format;
+  struct conversion c;
+  for (size_t next = 1; count && scc_next_conversion(&format);) {
+    size_t start = format.at - 1;
+    if (!read_conversion(&format, &next, &c) || c.argument >= count ||
+        c.precision_argument >= count || c.width_argument >= count)
+      return unbounded;
+    int64_t precision = (int)values[c.precision_argument], width = (int)values[c.width_argument];
+    if (c.precision_argument && precision >= 0)
+      c.precision = (size_t)precision;
+    c.width = scc_max(c.width, (size_t)(width < 0 ? -width : width));
+    bound += scc_max(check_conversion(call, &c, values[c.argument]), c.width);
+    bound -= format.at - start;
+  }
+  return bound;
+}
+
+static void measure_output(const struct scc_site *site, struct scc_pointer out, size_t limit,
+                           const char *format, va_list arguments) {
   int error_number = errno;
   va_list copy;
   va_copy(copy, arguments);
@@ -119,25 +237,28 @@ static void check_output(const struct scc_site *site, struct scc_pointer out, si
     scc_check_bytes(site, out, scc_min((size_t)length + 1, limit), SCC_WRITE);
 }
 
-static void check_printf(const struct scc_site *site, const void *const *bases, void *out,
-                         size_t limit, size_t style, const void *format, va_list arguments) {
+void scc_check_printf(const struct scc_site *site, const void *const *bases, void *out,
+                      size_t limit, size_t style, const void *format, va_list arguments) {
   if (!format)
     return;
-  scc_check_text(site, scc_with_base(bases, format), SCC_NO_LIMIT, style);
-  check_arguments(site, bases, (struct scc_format){format, style, 0}, arguments);
-  if (out)
-    check_output(site, scc_with_base(bases, out), limit, format, arguments);
+  struct scc_pointer output = scc_with_base(bases, out);
+  const struct call call = {
+      site, bases, {format, style, 0}, !scc_surely_fits(output, scc_min(limit, unbounded))};
+  size_t length = scc_check_string(site, scc_with_base(bases, format), SCC_NO_LIMIT, style);
+  size_t bound = check_arguments(&call, length, arguments);
+  if (call.needs_bound && !scc_surely_fits(output, bound))
+    measure_output(site, output, limit, format, arguments);
 }
 
 void __scc_libc_vprintf(const char *f, const void *const *bases, void *out, size_t limit,
                         size_t style, const void *format, va_list arguments) {
-  check_printf(SCC_SITE(f), bases, out, limit, style, format, arguments);
+  scc_check_printf(SCC_SITE(f), bases, out, limit, style, format, arguments);
 }
 
 void __scc_libc_printf(const char *f, const void *const *bases, void *out, size_t limit,
                        size_t style, const void *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  check_printf(SCC_SITE(f), bases, out, limit, style, format, arguments);
+  scc_check_printf(SCC_SITE(f), bases, out, limit, style, format, arguments);
   va_end(arguments);
 }

@@ -1,7 +1,36 @@
-// The scanf family, after the call: only then is it known which conversions stored anything.
+// The scanf family. Only its result tells which conversions stored anything, but by then the call may
+// have overwritten the format and the arguments. So the stores that might not fit are noted before
+// the call, and judged after it.
 #include "formats.h"
+#include "watch.h"
 
 #include <string.h>
+
+enum { MOST_STORES = 40, LONGEST_FORMAT = 288 };
+
+struct store {
+  struct scc_watch watch;
+  int32_t count;    // of the elements that it surely writes, or SCC_UP_TO_TERMINATOR
+  uint32_t ordinal; // it has happened if the call's result is at least this
+};
+
+struct scan {
+  const char *format;
+  size_t count;
+  struct store stores[MOST_STORES];
+  // The format, up to `copied`, with widths put in. See scc_safer_limit.
+  size_t copied, length;
+  char safer_format[LONGEST_FORMAT];
+};
+
+_Static_assert(sizeof(struct scan) <= SCC_SCAN_STATE_SIZE, "compiled code makes room for it");
+
+struct conversion {
+  size_t position, width, length;
+  size_t width_start, width_end; // in the format
+  uint32_t letter;
+  bool discards, allocates;
+};
 
 static void skip_set(struct scc_format *format) {
   scc_accept(format, '^');
@@ -20,60 +49,118 @@ static const void *argument_at(va_list arguments, size_t position) {
   return p;
 }
 
-static void check_store(const struct scc_site *site, struct scc_pointer p, uint32_t letter,
-                        size_t width, size_t length, bool allocates) {
-  size_t style = length > sizeof(int) || letter == 'S' || letter == 'C' ? SCC_WIDE : 0;
-  size_t size = scc_min(length, sizeof(long));
-  if (allocates || letter == 'p') {
+static bool read_conversion(struct scc_format *format, struct conversion *c) {
+  *c = (struct conversion){.position = scc_read_position(format)};
+  for (; scc_is_one_of(scc_peek(format), "*'I"); format->at++)
+    c->discards |= scc_peek(format) == '*';
+  c->width_start = format->at;
+  c->width = scc_read_number(format);
+  c->width = c->width ? c->width : SCC_NO_LIMIT;
+  c->width_end = format->at;
+  c->allocates = scc_accept(format, 'm');
+  c->length = scc_read_length(format);
+  c->letter = scc_peek(format);
+  if (!scc_is_one_of(c->letter, "bdiouxXneEfFgGaAsScC[p"))
+    return false;
+  format->at++;
+  if (c->letter == '[')
+    skip_set(format);
+  return true;
+}
+
+static void watch_store(const struct scc_site *site, struct store *store, struct scc_pointer p,
+                        const struct conversion *c) {
+  const size_t extended_precision = 10;
+  bool is_wide = c->length > sizeof(int) || c->letter == 'S' || c->letter == 'C';
+  size_t size = scc_min(c->length, sizeof(long)), limit = 1;
+  store->count = 1;
+  if (c->allocates || c->letter == 'p') {
     size = sizeof(void *);
-  } else if (letter == 's' || letter == 'S' || letter == '[') {
-    scc_check_written_string(site, p, style);
-    return;
-  } else if (letter == 'c' || letter == 'C') {
-    size = scc_bytes_in(width == SCC_NO_LIMIT ? 1 : width, style);
-  } else if (strchr("eEfFgGaA", (int)letter)) {
-    const size_t extended_precision = 10;
-    size = length == SCC_LONG_DOUBLE ? extended_precision : scc_max(length, sizeof(float));
+  } else if (scc_is_one_of(c->letter, "sS[")) {
+    size = is_wide ? sizeof(wchar_t) : 1;
+    limit = c->width == SCC_NO_LIMIT ? SCC_NO_LIMIT : c->width + 1;
+    store->count = SCC_UP_TO_TERMINATOR;
+  } else if (scc_is_one_of(c->letter, "cC")) {
+    size = is_wide ? sizeof(wchar_t) : 1;
+    limit = c->width == SCC_NO_LIMIT ? 1 : c->width;
+  } else if (scc_is_one_of(c->letter, "eEfFgGaA")) {
+    size = c->length == SCC_LONG_DOUBLE ? extended_precision : scc_max(c->length, sizeof(float));
   }
-  scc_check_bytes(site, p, size, SCC_WRITE);
+  scc_begin_watch(site, &store->watch, p, limit, size, SCC_WRITE);
+  // `%8c` stores fewer characters if the input ends, but only a tripwire can tell.
+  if (store->count == 1 && store->watch.room == SIZE_MAX)
+    store->count = (int32_t)limit;
 }
 
-static void check_scanf(const struct scc_site *site, const void *const *bases, int64_t assigned,
-                        struct scc_format format, va_list arguments) {
-  for (size_t next = 1; assigned >= 0 && scc_next_conversion(&format);) {
-    size_t position = scc_read_position(&format);
-    bool discards = false;
-    for (; scc_peek(&format) == '*' || scc_peek(&format) == '\'' || scc_peek(&format) == 'I';
-         format.at++)
-      discards |= scc_peek(&format) == '*';
-    size_t width = scc_read_number(&format);
-    bool allocates = scc_accept(&format, 'm');
-    size_t length = scc_read_length(&format);
-    uint32_t letter = scc_peek(&format);
-    if (!letter || letter >= 128 || !strchr("diouxXneEfFgGaAsScC[p", (int)letter))
-      return;
-    format.at++;
-    if (letter == '[')
-      skip_set(&format);
-    if (discards)
+// Adds the format up to `end` to its safer copy, and then `width` unless that is 0.
+static void copy_format(struct scan *scan, size_t end, size_t width) {
+  char digits[16], *first = digits + sizeof digits;
+  for (; width; width /= 10)
+    *--first = (char)('0' + width % 10);
+  for (size_t i = scan->copied; i < end && scan->length < LONGEST_FORMAT; i++)
+    scan->safer_format[scan->length++] = scan->format[i];
+  while (first < digits + sizeof digits && scan->length < LONGEST_FORMAT)
+    scan->safer_format[scan->length++] = *first++;
+}
+
+static void watch_scan(const struct scc_site *site, struct scan *scan, const void *const *bases,
+                       struct scc_format format, va_list arguments) {
+  scan->format = format.text;
+  scan->count = scan->copied = scan->length = 0;
+  struct conversion c;
+  for (uint32_t next = 1, assigned = 0; format.text && scan->count < MOST_STORES &&
+                                        scc_next_conversion(&format) &&
+                                        read_conversion(&format, &c);) {
+    if (c.discards)
       continue;
+    struct store *store = &scan->stores[scan->count];
     // A `%n` after the last store may or may not have been reached; its pointer must be good anyway.
-    if (letter != 'n' && !assigned--)
-      return;
-    const void *p = argument_at(arguments, position ? position : next++);
-    check_store(site, scc_with_base(bases, p), letter, width, length, allocates);
+    store->ordinal = assigned += c.letter != 'n';
+    const void *p = argument_at(arguments, c.position ? c.position : next++);
+    watch_store(site, store, scc_with_base(bases, p), &c);
+    scan->count += !scc_surely_fits(store->watch.buffer, store->watch.limit);
+    size_t limit = scc_safer_limit(&store->watch);
+    if (limit && limit < INT32_MAX && !(format.style & SCC_WIDE)) {
+      copy_format(scan, c.width_start, limit - 1);
+      scan->copied = c.width_end;
+    }
   }
+  if (scan->copied)
+    copy_format(scan, strlen(scan->format) + 1, 0);
 }
 
-void __scc_libc_vscanf(const char *f, const void *const *bases, int64_t assigned, size_t style,
-                       const void *format, va_list arguments) {
-  check_scanf(SCC_SITE(f), bases, assigned, (struct scc_format){format, style, 0}, arguments);
+static void end_scan(const struct scc_site *site, const struct scan *scan, int64_t assigned) {
+  for (const struct store *store = scan->stores; store < scan->stores + scan->count; store++)
+    scc_end_watch(site, &store->watch,
+                  assigned >= store->ordinal ? (size_t)(int64_t)store->count : 0);
 }
 
-void __scc_libc_scanf(const char *f, const void *const *bases, int64_t assigned, size_t style,
-                      const void *format, ...) {
+void scc_check_scanned(const struct scc_site *site, const void *const *bases, int64_t assigned,
+                       struct scc_format format, va_list arguments) {
+  struct scan scan;
+  watch_scan(site, &scan, bases, format, arguments);
+  end_scan(site, &scan, assigned);
+}
+
+void __scc_libc_watch_vscan(const char *f, void *state, const void *const *bases, size_t style,
+                            const void *format, va_list arguments) {
+  watch_scan(SCC_SITE(f), state, bases, (struct scc_format){format, style, 0}, arguments);
+}
+
+void __scc_libc_watch_scan(const char *f, void *state, const void *const *bases, size_t style,
+                           const void *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  check_scanf(SCC_SITE(f), bases, assigned, (struct scc_format){format, style, 0}, arguments);
+  watch_scan(SCC_SITE(f), state, bases, (struct scc_format){format, style, 0}, arguments);
   va_end(arguments);
+}
+
+size_t __scc_libc_scan_format(void *state) {
+  const struct scan *scan = state;
+  return (size_t)(scan->copied && scan->length < LONGEST_FORMAT ? scan->safer_format
+                                                                : scan->format);
+}
+
+void __scc_libc_watched_scan(const char *f, int64_t assigned, void *state) {
+  end_scan(SCC_SITE(f), state, assigned);
 }

@@ -106,9 +106,9 @@ struct scc_bounded_base {
 #define SCC_REGISTERS 8       // makes its second argument the start of a pooled object
 
 #define SCC_ENTRY(result, name, parameters, facts) result name parameters;
-#include "entry_points.def"
-
 #include "abi_libc.h"
+
+#include "entry_points.def"
 
 #ifdef __cplusplus
 }

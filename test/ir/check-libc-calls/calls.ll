@@ -15,10 +15,28 @@ define void @before(ptr %base, i64 %offset, ptr %from) sanitize_address {
 }
 
 ; CHECK-LABEL: @after(
-; CHECK-NEXT: %done = call i64 @read(
-; CHECK-NEXT: call void @__scc_libc_received(ptr @{{.*}}, ptr %to, ptr %to, i64 %done, i64 100)
+; CHECK-NEXT: %done = notail call i64 @[[WRAPPER:scc.wrapper.read.*]](i32 0, ptr %to, i64 100, ptr %to)
 define void @after(ptr %to) sanitize_address {
   %done = call i64 @read(i32 0, ptr %to, i64 100)
+  ret void
+}
+
+; CHECK-LABEL: @known_to_fit(
+; CHECK-NEXT: call i64 @read(
+; CHECK-NEXT: ret
+@buffer = global i64 0
+define void @known_to_fit() sanitize_address {
+  call i64 @read(i32 0, ptr @buffer, i64 8)
+  ret void
+}
+
+; CHECK-LABEL: @compared_inline(
+; CHECK: icmp ugt i64 40,
+; CHECK: call i32 @pthread_mutex_lock(
+; CHECK: call void @__scc_libc_bytes(ptr @{{.*}}, ptr %mutex, ptr %mutex, i64 40, i64 1)
+declare i32 @pthread_mutex_lock(ptr)
+define void @compared_inline(ptr %mutex) sanitize_address {
+  call i32 @pthread_mutex_lock(ptr %mutex)
   ret void
 }
 
@@ -29,3 +47,8 @@ define void @another_prototype(ptr %line) sanitize_address {
   call i32 @getline(ptr %line, i32 80)
   ret void
 }
+
+; CHECK: define internal i64 @[[WRAPPER]](
+; CHECK: call void @__scc_libc_watch(ptr {{.*}}, ptr %3, ptr %1, i64 %2, i64 1, i64 1, ptr %state)
+; CHECK: call i64 @read(
+; CHECK: call void @__scc_libc_watched(

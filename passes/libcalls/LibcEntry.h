@@ -1,0 +1,92 @@
+// One entry of the table of library functions, once it has been parsed. LibcTable.def explains the
+// notation. The parser turns all of it into calls of the runtime's checkers, so that the code which
+// emits the checks knows nothing about particular functions.
+#ifndef SCC_PASSES_LIBCENTRY_H
+#define SCC_PASSES_LIBCENTRY_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace scc::libc {
+
+struct Expression {
+  enum Kind : std::uint8_t {
+    Number,    ///< Value.
+    Parameter, ///< The one that Value numbers, from 0.
+    Result,
+    This,
+    /// The size of a character in this overload of a C++ function, and its SCC_WIDE and the like.
+    CharacterSize,
+    Style,
+    /// Room for Value bytes, in which a check before the call leaves notes for one after it.
+    /// Operands[0] tells it from the others of this call.
+    State,
+    Bases,    ///< The bases of all pointer arguments, as a format's checker takes them.
+    Varargs,  ///< The arguments for `...`.
+    Operator, ///< Name, such as "+" or "min", applied to Operands.
+    Function, ///< The result of `__scc_libc_NAME(Operands)`.
+    Old,      ///< What Operands[0] was before the call.
+    Pointer,  ///< Operands[0] as a pointer that is its own base.
+  };
+
+  Kind What = Number;
+  int64_t Value = 0;
+  llvm::StringRef Name;
+  std::vector<Expression> Operands;
+
+  bool contains(llvm::function_ref<bool(const Expression &)> Test) const;
+  bool contains(Kind Wanted) const {
+    return contains([&](const Expression &E) { return E.What == Wanted; });
+  }
+};
+
+/// A call of `__scc_libc_CHECKER(function's name, Operands)`. An operand that is a pointer becomes
+/// two arguments: its base and itself.
+struct Check {
+  llvm::StringRef Checker;
+  std::vector<Expression> Operands;
+  /// Unless all of these hold, the checker is given null pointers, which it passes over.
+  std::vector<Expression> Conditions;
+  bool IsAfter = false;
+  bool IsOnlyForFortified = false;
+  /// The call may have overwritten its caller's frame by then. See LibcWrapper.h.
+  bool NeedsWrapper = false;
+};
+
+/// An argument that is changed on its way to the function, so that an overflow stays short.
+struct Replacement {
+  unsigned Parameter;
+  Expression Value;
+};
+
+struct Parameter {
+  enum Kind : std::uint8_t { Int, Unsigned, Long, Pointer, Anything };
+  Kind What = Anything;
+  /// Only `__NAME_chk` has it.
+  bool IsFortified = false;
+  /// Points to characters, which tells the overloads of a C++ function apart.
+  bool IsText = false;
+};
+
+struct Entry {
+  Parameter::Kind Result = Parameter::Anything;
+  llvm::SmallVector<Parameter, 6> Parameters;
+  bool IsVariadic = false;
+  /// It is over quickly, and hands on no pointer that has not been checked.
+  bool IsPrimitive = false;
+  std::vector<Check> Checks;
+  std::vector<Replacement> Replacements;
+};
+
+/// The table's constants, and the sizes of its types under names such as "struct stat".
+using Definitions = llvm::StringMap<int64_t>;
+
+/// A mistake in \p Text is a bug in the compiler, and so a fatal error that quotes the entry.
+Entry parseEntry(llvm::StringRef Text, const Definitions &Known);
+
+} // namespace scc::libc
+
+#endif
