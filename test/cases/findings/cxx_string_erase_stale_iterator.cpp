@@ -1,0 +1,12 @@
+// expect: heap-use-after-free
+// twin: text.reserve(999); -> ;
+// erase() with an iterator from before the string grew.
+#include <string>
+volatile char first;
+int main() {
+  std::string text(40, 'x');
+  auto position = text.begin();
+  text.reserve(999);
+  text.erase(position); // BUG
+  first = text[0];
+}

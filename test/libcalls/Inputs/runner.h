@@ -1,0 +1,42 @@
+// What the generated calls and runner.c share.
+#ifndef RUNNER_H
+#define RUNNER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct call {
+  const char *name;
+  void (*run)(void);
+};
+
+// Ends in one without a name.
+extern const struct call calls[];
+
+// Counts one more piece of memory that the call needs. True if this run is to spoil that one.
+bool is_spoiled(void);
+
+// A copy of `bytes`, or else zeroes. A spoiled block is a byte short.
+void *block(const void *bytes, size_t size);
+
+// A spoiled handle has been freed.
+void *handle(void *live);
+
+// The call has failed for want of something in this system, so nothing need be reported.
+void call_is_unsupported(void);
+
+// Made once for all the runs, since they outlive the process that makes them.
+extern int message_queue, shared_segment;
+
+#ifdef __cplusplus
+}
+#endif
+
+#define BYTES(size) block(0, size)
+#define TEXT(literal) (__typeof__(&*(literal)))block(literal, sizeof(literal))
+
+#endif
