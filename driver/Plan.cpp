@@ -243,8 +243,9 @@ void Additions::addProcessPart() {
   if (R.Scc.SystemHeap)
     for (StringRef Name : {"free", "realloc", "malloc_usable_size"})
       addForLinker("--wrap=" + Name);
-  if (R.Sanitize.ClangRuntime)
-    for (StringRef Name : {"set_death_callback", "install_malloc_and_free_hooks"})
+  if (R.Sanitize.ClangRuntime) // See runtime/asan/hooks.c.
+    for (StringRef Name : {"set_death_callback", "install_malloc_and_free_hooks", "set_report_path",
+                           "get_report_path", "set_report_fd"})
       addForLinker("--wrap=__sanitizer_" + Name);
   if (R.Scc.UnlimitedQuarantine)
     addForLinker("--undefined=__scc_unlimited_quarantine");

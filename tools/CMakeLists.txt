@@ -3,6 +3,7 @@ add_executable(scc-explain
   explain/Main.cpp
   explain/Picture.cpp
   explain/Rewriter.cpp
+  explain/Style.cpp
 )
 target_link_libraries(scc-explain PRIVATE llvm-headers LLVM scc-warnings)
 scc_place(scc-explain ${SCC_BIN_DIR})

@@ -3,6 +3,7 @@
 
 #include "check/check.h"
 #include "report/draft.h"
+#include "report/log.h"
 #include "report/wording.h"
 #include "shared/metadata.h"
 
@@ -12,13 +13,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#pragma weak __asan_on_error
 #pragma GCC diagnostic ignored "-Wunused-parameter"
-
-__attribute__((constructor(101))) static void offer_callback(void) {
-  if (__asan_on_error)
-    scc_control.callbacks.on_error = __asan_on_error;
-}
 
 SCC_INTERFACE void __sanitizer_set_death_callback(void (*callback)(void)) {
   scc_control.callbacks.on_death = callback;
@@ -54,16 +49,20 @@ SCC_INTERFACE void __asan_report_error(void *pc, void *bp, void *sp, void *addre
             is_write ? SCC_WRITE : SCC_READ);
 }
 
-SCC_INTERFACE void __sanitizer_set_report_path(const char *path) {
-  scc_control.options.log_path = path ? scc_keep_text(path) : 0;
+SCC_INTERFACE void __sanitizer_set_report_path(const char *path) { scc_log_to_path(path); }
+SCC_INTERFACE const char *__sanitizer_get_report_path(void) { return scc_log_name(); }
+SCC_INTERFACE void __sanitizer_set_report_fd(void *file) { scc_log_to_stream((int)(intptr_t)file); }
+
+void scc_print_error_summary(const char *summary) {
+  if (!scc_open_draft())
+    return;
+  scc_print("%s\n", summary);
+  scc_publish_note();
+  scc_close_draft();
 }
 
-SCC_INTERFACE const char *__sanitizer_get_report_path(void) { return scc_control.options.log_path; }
-
-SCC_INTERFACE void __sanitizer_set_report_fd(void *file) {
-  scc_control.options.log_path = 0;
-  scc_control.options.log_file = (int)(intptr_t)file;
-}
+SCC_INTERFACE void __sanitizer_report_error_summary(const char *summary)
+    __attribute__((alias("scc_print_error_summary")));
 
 SCC_INTERFACE void __sanitizer_print_stack_trace(void) {
   if (!scc_open_draft())
@@ -87,15 +86,21 @@ SCC_INTERFACE int __sanitizer_get_module_and_offset_for_pc(void *pc, char *path,
   return 1;
 }
 
-// Whatever the format, the answer is the frame as a report shows it.
+// Writes a string for each function that is inlined at `pc`, and then an empty one.
 SCC_INTERFACE void __sanitizer_symbolize_pc(void *pc, const char *format, char *out, size_t size) {
   memset(out, 0, size);
   if (size < 2 || !scc_open_draft())
     return;
   scc_print_frame(0, (uintptr_t)pc - 1);
-  scc_explain_draft();
-  const char *text = strstr(scc_workspace.draft.bytes, "0x");
-  snprintf(out, size - 1, "%.*s", (int)(scc_line_end(text) - text), text);
+  scc_explain_draft_as(format);
+  const char *text = scc_workspace.draft.bytes;
+  if (!strstr(text, SCC_SHOWN_NOTE)) // Without scc-explain there is only the plain frame.
+    snprintf(out, size - 1, "%.*s", (int)strcspn(strstr(text, "0x"), "\n"), strstr(text, "0x"));
+  for (size_t used = 0; used + 2 < size && (text = strstr(text, SCC_SHOWN_NOTE));) {
+    text += sizeof SCC_SHOWN_NOTE - 1;
+    snprintf(out + used, size - 1 - used, "%.*s", (int)strcspn(text, "\n"), text);
+    used += strlen(out + used) + 1;
+  }
   scc_close_draft();
 }
 
@@ -134,5 +139,4 @@ SCC_INTERFACE void __asan_unsuppress_fake_stack(void) {}
 SCC_INTERFACE void __asan_handle_no_return(void) {}
 SCC_INTERFACE void __asan_print_accumulated_stats(void) {}
 SCC_INTERFACE void __sanitizer_print_memory_profile(size_t percent, size_t contexts) {}
-SCC_INTERFACE void __sanitizer_report_error_summary(const char *summary) {}
 SCC_INTERFACE void __sanitizer_sandbox_on_notify(__sanitizer_sandbox_arguments *arguments) {}

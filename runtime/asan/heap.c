@@ -3,11 +3,13 @@
 #include "interface.h"
 
 #include "heap/heap.h"
+#include "heap/hooks.h"
 #include "leaks/leaks.h"
 #include "report/draft.h"
 
 #include <stdio.h>
 
+#pragma weak scc_add_heap_hooks
 #pragma weak scc_add_leak_root
 #pragma weak scc_bytes_in_use
 #pragma weak scc_excuse_leak
@@ -15,7 +17,6 @@
 #pragma weak scc_find_block
 #pragma weak scc_remove_leak_root
 #pragma weak scc_report_leaks
-#pragma weak scc_set_hooks
 
 SCC_INTERFACE void __lsan_disable(void) {
   if (scc_excuse_new_leaks)
@@ -90,5 +91,6 @@ SCC_INTERFACE void __sanitizer_purge_allocator(void) {}
 SCC_INTERFACE int
 __sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void *, size_t),
                                           void (*on_free)(const volatile void *)) {
-  return scc_set_hooks && scc_set_hooks(on_malloc, on_free);
+  return scc_add_heap_hooks ? scc_add_heap_hooks((struct scc_heap_hooks){on_malloc, on_free, 0})
+                            : 0;
 }

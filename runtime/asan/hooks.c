@@ -1,19 +1,68 @@
-// libFuzzer brings UBSan's runtime, which defines these two and would keep the callbacks to itself.
-// The linker's --wrap sends them here first.
-#include "heap/heap.h"
-#include "shared/control.h"
+// For programs that also link UBSan's runtime, as every libFuzzer target does. That runtime defines
+// these functions too, and would keep what it is told to itself. So the linker's --wrap sends each
+// call of NAME to __wrap_NAME here, from where __real_NAME is UBSan's.
+#include "interface.h"
 
-#pragma weak scc_set_hooks
+#include "heap/hooks.h"
+#include "report/draft.h"
+#include "report/log.h"
 
-void __real___sanitizer_set_death_callback(void (*callback)(void)) __attribute__((weak));
+#include <stdlib.h>
+#include <string.h>
+
+#define WEAK __attribute__((weak))
+#pragma weak scc_add_heap_hooks // Absent under -fscc-heap=system.
+
+WEAK void __real___sanitizer_set_death_callback(void (*callback)(void));
+WEAK void __real___sanitizer_set_report_path(const char *path);
+WEAK void __real___sanitizer_set_report_fd(void *stream);
 
 SCC_EXPORT void __wrap___sanitizer_set_death_callback(void (*callback)(void)) {
   scc_control.callbacks.on_death = callback;
-  if (__real___sanitizer_set_death_callback)
-    __real___sanitizer_set_death_callback(callback);
 }
 
-SCC_EXPORT int __wrap___sanitizer_install_malloc_and_free_hooks(scc_malloc_hook_type *on_malloc,
-                                                                scc_free_hook_type *on_free) {
-  return scc_set_hooks && scc_set_hooks(on_malloc, on_free);
+SCC_EXPORT void __wrap___sanitizer_set_report_path(const char *path) {
+  scc_log_to_path(path);
+  if (__real___sanitizer_set_report_path)
+    __real___sanitizer_set_report_path(path);
+}
+
+SCC_EXPORT const char *__wrap___sanitizer_get_report_path(void) { return scc_log_name(); }
+
+SCC_EXPORT void __wrap___sanitizer_set_report_fd(void *stream) {
+  scc_log_to_stream((int)(intptr_t)stream);
+  if (__real___sanitizer_set_report_fd)
+    __real___sanitizer_set_report_fd(stream);
+}
+
+SCC_EXPORT int
+__wrap___sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void *, size_t),
+                                                 void (*on_free)(const volatile void *)) {
+  return scc_add_heap_hooks ? scc_add_heap_hooks((struct scc_heap_hooks){on_malloc, on_free, 0})
+                            : 0;
+}
+
+// With ASan, the two sanitizers share one set of options, unless UBSAN_OPTIONS overrides it.
+static bool also_binds_ubsan(const void *option, const char *name) {
+  const char *overrides = getenv("UBSAN_OPTIONS");
+  return scc_control.options.poses_as_asan && scc_was_given(&scc_control.options, option) &&
+         !(overrides && strstr(overrides, name));
+}
+
+static void on_death_by_ubsan(void) {
+  const struct scc_options *options = &scc_control.options;
+  if (also_binds_ubsan(&options->exitcode, "exitcode") ||
+      (options->abort_on_error && also_binds_ubsan(&options->abort_on_error, "abort_on_error")))
+    scc_halt();
+  if (scc_control.callbacks.on_death)
+    scc_control.callbacks.on_death();
+}
+
+__attribute__((constructor(101))) static void share_options_with_ubsan(void) {
+  const struct scc_options *options = &scc_control.options;
+  if (!scc_has_ubsan())
+    return;
+  __real___sanitizer_set_death_callback(on_death_by_ubsan);
+  if (options->log_path && also_binds_ubsan(&options->log_path, "log_path"))
+    __real___sanitizer_set_report_path(options->log_path);
 }

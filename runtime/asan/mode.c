@@ -1,4 +1,40 @@
 // Nothing refers to this file, so it is linked only where the whole archive is: into executables.
-#include <stdbool.h>
+// It makes the program pose as ASan, and connects the hooks that a program may define for ASan.
+#include "interface.h"
+
+#include "heap/hooks.h"
+
+#pragma weak scc_add_heap_hooks // Absent under -fscc-heap=system.
+#pragma weak __asan_on_error
+#pragma weak __sanitizer_free_hook
+#pragma weak __sanitizer_ignore_free_hook
+#pragma weak __sanitizer_malloc_hook
+#pragma weak __sanitizer_report_error_summary // Or the compiler takes it to differ from ours.
+__attribute__((weak)) void __sanitizer_on_print(const char *text);
 
 const bool __scc_poses_as_asan = true;
+
+// UBSan's runtime has defaults for these hooks, which must not count: a malloc hook costs the heap
+// its fast paths. They come from the same small file as __sanitizer_acquire_crash_state.
+static bool is_programs(const void *hook) {
+  const uintptr_t reach = 4096, neighbour = (uintptr_t)__sanitizer_acquire_crash_state;
+  return hook && !(scc_has_ubsan() && (uintptr_t)hook - (neighbour - reach) < 2 * reach);
+}
+
+#define IF_DEFINED(hook) (is_programs((const void *)(hook)) ? (hook) : 0)
+
+static void connect_hooks(void) {
+  __scc_init();
+  scc_control.callbacks.on_error = __asan_on_error;
+  scc_control.callbacks.on_print = __sanitizer_on_print;
+  if (__sanitizer_report_error_summary != scc_print_error_summary)
+    scc_control.callbacks.on_summary = IF_DEFINED(__sanitizer_report_error_summary);
+  struct scc_heap_hooks hooks = {IF_DEFINED(__sanitizer_malloc_hook),
+                                 IF_DEFINED(__sanitizer_free_hook),
+                                 IF_DEFINED(__sanitizer_ignore_free_hook)};
+  if (scc_add_heap_hooks && (hooks.on_malloc || hooks.on_free || hooks.ignores_free))
+    scc_add_heap_hooks(hooks);
+}
+
+// Before any library's constructor, so that the hooks see no free without its malloc.
+__attribute__((used, section(".preinit_array"))) static void (*const slot)(void) = connect_hooks;

@@ -77,6 +77,20 @@ static inline bool scc_is_same_text(const char *a, const char *b) {
   return *a == *b;
 }
 
+// Whether `word` is among `words`, each of which is followed by a space.
+static inline bool scc_is_among(const char *word, const char *words) {
+  while (*words) {
+    const char *letter = word;
+    for (; *letter == *words && *words != ' '; words++)
+      letter++;
+    if (!*letter && *words == ' ')
+      return true;
+    while (*words++ != ' ')
+      ;
+  }
+  return false;
+}
+
 struct scc_range {
   uintptr_t low, high;
 };

@@ -3,6 +3,7 @@
 // or the batch is full.
 #include "heap.h"
 
+#include "hooks.h"
 #include "large.h"
 #include "misuse.h"
 #include "objects/marks.h"
@@ -21,18 +22,8 @@
 static _Thread_local struct scc_batch *freed;
 
 static _Thread_local int leaks_excused;
-static scc_malloc_hook_type *malloc_hook;
-static scc_free_hook_type *free_hook;
 
 void scc_excuse_new_leaks(int change) { leaks_excused += change; }
-
-bool scc_set_hooks(scc_malloc_hook_type *on_malloc, scc_free_hook_type *on_free) {
-  if (malloc_hook || free_hook)
-    return false;
-  malloc_hook = on_malloc;
-  free_hook = on_free;
-  return true;
-}
 
 void scc_flush_thread_cache(void) {
   if (!scc_lock(&scc_heap_lock))
@@ -75,8 +66,8 @@ INLINE scc_stack_id record(const struct scc_frame *site) {
 COLD static void *finish_allocation(void *p, size_t size) {
   if (scc_thread_has_ended)
     scc_flush_thread_cache();
-  if (malloc_hook && p)
-    malloc_hook(p, size);
+  if (p)
+    scc_run_malloc_hooks(p, size);
   return p;
 }
 
@@ -104,7 +95,7 @@ INLINE void *allocate_slot(size_t size, unsigned size_class, enum scc_allocator 
   *slot = (struct scc_slot){stack, (uint16_t)(slot_size - size), SCC_SLOT_LIVE | allocator,
                             leaks_excused ? SCC_SLOT_MAY_LEAK : 0};
   fill_slot_shadow(start, slot_size, (int64_t)(start + size));
-  if (SCC_UNLIKELY(malloc_hook || scc_thread_has_ended))
+  if (SCC_UNLIKELY(scc_heap_hook_count || scc_thread_has_ended))
     return finish_allocation((void *)start, size);
   return (void *)start;
 }
@@ -226,15 +217,15 @@ COLD static void free_with_care(void *p, enum scc_allocator allocator, size_t si
     }
     if (!scc_vet_free(p, allocator, size, site, &block))
       return;
-    if (free_hook)
-      free_hook(p);
+    if (!scc_run_free_hooks(p))
+      return;
   } while (!(scc_in_slabs(block.start)
                  ? free_slot(block.start, block.allocator, SCC_UNSIZED, site, 0)
                  : scc_free_large(block.start, record(site))));
 }
 
 void scc_free(void *p, enum scc_allocator allocator, size_t size, const struct scc_frame *site) {
-  if (p && SCC_UNLIKELY(free_hook || !free_slot((uintptr_t)p, allocator, size, site, 0)))
+  if (p && SCC_UNLIKELY(scc_heap_hook_count || !free_slot((uintptr_t)p, allocator, size, site, 0)))
     free_with_care(p, allocator, size, site);
 }
 
@@ -246,14 +237,14 @@ void *scc_reallocate(void *p, size_t size, const struct scc_frame *site) {
     return scc_allocate(size, SCC_MALLOC, site);
   scc_stack_id stack = record(site);
   void *fresh = 0;
-  if (!scc_in_slabs(old.start) && !scc_fits_slot(size) && !free_hook)
+  if (!scc_in_slabs(old.start) && !scc_fits_slot(size) && !scc_heap_hook_count)
     fresh = scc_move_large(old.start, new_large_block(size, SCC_MALLOC, stack));
   if (!fresh) {
     fresh = allocate(size, SCC_MALLOC, site, stack, false);
     if (!fresh)
       return 0;
     memcpy(fresh, p, scc_min(size, old.size));
-    if (free_hook || !free_slot(old.start, old.allocator, SCC_UNSIZED, site, stack))
+    if (scc_heap_hook_count || !free_slot(old.start, old.allocator, SCC_UNSIZED, site, stack))
       free_with_care(p, old.allocator, SCC_UNSIZED, site);
   }
   // Biased pointers are often moved along with their block.

@@ -37,9 +37,4 @@ void scc_flush_thread_cache(void);
 // Blocks that the thread allocates may leak while the changes add up to more than zero.
 void scc_excuse_new_leaks(int change);
 
-// These are called after each allocation and before each free. False if there are some already.
-typedef void scc_malloc_hook_type(const volatile void *p, size_t size);
-typedef void scc_free_hook_type(const volatile void *p);
-bool scc_set_hooks(scc_malloc_hook_type *on_malloc, scc_free_hook_type *on_free);
-
 #endif

@@ -8,6 +8,7 @@
 #include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 
 bool scc_open_draft(void) {
@@ -51,6 +52,11 @@ const char *scc_executable_path(void) {
   if (!*path)
     scc_syscall(SYS_readlink, "/proc/self/exe", path, sizeof scc_workspace.executable - 1);
   return path;
+}
+
+const char *scc_executable_name(void) {
+  const char *path = scc_executable_path(), *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
 }
 
 void scc_print_location(uintptr_t address) {

@@ -10,6 +10,8 @@
 #include <limits.h>
 
 #define SCC_NOTE "@@ "
+// The one exception: a frame in the user's format, which is shown without this prefix.
+#define SCC_SHOWN_NOTE SCC_NOTE "show "
 
 enum { SCC_DRAFT_SIZE = 16 << 20, SCC_SEEN_SITES = 1 << 16, SCC_MOST_LIVE_FRAMES = 128 };
 
@@ -42,6 +44,8 @@ void scc_append(struct scc_text *text, const char *bytes, size_t length);
 const char *scc_tool_name(void);
 
 const char *scc_executable_path(void);
+// The last part of that path, in the same memory.
+const char *scc_executable_name(void);
 
 // `address` is within an instruction. Prints it with its module, for scc-explain to name.
 void scc_print_location(uintptr_t address);
@@ -51,6 +55,8 @@ void scc_print_live_stack(const struct scc_frame *site, bool interrupted);
 
 // Has scc-explain rewrite the draft. If that fails, the draft stays as it is.
 void scc_explain_draft(void);
+// The same, with frames in this stack_trace_format and not the option's.
+void scc_explain_draft_as(const char *format);
 
 // Sends the draft to the log, or to stderr. A report also goes to scc-report and to the callback.
 void scc_publish_note(void);

@@ -69,14 +69,36 @@ static int start_helper(void *argument) {
   return 1;
 }
 
-static void exchange(int channel, const struct scc_text *question, struct scc_text *answer) {
-  for (size_t sent = 0; sent < question->length;) {
-    long count = scc_syscall(SYS_sendto, channel, question->bytes + sent, question->length - sent,
-                             MSG_NOSIGNAL);
+static void send_text(int channel, const struct scc_text *text) {
+  for (size_t sent = 0; sent < text->length;) {
+    long count =
+        scc_syscall(SYS_sendto, channel, text->bytes + sent, text->length - sent, MSG_NOSIGNAL);
     if (count < 0)
       break;
     sent += (size_t)count;
   }
+}
+
+static int line_length(const char *text) { return (int)(scc_line_end(text) - text); }
+
+// Notes, and not arguments, since an older scc-explain passes over a note that it does not know.
+static void send_style(int channel, const char *format) {
+  const struct scc_options *options = &scc_control.options;
+  const char *prefix = options->strip_path_prefix ? options->strip_path_prefix : "";
+  struct scc_text *text = &scc_workspace.spare;
+#define STYLE(rest) SCC_NOTE "style " rest "\n"
+  snprintf(text->bytes, sizeof text->bytes,
+           STYLE("strip_path_prefix %.*s") STYLE("stack_trace_format %.*s")
+               STYLE("dedup_token_length %zu") STYLE("demangle %d")
+                   STYLE("symbolize_inline_frames %d") STYLE("symbolize_vs_style %d"),
+           line_length(prefix), prefix, line_length(format), format, options->dedup_token_length,
+           options->demangle, options->symbolize_inline_frames, options->symbolize_vs_style);
+  text->length = scc_length(text->bytes);
+  send_text(channel, text);
+}
+
+static void exchange(int channel, const struct scc_text *question, struct scc_text *answer) {
+  send_text(channel, question);
   scc_syscall(SYS_shutdown, channel, SHUT_WR);
   answer->length = 0;
   for (long count; (count = scc_syscall(SYS_read, channel, answer->bytes + answer->length,
@@ -93,7 +115,9 @@ static bool is_complete(const struct scc_text *answer) {
          scc_starts_with(answer->bytes + answer->length - length, last_line);
 }
 
-void scc_explain_draft(void) {
+void scc_explain_draft(void) { scc_explain_draft_as(scc_control.options.stack_trace_format); }
+
+void scc_explain_draft_as(const char *format) {
   const char *program = scc_control.options.symbolize ? find_helper() : 0;
   int ends[2] = {-1, -1};
   if (!program || scc_syscall(SYS_socketpair, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
@@ -106,6 +130,7 @@ void scc_explain_draft(void) {
                       CLONE_VM | CLONE_VFORK, &launch);
   scc_syscall(SYS_close, ends[1]);
   struct scc_text *draft = &scc_workspace.draft, *answer = &scc_workspace.spare;
+  send_style(ends[0], format ? format : "");
   exchange(ends[0], draft, answer);
   scc_syscall(SYS_close, ends[0]);
   if (child > 0)

@@ -1,7 +1,9 @@
 // Gets a finished report out, and deals with the process afterwards.
 #include "draft.h"
 
+#include "log.h"
 #include "shared/control.h"
+#include "shared/notices.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -34,18 +36,38 @@ static const char *colour_of(const char *line) {
   return *line != ' ' && *line != '\n' && scc_line_end(line)[-1] == ':' ? "\33[1;35m" : "";
 }
 
+// scc-report's copy of a report is whole, whatever the options leave out of the user's.
+enum copy_kind { FOR_SCC_REPORT, PLAIN, COLOURED };
+
+static void append_text(struct scc_text *copy, const char *text) {
+  scc_append(copy, text, scc_length(text));
+}
+
+static bool is_hidden(const char *line, enum copy_kind kind) {
+  bool hides_summary = !scc_control.options.print_summary || scc_control.callbacks.on_summary;
+  return scc_starts_with(line, SCC_NOTE) ||
+         (kind != FOR_SCC_REPORT && hides_summary && scc_starts_with(line, "SUMMARY: "));
+}
+
 // The draft as it is shown, without its notes.
-static const struct scc_text *fair_copy(bool coloured) {
+static const struct scc_text *fair_copy(enum copy_kind kind) {
   struct scc_text *copy = &scc_workspace.spare;
   copy->length = 0;
+  copy->bytes[0] = 0;
   for (const char *line = scc_workspace.draft.bytes, *end; *line; line = *end ? end + 1 : end) {
     end = scc_line_end(line);
-    if (scc_starts_with(line, SCC_NOTE))
+    if (scc_starts_with(line, SCC_SHOWN_NOTE))
+      line += sizeof SCC_SHOWN_NOTE - 1;
+    else if (is_hidden(line, kind))
       continue;
-    const char *colour = coloured ? colour_of(line) : "", *ending = *colour ? "\33[0m\n" : "\n";
-    scc_append(copy, colour, strlen(colour));
+    const char *colour = kind == COLOURED ? colour_of(line) : "";
+    append_text(copy, colour);
+    if (scc_control.options.log_exe_name && scc_starts_with(line, "==")) {
+      append_text(copy, "==");
+      append_text(copy, scc_executable_name());
+    }
     scc_append(copy, line, (size_t)(end - line));
-    scc_append(copy, ending, strlen(ending));
+    append_text(copy, *colour ? "\33[0m\n" : "\n");
   }
   return copy;
 }
@@ -60,40 +82,66 @@ static bool wants_colour(int file) {
          scc_syscall(SYS_ioctl, file, TCGETS, settings) == 0;
 }
 
-// Appends to PREFIX SUFFIX.PID.
-static bool append_to_log(const char *prefix, const char *suffix) {
-  char *path = scc_workspace.path;
-  snprintf(path, sizeof scc_workspace.path, "%s%s.%ld", prefix, suffix, scc_syscall(SYS_getpid));
-  long file = scc_syscall(SYS_open, path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+// `file` is the result of opening `path`. A failure is added to the draft.
+static bool write_file(long file, const char *path, enum copy_kind kind) {
   if (file < 0) {
     scc_print("scc-clang: cannot write this report to '%s': %s\n", path,
               strerrordesc_np((int)-file));
     return false;
   }
-  write_all(file, fair_copy(false));
+  write_all(file, fair_copy(kind));
   scc_syscall(SYS_close, file);
   return true;
 }
 
 void scc_publish_note(void) {
-  const char *log = scc_control.options.log_path;
-  int stream = log ? STDERR_FILENO : scc_control.options.log_file;
-  if (log && strcmp(log, "stdout") == 0)
-    stream = STDOUT_FILENO;
-  else if (log && strcmp(log, "stderr") != 0 && append_to_log(log, ""))
+  const char *log = scc_log_name();
+  if (!*log || !write_file(scc_open_log(), log, PLAIN))
+    write_all(scc_log_stream(), fair_copy(wants_colour(scc_log_stream()) ? COLOURED : PLAIN));
+  if (scc_control.callbacks.on_print)
+    scc_control.callbacks.on_print(fair_copy(PLAIN)->bytes);
+}
+
+static void print_command_line(void) {
+  char *text = scc_workspace.spare.bytes;
+  long file = scc_syscall(SYS_open, "/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+  long length = scc_syscall(SYS_read, file, text, SCC_DRAFT_SIZE - 1);
+  scc_syscall(SYS_close, file);
+  scc_print("Command:");
+  for (long at = 0; at < length; at += (long)scc_length(text + at) + 1)
+    scc_print(" %.*s", (int)(length - at), text + at);
+  scc_print("\n");
+}
+
+static void hand_over_summary(void) {
+  const char *line = strstr(scc_workspace.draft.bytes, "\nSUMMARY: ");
+  if (!line++)
     return;
-  write_all(stream, fair_copy(wants_colour(stream)));
+  struct scc_text *copy = &scc_workspace.spare;
+  copy->length = 0;
+  scc_append(copy, line, (size_t)(scc_line_end(line) - line));
+  scc_control.callbacks.on_summary(copy->bytes);
 }
 
 void scc_publish_report(void) {
-  if (scc_control.options.report_folder)
-    append_to_log(scc_control.options.report_folder, "/report");
+  const struct scc_options *options = &scc_control.options;
+  if (options->print_cmdline)
+    print_command_line();
+  if (options->report_folder) {
+    char *path = scc_workspace.path;
+    snprintf(path, PATH_MAX, "%s/report.%ld", options->report_folder, scc_syscall(SYS_getpid));
+    write_file(scc_syscall(SYS_open, path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), path,
+               FOR_SCC_REPORT);
+  }
   scc_publish_note();
+  if (scc_control.callbacks.on_summary && options->print_summary)
+    hand_over_summary();
   if (scc_control.callbacks.on_report)
-    scc_control.callbacks.on_report(fair_copy(false)->bytes);
+    scc_control.callbacks.on_report(fair_copy(PLAIN)->bytes);
 }
 
 void scc_halt(void) {
+  scc_wait_for_debugger(scc_control.options.sleep_before_dying, "before dying");
   void (*on_death)(void) = scc_control.callbacks.on_death;
   scc_control.callbacks.on_death = 0;
   if (on_death)

@@ -28,6 +28,20 @@ static uint64_t stack_key(const struct scc_report *report) {
   return key | (uint64_t)1 << 63; // Neither a free slot nor a site's address.
 }
 
+// ASan has options that leave memory unpoisoned. Here the checks still fail, and nothing is said.
+static bool is_switched_off(const struct scc_report *report) {
+  const struct scc_options *options = &scc_control.options;
+  const struct scc_object *object = &report->object;
+  bool is_overflow = report->error == SCC_OVERFLOW;
+  if ((!is_overflow && report->error != SCC_DEAD_USE) ||
+      (object->kind != SCC_HEAP && object->kind != SCC_GLOBAL))
+    return false;
+  bool is_in_last_word = is_overflow && scc_is_live(object) && report->address >= object->start &&
+                         report->address + report->size <= scc_round_up(scc_end_of(object), 8);
+  return (object->kind == SCC_HEAP ? !options->poison_heap : !options->report_globals) ||
+         (is_in_last_word && !options->poison_partial);
+}
+
 static void decide(const struct scc_report *report) {
   bool can_go_on = !report->signal;
   bool may_suppress = can_go_on && scc_control.options.suppression_list;
@@ -51,11 +65,14 @@ static void decide(const struct scc_report *report) {
   scc_publish_report();
   if (!can_go_on || scc_control.options.halt_on_error)
     scc_halt();
-  *find_site(report->site.pc) = report->site.pc;
+  if (scc_control.options.suppress_equal_pcs)
+    *find_site(report->site.pc) = report->site.pc;
   scc_survive_error();
 }
 
 void scc_report(const struct scc_report *report) {
+  if (is_switched_off(report))
+    return;
   int error_number = errno;
   if (!scc_open_draft()) {
     // An error in a callback, or in the reporter itself: the first report is what matters.

@@ -1,16 +1,20 @@
-// The file that the `suppressions` option names: lines of KIND:PATTERN.
+// Reports that the user has asked not to see, by lines of KIND:PATTERN such as `leak:load_plugins`.
 #ifndef SCC_SUPPRESSIONS_H
 #define SCC_SUPPRESSIONS_H
 
 #include <stdbool.h>
 
-// A bad line ends the process with its file and number.
+// A relative path is also tried beside the executable. A bad line ends the process with its file and
+// number.
 void scc_load_suppressions(const char *path);
 // `text` is copied. `source` is what errors call it.
 void scc_add_suppressions(const char *source, const char *text);
 
-// Whether a line applies to a report of this kind, by the first stack in `draft`. `function` is
-// the library function that the site calls, or null.
-bool scc_suppresses(const char *kind, const char *function, const char *draft);
+// The pattern of a line that applies to a report of this kind, by the first stack in `draft`, or
+// null. `function` is the library function that the site calls, or null.
+const char *scc_suppresses(const char *kind, const char *function, const char *draft);
+
+// The same for a kind whose lines name something other than a frame, as odr_violation's do.
+bool scc_suppresses_name(const char *kind, const char *name);
 
 #endif

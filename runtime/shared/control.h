@@ -61,6 +61,8 @@ struct scc_callbacks {
   void (*on_error)(void);
   void (*on_report)(const char *text);
   void (*on_death)(void);
+  void (*on_print)(const char *text);
+  void (*on_summary)(const char *line); // in place of printing it
 };
 
 // The copies of the core in this process, but for those of the first release. See handover.h.

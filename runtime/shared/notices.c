@@ -3,7 +3,9 @@
 #include "control.h"
 #include "metadata.h"
 
+#include <errno.h>
 #include <sys/uio.h>
+#include <time.h>
 
 static struct iovec piece(const char *text) {
   return (struct iovec){(void *)text, scc_length(text)};
@@ -33,6 +35,15 @@ void scc_warn_unchecked(const char *loss, const char *cause, const char *cure) {
   options->has_warned_unchecked = true;
   SCC_SAY("warning: ", loss, ", because ", cause, "; ", cure,
           ", or silence this with SCC_OPTIONS=warn_unchecked=0");
+}
+
+void scc_wait_for_debugger(size_t seconds, const char *when) {
+  if (!seconds)
+    return;
+  SCC_SAY("sleeping ", when);
+  struct timespec left = {(time_t)seconds, 0};
+  while (scc_syscall(SYS_nanosleep, &left, &left) == -EINTR)
+    ;
 }
 
 struct scc_announced_pool {

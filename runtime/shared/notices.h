@@ -2,6 +2,8 @@
 #ifndef SCC_NOTICES_H
 #define SCC_NOTICES_H
 
+#include <stddef.h>
+
 // Prints "scc-clang: " and its arguments, which are strings, as one line of stderr. Uses no libc.
 #define SCC_SAY(...) scc_say((const char *const[]){__VA_ARGS__, 0})
 void scc_say(const char *const parts[]);
@@ -17,6 +19,9 @@ void scc_warn_unchecked(const char *loss, const char *cause, const char *cure);
 static inline void scc_warn_of_unchecked_heap(const char *cause, const char *cure) {
   scc_warn_unchecked("heap blocks are not checked", cause, cure);
 }
+
+// Says that the process sleeps, and does so, unless `seconds` is 0. `when` ends that line.
+void scc_wait_for_debugger(size_t seconds, const char *when);
 
 // Under verbosity=1, called for each pooled object with the registry locked. `name` may be null.
 void scc_announce_pool(const char *name);

@@ -163,26 +163,12 @@ const struct scc_option *scc_nearest_option(const char *name) {
   return nearest;
 }
 
-// Whether `word` is among `words`, each of which is followed by a space.
-static bool is_one_of(const char *word, const char *words) {
-  while (*words) {
-    const char *letter = word;
-    for (; *letter == *words && *words != ' '; words++)
-      letter++;
-    if (!*letter && *words == ' ')
-      return true;
-    while (*words++ != ' ')
-      ;
-  }
-  return false;
-}
-
-static bool means_off(const char *value) { return is_one_of(value, "0 false no "); }
+static bool means_off(const char *value) { return scc_is_among(value, "0 false no "); }
 
 static bool set_switch(struct scc_options *options, const struct scc_option *option,
                        const char *value) {
-  bool is_exclusive = is_one_of(value, "2 exclusive ");
-  bool is_on = is_exclusive || is_one_of(value, "1 true yes ");
+  bool is_exclusive = scc_is_among(value, "2 exclusive ");
+  bool is_on = is_exclusive || scc_is_among(value, "1 true yes ");
   if (!is_on && !means_off(value))
     return false;
   *(bool *)value_of(options, option) = is_on;
@@ -217,7 +203,7 @@ static bool set_number(struct scc_options *options, const struct scc_option *opt
 static bool set_text(struct scc_options *options, const struct scc_option *option,
                      const char *value, bool as_asan) {
   const char **text = value_of(options, option);
-  if (text == &options->color && !is_one_of(value, "always auto never ")) {
+  if (text == &options->color && !scc_is_among(value, "always auto never ")) {
     if (!as_asan)
       return false;
     value = "never";
@@ -246,10 +232,10 @@ bool scc_set_option(struct scc_options *options, const struct scc_option *option
 
 bool scc_asks_for_missing_feature(const char *name, const char *value) {
   return *value && !means_off(value) &&
-         is_one_of(name,
-                   "coverage detect_invalid_join detect_invalid_pointer_pairs "
-                   "detect_write_exec handle_ioctl hard_rss_limit_mb log_to_syslog "
-                   "max_free_fill_size max_malloc_fill_size mmap_limit_mb soft_rss_limit_mb ");
+         scc_is_among(name, "coverage detect_invalid_join detect_invalid_pointer_pairs "
+                            "detect_write_exec handle_ioctl hard_rss_limit_mb log_to_syslog "
+                            "malloc_fill_byte max_free_fill_size "
+                            "max_malloc_fill_size mmap_limit_mb soft_rss_limit_mb ");
 }
 
 static bool is_separator(char c) {

@@ -4,17 +4,21 @@
 
 #include "option_table.h"
 #include "report/draft.h"
+#include "report/log.h"
 #include "report/suppressions.h"
+#include "report/text_file.h"
 #include "shared/control.h"
 #include "shared/metadata.h"
 #include "shared/notices.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/auxv.h>
 
 #define WEAK __attribute__((weak))
 WEAK SCC_EXPORT const char *__scc_default_options(void);
 WEAK SCC_EXPORT const char *__asan_default_options(void);
+WEAK SCC_EXPORT const char *__asan_default_suppressions(void);
 WEAK SCC_EXPORT const char *__lsan_default_options(void);
 SCC_OPTIONAL extern const char __scc_built_in_options[];   // from flags such as -fmemsafety-logfile
 SCC_OPTIONAL extern const bool __scc_unlimited_quarantine; // linked by -fscc-paranoid
@@ -28,10 +32,37 @@ struct loading {
   size_t first;
   // ASan and LSan each open the last file that they are given.
   const char *suppressions[LSAN + 1];
+  unsigned include_depth;
 };
+
+static void parse(struct loading *loading, const char *source, enum reader reader,
+                  const char *list);
+
+static void include(struct loading *loading, enum reader reader, struct scc_setting setting) {
+  enum { MOST_NESTED = 16 };
+  scc_expand_path(scc_workspace.path, setting.value, "bdp");
+  const char *path = scc_keep_text(scc_workspace.path), *problem;
+  const char *list = scc_read_text_file(path, &problem);
+  if (!list && scc_is_same_text(setting.name, "include"))
+    SCC_FAIL("cannot read the options in '", path, "': ", problem);
+  if (++loading->include_depth > MOST_NESTED)
+    SCC_FAIL("the options in '", path, "' include themselves");
+  parse(loading, path, reader, list);
+  loading->include_depth--;
+}
 
 static void apply(struct loading *loading, const char *source, enum reader reader,
                   struct scc_setting setting) {
+  if (scc_is_among(setting.name, "include include_if_exists ")) {
+    include(loading, reader, setting);
+    return;
+  }
+  char megabytes[24];
+  if (reader != OURS && scc_is_same_text(setting.name, "quarantine_size") &&
+      *setting.value != '-') {
+    snprintf(megabytes, sizeof megabytes, "%lu", strtoul(setting.value, 0, 10) >> 20);
+    setting = (struct scc_setting){"quarantine_size_mb", megabytes};
+  }
   const struct scc_option *option = scc_find_option(setting.name);
   if (loading->first && (!option || option->offset < loading->first))
     return;
@@ -66,6 +97,8 @@ static void parse(struct loading *loading, const char *source, enum reader reade
 static void print_help(void) {
   SCC_SAY("options for SCC_OPTIONS, as NAME=VALUE with colons between, and their present values:");
   char *text = scc_workspace.spare.bytes, *end = text;
+  if (scc_control.options.poses_as_asan) // Scripts look for this line to recognise an ASan build.
+    end += sprintf(end, "Available flags for AddressSanitizer:\n");
   for (const struct scc_option *option = scc_option_table; *option->name; option++) {
     const void *value = (const char *)&scc_control.options + option->offset;
     end += sprintf(end, "  %s=", option->name);
@@ -128,6 +161,8 @@ void scc_load_options(char **environment, bool is_first_copy) {
   struct loading loading = {0};
   choose_defaults(options);
   parse_all(&loading, environment);
+  if (options->poses_as_asan && __asan_default_suppressions)
+    scc_add_suppressions("__asan_default_suppressions", __asan_default_suppressions());
   if (loading.suppressions[ASAN])
     scc_load_suppressions(loading.suppressions[ASAN]);
   if (loading.suppressions[LSAN] && options->detect_leaks)
@@ -137,4 +172,5 @@ void scc_load_options(char **environment, bool is_first_copy) {
     options->report_folder = scc_keep_text(folder);
   if (options->help)
     print_help();
+  scc_wait_for_debugger(options->sleep_after_init, "after start-up");
 }

@@ -32,19 +32,6 @@ static SmallVector<uint64_t> parseNumbers(StringRef Text) {
   return Numbers;
 }
 
-static bool hasFile(const DILineInfo &Info) {
-  return Info.FileName != DILineInfo::BadString && Info.Line;
-}
-static bool hasFunction(const DILineInfo &Info) {
-  return Info.FunctionName != DILineInfo::BadString;
-}
-
-static std::string position(const DILineInfo &Info) {
-  SmallString<256> Path(Info.FileName);
-  sys::path::remove_dots(Path, /*remove_dot_dot=*/false);
-  return (Path + ":" + Twine(Info.Line) + (Info.Column ? ":" + Twine(Info.Column) : "")).str();
-}
-
 /// A distribution's libraries are built with relative paths.
 static bool isInSystemHeader(const DILineInfo &Info) {
   SmallString<256> Path(Info.FileName);
@@ -61,6 +48,12 @@ static std::string demangleQuoted(StringRef Line) {
     return Line.str();
   return (Line.take_front(Start + 1) + demangle(Line.slice(Start + 1, End)) + "'").str() +
          demangleQuoted(Line.drop_front(End + 1));
+}
+
+symbolize::LLVMSymbolizer::Options Rewriter::keepingMangledNames() {
+  symbolize::LLVMSymbolizer::Options Options;
+  Options.Demangle = false;
+  return Options;
 }
 
 /// Innermost first, and never empty.
@@ -82,23 +75,29 @@ void Rewriter::flushFrame(const std::optional<Registers> &Known) {
   const Frame F = *std::exchange(Pending, std::nullopt);
   const SmallVector<std::string> Values =
       Known ? Arguments.read(F.Module, F.Offset, *Known) : SmallVector<std::string>();
-  for (auto [Level, Info] : enumerate(lookUp(F))) {
-    Out << "    #" << NextNumber++ << ' ' << F.Address << ' ';
-    if (hasFunction(Info))
-      Out << "in " << Info.FunctionName;
-    if (hasFile(Info))
-      Out << ' ' << position(Info) << '\n';
-    else
-      Out << " (" << F.Module << "+0x" << utohexstr(F.Offset, /*LowerCase=*/true) << ")\n";
-    if (Level < Values.size() && !Values[Level].empty())
-      Out << "         " << Values[Level] << '\n';
+  const SmallVector<DILineInfo> Levels = lookUp(F);
+  for (auto [Level, Info] : enumerate(Levels)) {
+    if (Look.ShowsInlined || Level == 0) {
+      // The runtime finds a stack by its indented lines and notes, whatever a format starts with.
+      Out << (Look.Format.empty() ? "" : (NotePrefix + "show ").str())
+          << Look.frame({NextNumber++, F.Address, F.Module, F.Offset, Info}) << '\n';
+      if (Look.Format.empty() && Level < Values.size() && !Values[Level].empty())
+        Out << "         " << Values[Level] << '\n';
+      if (Token.size() < Look.TokenLength)
+        Token.push_back(hasFunction(Info) ? Look.function(Info) : "");
+    }
     if (WritesNotes)
-      for (const std::string &Name : {Info.FunctionName, Info.FileName, F.Module})
+      for (const std::string &Name : {demangle(Info.FunctionName), Info.FileName, F.Module})
         if (Name != DILineInfo::BadString)
           Out << NotePrefix << "name " << Name << '\n';
     if (hasFile(Info) && (!Culprit || (isInSystemHeader(*Culprit) && !isInSystemHeader(Info))))
       Culprit = Info;
   }
+}
+
+void Rewriter::endStack() {
+  if (!Token.empty())
+    Out << "DEDUP_TOKEN: " << join(std::exchange(Token, {}), "--") << '\n';
 }
 
 void Rewriter::printSource() {
@@ -134,11 +133,11 @@ void Rewriter::printSummary(StringRef Line) {
   if (!ReportedAt && parseLocation(Line.substr(Start.size() + 1), F.Module, F.Offset))
     ReportedAt = lookUp(F).front();
   if (ReportedAt && hasFile(*ReportedAt))
-    Out << Start << ' ' << position(*ReportedAt);
+    Out << Start << ' ' << Look.position(*ReportedAt);
   else
     Out << Line;
   if (ReportedAt && hasFunction(*ReportedAt))
-    Out << " in " << ReportedAt->FunctionName;
+    Out << " in " << Look.function(*ReportedAt);
   Out << '\n';
   ReportedAt.reset();
 }
@@ -148,6 +147,8 @@ void Rewriter::takeNote(StringRef Note) {
   const SmallVector<uint64_t> Numbers = parseNumbers(Rest);
   flushFrame(Kind == "registers" && Numbers.size() >= 3 ? std::optional(Registers(Numbers))
                                                         : std::nullopt);
+  if (Kind == "style")
+    Look.set(Rest.split(' ').first, Rest.split(' ').second);
   if (Kind == "source")
     printSource();
   if (Kind != "picture" || Numbers.size() < 4)
@@ -168,6 +169,8 @@ void Rewriter::take(StringRef Line) {
   const auto [Number, Address] = Start.split(' ');
   Frame F{Address.str(), "", 0};
   const bool IsFrame = Number.starts_with("#") && Address.starts_with("0x");
+  if (!IsFrame || Number == "#0")
+    endStack();
   if (IsFrame && Number == "#0") {
     NextNumber = 0;
     Culprit.reset();
@@ -184,6 +187,7 @@ void Rewriter::take(StringRef Line) {
 
 void Rewriter::finish() {
   flushFrame(std::nullopt);
+  endStack();
   if (WritesNotes)
     Out << NotePrefix << "end\n";
 }

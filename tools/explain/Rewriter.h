@@ -5,6 +5,7 @@
 #define SCC_EXPLAIN_REWRITER_H
 
 #include "Arguments.h"
+#include "Style.h"
 
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
 
@@ -13,7 +14,8 @@ namespace scc::explain {
 class Rewriter {
 public:
   Rewriter(llvm::raw_ostream &Out, bool WritesNotes, int StackFile)
-      : Out(Out), WritesNotes(WritesNotes), Arguments(StackFile) {}
+      : Out(Out), WritesNotes(WritesNotes), Symbolizer(keepingMangledNames()),
+        Arguments(StackFile) {}
 
   void take(llvm::StringRef Line);
   void finish();
@@ -24,8 +26,10 @@ private:
     uint64_t Offset;
   };
 
+  static llvm::symbolize::LLVMSymbolizer::Options keepingMangledNames();
   llvm::SmallVector<llvm::DILineInfo> lookUp(const Frame &F);
   void flushFrame(const std::optional<Registers> &Known);
+  void endStack();
   void takeNote(llvm::StringRef Note);
   void printSource();
   void printSummary(llvm::StringRef Line);
@@ -34,10 +38,13 @@ private:
   bool WritesNotes;
   llvm::symbolize::LLVMSymbolizer Symbolizer;
   ArgumentReader Arguments;
+  Style Look;
 
   /// Waits for the note of its registers.
   std::optional<Frame> Pending;
   unsigned NextNumber = 0;
+  /// The first functions of the current stack, by which a fuzzer tells one crash from another.
+  llvm::SmallVector<std::string> Token;
   /// The innermost frame of the current stack that is the program's own, or failing that has a line.
   std::optional<llvm::DILineInfo> Culprit;
   std::optional<llvm::DILineInfo> ReportedAt;

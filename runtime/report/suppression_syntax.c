@@ -1,0 +1,67 @@
+#include "suppression_syntax.h"
+
+#include "base/sys.h"
+
+static bool is_space(char c) { return c == ' ' || c == '\t'; }
+
+static char *trim(char *start, char *end) {
+  while (start < end && is_space(*start))
+    start++;
+  while (start < end && is_space(end[-1]))
+    end--;
+  *end = 0;
+  return start;
+}
+
+// A line ends with LF, CRLF or CR.
+static char *cut_line(char **text) {
+  char *start = *text, *end = start;
+  while (*end && *end != '\n' && *end != '\r')
+    end++;
+  *text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != 0);
+  return trim(start, end);
+}
+
+bool scc_next_suppression(char **text, struct scc_suppression_line *line) {
+  while (**text) {
+    char *start = cut_line(text), *colon = start;
+    line->number++;
+    if (!*start || *start == '#')
+      continue;
+    while (*colon && *colon != ':')
+      colon++;
+    bool has_colon = *colon;
+    line->pattern = has_colon ? trim(colon + 1, colon + scc_length(colon)) : "";
+    line->kind = trim(start, colon);
+    line->problem = !has_colon        ? "expected KIND:PATTERN, not"
+                    : !*line->pattern ? "no pattern follows"
+                                      : 0;
+    return true;
+  }
+  return false;
+}
+
+static bool starts_at(const char *pattern, const char *text, const char *end);
+
+static bool starts_anywhere(const char *pattern, const char *text, const char *end) {
+  for (; text <= end; text++)
+    if (starts_at(pattern, text, end))
+      return true;
+  return false;
+}
+
+static bool starts_at(const char *pattern, const char *text, const char *end) {
+  for (; *pattern; pattern++, text++) {
+    if (*pattern == '*')
+      return starts_anywhere(pattern + 1, text, end);
+    if (*pattern == '$' && !pattern[1])
+      return text == end;
+    if (text == end || *pattern != *text)
+      return false;
+  }
+  return true;
+}
+
+bool scc_pattern_occurs(const char *pattern, const char *text, const char *end) {
+  return *pattern == '^' ? starts_at(pattern + 1, text, end) : starts_anywhere(pattern, text, end);
+}

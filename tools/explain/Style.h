@@ -1,0 +1,44 @@
+// How frames are written, as the program's options say. The runtime sends each such option in a
+// note before the report, as in `@@ style strip_path_prefix /home/me/`.
+#ifndef SCC_EXPLAIN_STYLE_H
+#define SCC_EXPLAIN_STYLE_H
+
+#include "llvm/DebugInfo/DIContext.h"
+
+namespace scc::explain {
+
+/// One line of a stack. A real frame makes several if functions were inlined into it.
+struct ShownFrame {
+  unsigned Number;
+  llvm::StringRef Address, Module;
+  uint64_t Offset;
+  const llvm::DILineInfo &Source;
+};
+
+bool hasFile(const llvm::DILineInfo &Info);
+bool hasFunction(const llvm::DILineInfo &Info);
+
+struct Style {
+  std::string StripPrefix;
+  /// ASan's stack_trace_format, or empty for ours.
+  std::string Format;
+  unsigned TokenLength = 0;
+  bool Demangles = true;
+  bool ShowsInlined = true;
+  bool LikeVisualStudio = false;
+
+  void set(llvm::StringRef Option, llvm::StringRef Value);
+
+  std::string function(const llvm::DILineInfo &Info) const;
+  /// `FILE:LINE:COLUMN`
+  std::string position(const llvm::DILineInfo &Info) const;
+  std::string frame(const ShownFrame &F) const;
+
+private:
+  std::string path(llvm::StringRef Path) const;
+  std::string field(char Letter, const ShownFrame &F) const;
+};
+
+} // namespace scc::explain
+
+#endif
