@@ -60,14 +60,15 @@ static void addFinding(Finding F, std::vector<Finding> &Findings) {
     ++Same->Count;
 }
 
-static void parseLog(const MemoryBuffer &Log, std::vector<Finding> &Findings) {
+void scc::report::parseLog(StringRef Log, std::vector<Finding> &Findings) {
   std::optional<Finding> Current;
   bool InFirstStack = false;
   auto Finish = [&] {
     if (Current)
       addFinding(*std::exchange(Current, std::nullopt), Findings);
   };
-  for (line_iterator Line(Log, /*SkipBlanks=*/false); !Line.is_at_end(); ++Line) {
+  for (line_iterator Line(MemoryBufferRef(Log, ""), /*SkipBlanks=*/false); !Line.is_at_end();
+       ++Line) {
     if (const StringRef Title = Line->split("==ERROR: ").second.split("Sanitizer: ").second;
         !Title.empty()) {
       Finish(); // A report may have been cut short.
@@ -87,7 +88,7 @@ Error scc::report::readFindings(StringRef Path, std::vector<Finding> &Findings) 
     const auto Log = MemoryBuffer::getFileOrSTDIN(Path);
     if (!Log)
       return createFileError(Path, Log.getError());
-    parseLog(**Log, Findings);
+    parseLog((*Log)->getBuffer(), Findings);
     return Error::success();
   }
   std::error_code Failure;

@@ -29,7 +29,10 @@ struct Finding {
   unsigned Count = 1;
 };
 
-/// \p Path is a log, or a folder of them.
+/// Adds the reports in \p Log, which a null character follows, to \p Findings.
+void parseLog(llvm::StringRef Log, std::vector<Finding> &Findings);
+
+/// The same for a file. \p Path is a log, or a folder of them.
 llvm::Error readFindings(llvm::StringRef Path, std::vector<Finding> &Findings);
 
 void writeSarif(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings);
