@@ -59,6 +59,8 @@ void LinkerArgumentReader::noteFlag(StringRef Word) {
   Found.Relocatable |= is_contained({"r", "i", "Ur", "relocatable"}, Name);
   Found.HasVersionScript |= Name == "version-script";
   Found.HidesArchives |= Name == "exclude-libs";
+  if (is_contained({"whole-archive", "no-whole-archive", "pop-state"}, Name))
+    TakesWholeArchives = Name == "whole-archive";
 }
 
 /// The position that Word is the first to fill in, or null.
@@ -68,8 +70,10 @@ std::optional<size_t> *LinkerArgumentReader::firstMentionBy(StringRef Word) {
   const StringRef Name = IsValue ? "" : libraryName(Word);
   if (Name == "c" && !Found.LibcAt)
     return &Found.LibcAt;
-  if (is_contained({"stdc++", "supc++", "c++", "c++abi"}, Name) && !Found.CxxLibraryAt)
-    return &Found.CxxLibraryAt;
+  if (is_contained({"stdc++", "supc++", "c++", "c++abi"}, Name)) {
+    Found.TakesWholeCxxLibrary |= TakesWholeArchives;
+    return Found.CxxLibraryAt ? nullptr : &Found.CxxLibraryAt;
+  }
   return nullptr;
 }
 

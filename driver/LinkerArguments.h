@@ -28,6 +28,7 @@ private:
   llvm::vfs::FileSystem &Files;
   LinkLine &Found;
   std::string Previous;
+  bool TakesWholeArchives = false;
 };
 
 } // namespace scc::driver

@@ -247,6 +247,8 @@ void Additions::addProcessPart() {
     for (StringRef Name : {"set_death_callback", "install_malloc_and_free_hooks", "set_report_path",
                            "get_report_path", "set_report_fd"})
       addForLinker("--wrap=__sanitizer_" + Name);
+  if (R.Link.TakesWholeCxxLibrary) // Its operator new beats ours, and the runtime is to say so.
+    addForLinker("--defsym=__scc_has_whole_cxx_library=__scc_init");
   if (R.Scc.UnlimitedQuarantine)
     addForLinker("--undefined=__scc_unlimited_quarantine");
 }

@@ -67,6 +67,8 @@ struct LinkLine {
   /// Either of these may keep an executable from exporting our malloc.
   bool HasVersionScript = false;
   bool HidesArchives = false;
+  /// --whole-archive is in force where the C++ library is named.
+  bool TakesWholeCxxLibrary = false;
   bool IsMold = false;
   /// Where in ClangArguments the user first names libc, and the C++ library.
   std::optional<size_t> LibcAt;

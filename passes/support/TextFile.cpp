@@ -1,5 +1,6 @@
 #include "TextFile.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -17,6 +18,10 @@ Error scc::forEachLine(StringRef Path, function_ref<Error(StringRef, unsigned)> 
       convertUTF16ToUTF8String(Bytes, Converted))
     Text = Converted;
   Text.consume_front("\xEF\xBB\xBF");
+
+  // Text that is pasted from a web page has no-break spaces.
+  const std::string Spaced = join(split(Text, "\xC2\xA0"), " ");
+  Text = Spaced;
 
   const char Separator = Text.contains('\n') ? '\n' : '\r';
   for (unsigned Number = 1; !Text.empty(); ++Number) {

@@ -17,6 +17,8 @@ extern struct mallinfo __libc_mallinfo(void) __attribute__((weak));
 
 #pragma weak scc_new_is_ours // A C program has none.
 
+SCC_OPTIONAL extern const char __scc_has_whole_cxx_library[]; // The driver defines it.
+
 enum scc_heap_role scc_heap_role;
 
 // A static program may have dlsym all the same, but has no other allocator.
@@ -80,6 +82,9 @@ void scc_announce_heap(void) {
     scc_warn_of_unchecked_heap("the link hid or replaced our malloc",
                                "let it export ours, or build with -fscc-heap=system");
 #endif
+  if (scc_is_linked(__scc_has_whole_cxx_library) && scc_new_is_ours && !scc_new_is_ours())
+    scc_warn_unchecked("new and delete are not matched", "the C++ library's operators replace ours",
+                       "link it without --whole-archive");
   if (!scc_control.options.verbosity)
     return;
   SCC_SAY("malloc: ", scc_control.options.has_warned_unchecked ? "another allocator's, unchecked"
