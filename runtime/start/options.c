@@ -123,6 +123,20 @@ static const char *variable(char **environment, const char *name) {
   return 0;
 }
 
+// A build without -fsanitize=address ignores ASAN_OPTIONS, which may be meant for other programs. It
+// obeys only a request for these checks, which have no other effect.
+static void take_check_requests(const struct loading *loading, const char *list) {
+  char *rest = scc_keep_text(list ? list : "");
+  for (struct scc_setting setting; scc_next_setting(&rest, &setting) && setting.value;) {
+    if (!scc_is_among(setting.name,
+                      "check_initialization_order detect_odr_violation strict_init_order "))
+      continue;
+    const struct scc_option *option = scc_find_option(setting.name);
+    if (option->offset >= loading->first)
+      scc_set_option(&scc_control.options, option, setting.value, true);
+  }
+}
+
 static void parse_all(struct loading *loading, char **environment) {
   bool as_asan = scc_control.options.poses_as_asan;
   if (scc_is_linked(__scc_built_in_options))
@@ -136,6 +150,8 @@ static void parse_all(struct loading *loading, char **environment) {
   if (as_asan) {
     parse(loading, "ASAN_OPTIONS", ASAN, variable(environment, "ASAN_OPTIONS"));
     parse(loading, "LSAN_OPTIONS", LSAN, variable(environment, "LSAN_OPTIONS"));
+  } else {
+    take_check_requests(loading, variable(environment, "ASAN_OPTIONS"));
   }
   parse(loading, "SCC_OPTIONS", OURS, variable(environment, "SCC_OPTIONS"));
 }
