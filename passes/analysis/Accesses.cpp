@@ -1,7 +1,7 @@
 #include "Accesses.h"
 
-#include "support/Runtime.h"
 #include "MaskedWords.h"
+#include "support/Runtime.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -69,6 +69,10 @@ private:
 };
 
 } // namespace
+
+unsigned Access::reportedUse() const {
+  return Use <= SCC_WRITE && isa<AnyMemIntrinsic>(At) ? Use + SCC_IN_BULK : Use;
+}
 
 static unsigned lanesOf(const Type *Vector) {
   return cast<FixedVectorType>(Vector)->getNumElements();

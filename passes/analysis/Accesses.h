@@ -23,6 +23,9 @@ struct Access {
   unsigned Use;
   /// What the address was computed from, where its own operands do not show that.
   llvm::Value *Origin = nullptr;
+
+  /// The use as the runtime is told it.
+  [[nodiscard]] unsigned reportedUse() const;
 };
 
 bool isAlignedVectorRead(const llvm::Instruction &I);

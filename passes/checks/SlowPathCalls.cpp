@@ -12,8 +12,9 @@ using namespace scc;
 
 static uint64_t accessWord(const Check::Member &M) {
   const auto *Size = dyn_cast<ConstantInt>(M.Of.Size);
-  return Size && Size->getValue().isIntN(32) ? Size->getZExtValue() << SCC_USE_BITS | M.Of.Use
-                                             : UINT64_MAX;
+  return Size && Size->getValue().isIntN(32)
+             ? Size->getZExtValue() << SCC_USE_BITS | M.Of.reportedUse()
+             : UINT64_MAX;
 }
 
 bool scc::canPush(const Check &C, const Check::Member &M) {
@@ -67,13 +68,13 @@ static void judge(Builder &B, const Check &C, const Check::Member &M) {
   Value *Address = M.Offset ? B.CreatePtrAdd(C.Anchor, B.getInt64(M.Offset)) : C.Anchor;
   if (C.Object && !C.Object->Registered)
     callRuntime(B, runtime::__scc_check_bounded,
-                {C.Base, Address, M.Of.Size, B.getInt64(M.Of.Use),
+                {C.Base, Address, M.Of.Size, B.getInt64(M.Of.reportedUse()),
                  createBound(*M.Of.At->getModule(), *C.Base, C.Object->Size)});
   else if (accessWord(M) != UINT64_MAX && M.Of.At->getFunction()->hasOptNone())
     callRuntime(B, runtime::__scc_check, {baseFor(B, C), Address, B.getInt64(accessWord(M))});
   else
     callRuntime(B, runtime::__scc_check_range,
-                {baseFor(B, C), Address, M.Of.Size, B.getInt64(M.Of.Use)});
+                {baseFor(B, C), Address, M.Of.Size, B.getInt64(M.Of.reportedUse())});
 }
 
 void scc::judgeMembers(Builder &B, const Check &C) {

@@ -46,8 +46,9 @@ static bool keepIf(Instruction &I, Overflows Test) {
       continue;
     dropWrapFlags(A.Address);
     Builder B(&I);
-    callRuntime(B, runtime::__scc_check_range,
-                {createInnerBase(B, Base, Object->Size), A.Address, A.Size, B.getInt64(A.Use)});
+    callRuntime(
+        B, runtime::__scc_check_range,
+        {createInnerBase(B, Base, Object->Size), A.Address, A.Size, B.getInt64(A.reportedUse())});
     I.setMetadata(HandledMetadata, MDNode::get(I.getContext(), {}));
     Kept = true;
     ++NumKept;

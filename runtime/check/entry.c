@@ -1,6 +1,7 @@
 // The C halves of the entry points in entry_stubs.S, which hand over their caller's frame.
 #include "check.h"
 #include "escapes.h"
+#include "shared/control.h"
 
 #define SIZE_OF(access) ((access) >> SCC_USE_BITS)
 #define USE_OF(access) ((unsigned)(access) & ((1U << SCC_USE_BITS) - 1))
@@ -10,15 +11,32 @@ struct scc_stub_call {
   struct scc_frame caller;
 };
 
+static bool checks_bulk_accesses(void) {
+  return scc_control.options.replace_intrin && scc_control.options.intercept_intrin;
+}
+
+// Takes SCC_IN_BULK off `use`. False if the access is not to be judged.
+static bool settle_use(unsigned *use) {
+  if (*use < SCC_IN_BULK)
+    return true;
+  *use -= SCC_IN_BULK;
+  return checks_bulk_accesses();
+}
+
 int64_t scc_enter_check(const struct scc_stub_call *call) {
   const uintptr_t *argument = call->arguments;
+  unsigned use = USE_OF(argument[2]);
+  if (!settle_use(&use))
+    return SCC_UNFILLED;
   return scc_judge(&(struct scc_site){call->caller, 0}, argument[0], argument[1],
-                   SIZE_OF(argument[2]), USE_OF(argument[2]));
+                   SIZE_OF(argument[2]), use);
 }
 
 void scc_enter_range(const struct scc_stub_call *call) {
   const uintptr_t *argument = call->arguments;
   unsigned use = (unsigned)argument[3];
+  if (!settle_use(&use))
+    return;
   // A huge function comes here without having compared anything.
   if (use >= SCC_ESCAPE ||
       argument[2] > scc_quick_room((const void *)argument[0], (const void *)argument[1]))
@@ -27,9 +45,10 @@ void scc_enter_range(const struct scc_stub_call *call) {
 
 void scc_enter_bounded(const struct scc_stub_call *call) {
   const uintptr_t *argument = call->arguments;
-  scc_judge_bounded(&(struct scc_site){call->caller, 0}, argument[0],
-                    (const struct scc_bound *)argument[4], argument[1], argument[2],
-                    (unsigned)argument[3]);
+  unsigned use = (unsigned)argument[3];
+  if (settle_use(&use))
+    scc_judge_bounded(&(struct scc_site){call->caller, 0}, argument[0],
+                      (const struct scc_bound *)argument[4], argument[1], argument[2], use);
 }
 
 void scc_enter_rebase(const struct scc_stub_call *call) {
@@ -38,6 +57,7 @@ void scc_enter_rebase(const struct scc_stub_call *call) {
 
 void scc_enter_overlap(const struct scc_stub_call *call) {
   const uintptr_t *argument = call->arguments;
-  scc_judge_overlap(&(struct scc_site){call->caller, "memcpy"}, argument[0], argument[2],
-                    argument[1], argument[2]);
+  if (checks_bulk_accesses())
+    scc_judge_overlap(&(struct scc_site){call->caller, "memcpy"}, argument[0], argument[2],
+                      argument[1], argument[2]);
 }

@@ -155,8 +155,9 @@
 .macro judge saved, passed, aside=0
   mov %edx, %eax
   and $((1 << SCC_USE_BITS) - 1), %eax
-  cmp $SCC_ESCAPE, %eax
-  jae 7f
+  sub $SCC_ESCAPE, %eax
+  cmp $(SCC_IN_BULK - SCC_ESCAPE), %eax
+  jb 7f
   try_access 9f
   jmp 8f
 7:

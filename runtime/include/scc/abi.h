@@ -33,6 +33,8 @@
 #define SCC_ESCAPE 3        // the pointer leaves the code that knows its base
 #define SCC_REFERENCE 4     // escapes as a C++ reference
 #define SCC_STRICT_ESCAPE 5 // escapes under -fscc-strict-pointers
+// Added to SCC_READ or SCC_WRITE in a memcpy, memmove or memset, which an option can let pass.
+#define SCC_IN_BULK 6
 
 #define SCC_RED_ZONE 128
 
