@@ -68,7 +68,7 @@ static int module_defines(struct dl_phdr_info *module, size_t size, void *callee
   (void)size;
   for (size_t i = 0; i < module->dlpi_phnum; i++) {
     const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
-    if (segment->p_type != PT_NOTE || segment->p_align > sizeof(uint32_t))
+    if (segment->p_type != PT_NOTE)
       continue;
     uintptr_t at = module->dlpi_addr + segment->p_vaddr, end = at + segment->p_memsz;
     while (at + sizeof(ElfW(Nhdr)) <= end) {
