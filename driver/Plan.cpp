@@ -162,6 +162,7 @@ void Additions::addPluginOptions() {
       {Scc.Stats, "-scc-stats"},
       {Scc.StrictPointers, "-scc-strict-pointers"},
       {Scc.UseAfterReturn || R.Sanitize.UseAfterReturn, "-scc-use-after-return"},
+      {R.Sanitize.UseAfterReturnByOption, "-scc-use-after-return-by-option"},
       {R.Sanitize.Address, "-scc-replace-asan"},
       {R.Sanitize.Address, "-ignore-redundant-instrumentation"},
   };

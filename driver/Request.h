@@ -52,7 +52,8 @@ struct Sanitizers {
   bool AddressTurnedOff = false;
   bool Leak = false;
   bool UseAfterScope = true;
-  bool UseAfterReturn = false;
+  /// -fsanitize-address-use-after-return=always, and =runtime, the default.
+  bool UseAfterReturn = false, UseAfterReturnByOption = false;
   /// libFuzzer is linked, and with it the C++ library.
   bool Fuzzer = false;
   /// Something is left for clang to do, so it may link a runtime of its own.

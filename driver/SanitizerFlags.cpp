@@ -73,7 +73,9 @@ Sanitizers readSanitizers(const ArgList &Args) {
   S.ClangRuntime = !all_of(Enabled, isReplacedByUs) || Args.hasArg(OPT_fsanitize_coverage);
   S.UseAfterScope = Args.hasFlag(OPT_fsanitize_address_use_after_scope,
                                  OPT_fno_sanitize_address_use_after_scope, true);
-  S.UseAfterReturn = Args.getLastArgValue(OPT_sanitize_address_use_after_return_EQ) == "always";
+  StringRef AfterReturn = Args.getLastArgValue(OPT_sanitize_address_use_after_return_EQ, "runtime");
+  S.UseAfterReturn = AfterReturn == "always";
+  S.UseAfterReturnByOption = S.Address && AfterReturn == "runtime";
   // Without -fsanitize=address, these lists were written for some other sanitizer.
   if (S.Address) {
     for (const Arg *A : Args.filtered(OPT_fsanitize_ignorelist_EQ, OPT_fno_sanitize_ignorelist)) {

@@ -7,6 +7,7 @@
 //     call void @pool_register_stack(ptr %tag, ptr %s.copy, i64 SIZE)
 //     ...
 //     call void @pool_unregister_stack(ptr %tag, ptr %s.copy)   ; on every way out
+#include "DetachedFrame.h"
 #include "Locals.h"
 #include "analysis/Objects.h"
 #include "support/AsmRegisters.h"
@@ -24,7 +25,7 @@ using namespace scc;
 
 SCC_COUNTER(NumRegistered, "By-value arguments registered");
 
-static void registerArgument(Argument &Parameter) {
+static void registerArgument(Argument &Parameter, const LocalUses &Uses) {
   Function &F = *Parameter.getParent();
   const uint64_t Size = Parameter.getPassPointeeByValueCopySize(F.getDataLayout());
   const Align Alignment = Parameter.getParamAlign().valueOrOne();
@@ -33,10 +34,20 @@ static void registerArgument(Argument &Parameter) {
 
   Builder B(gatherStaticAllocas(F));
   locateAtDeclaration(B, Parameter);
-  AllocaInst *Slot =
-      B.createSlot(ArrayType::get(B.getInt8Ty(), Lead + scc_padded_size(Size)), Name + ".room");
-  Value *Room = alignRoom(B, *Slot, Align(Lead), /*MayRealign=*/!asmNeedsFrameRegisters(F));
-  auto *Copy = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead), Name + ".copy"));
+  const bool MayRealign = !asmNeedsFrameRegisters(F);
+  DetachedFrame Frame;
+  Frame.add(F, Parameter, Uses, Size, Alignment);
+  Frame.acquire(B, MayRealign);
+  Instruction *Copy = nullptr;
+  if (Frame.holds(Parameter)) {
+    Copy = Frame.relocate(B, Parameter);
+  } else {
+    AllocaInst *Slot =
+        B.createSlot(ArrayType::get(B.getInt8Ty(), Lead + scc_padded_size(Size)), Name + ".room");
+    Copy = cast<Instruction>(
+        B.CreatePtrAdd(alignRoom(B, *Slot, Align(Lead), MayRealign), B.getInt64(Lead)));
+  }
+  Copy->setName(Name + ".copy");
   markAsLocal(*Copy, Size);
   Parameter.replaceAllUsesWith(Copy);
   B.CreateMemCpy(Copy, Align(Lead), &Parameter, Alignment, Size);
@@ -50,6 +61,7 @@ static void registerArgument(Argument &Parameter) {
   for (Instruction *Exit : findExits(F)) {
     B.SetInsertPoint(Exit);
     markAsEnding(*callRuntime(B, runtime::pool_unregister_stack, {Tag, Copy}));
+    Frame.release(B);
   }
   ++NumRegistered;
 }
@@ -62,7 +74,7 @@ PreservedAnalyses RegByvalArgsPass::run(Module &M, ModuleAnalysisManager & /*Ana
     for (Argument &Parameter : F.args()) {
       if (Parameter.hasByValAttr() && findUses(Parameter).needsRegistering() &&
           !(isAsmMemoryOperand(Parameter) && asmNeedsFrameRegisters(F))) {
-        registerArgument(Parameter);
+        registerArgument(Parameter, findUses(Parameter));
         Changed = true;
       }
     }

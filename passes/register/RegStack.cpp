@@ -7,6 +7,7 @@
 // end. Where the scope ends they become dead, and the cookie goes when the function does. Scope
 // markers are removed, or the code generator would give a dead local's room to another. A VLA or an
 // `alloca` call goes through pool_register_stack.
+#include "DetachedFrame.h"
 #include "Locals.h"
 #include "analysis/Objects.h"
 #include "support/AsmRegisters.h"
@@ -83,34 +84,37 @@ static void dropScopes(LocalUses &Uses) {
   Uses.Ends.clear();
 }
 
-static void moveLocal(AllocaInst &Old, Value *Room, Instruction *Start, LocalUses &Uses,
-                      uint64_t Lead) {
+static void replaceLocal(AllocaInst &Old, Instruction *Start, LocalUses &Uses) {
   dropScopes(Uses);
-  DIBuilder Debug(*Old.getModule(), /*AllowUnresolved=*/false);
-  replaceDbgDeclare(&Old, Room, Debug, DIExpression::ApplyOffset, static_cast<int>(Lead));
   Start->takeName(&Old);
   Old.replaceAllUsesWith(Start);
   Old.eraseFromParent();
 }
 
-static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instruction *> Exits,
-                          Instruction *Prologue, bool MayRealign) {
-  const uint64_t Size = *Local.getAllocationSize(Local.getDataLayout());
+/// The new address of \p Local in \p Room, an alloca, where debuggers are told to look for it too.
+static Instruction *relocate(Builder &B, AllocaInst &Local, AllocaInst &Room, bool MayRealign) {
   const uint64_t Lead = leadFor(Local.getAlign());
-  const uint64_t RoomSize = Lead + scc_padded_size(Size);
+  Value *Aligned = alignRoom(B, Room, Align(Lead), MayRealign);
+  DIBuilder Debug(*Local.getModule(), /*AllowUnresolved=*/false);
+  replaceDbgDeclare(&Local, Aligned, Debug, DIExpression::ApplyOffset, static_cast<int>(Lead));
+  return cast<Instruction>(B.CreatePtrAdd(Aligned, B.getInt64(Lead)));
+}
+
+static uint64_t sizeOf(const AllocaInst &Local) {
+  return *Local.getAllocationSize(Local.getDataLayout());
+}
+
+static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instruction *> Exits,
+                          Instruction *Prologue, const DetachedFrame &Frame, bool MayRealign) {
+  const uint64_t Size = sizeOf(Local);
   const std::string Name = sourceName(Local);
 
   Builder B(Prologue);
   B.SetCurrentDebugLocation({});
-  AllocaInst *Slot = B.createSlot(ArrayType::get(B.getInt8Ty(), RoomSize), Name + ".room");
-  Value *OnStack = alignRoom(B, *Slot, Align(Lead), MayRealign);
-  // After a longjmp, a register that holds the detached address could be stale.
-  const bool Detaches = options::UseAfterReturn && Uses.Escapes && Lead == SCC_GRANULE &&
-                        !Local.getFunction()->callsFunctionThatReturnsTwice();
-  Value *Room = OnStack;
-  if (Detaches)
-    Room = callRuntime(B, runtime::__scc_detach_local, {OnStack, B.getInt64(RoomSize)});
-  auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
+  Type *Room = ArrayType::get(B.getInt8Ty(), leadFor(Local.getAlign()) + scc_padded_size(Size));
+  Instruction *Start = Frame.holds(Local)
+                           ? Frame.relocate(B, Local)
+                           : relocate(B, Local, *B.createSlot(Room, Name + ".room"), MayRealign);
   // Only the shadow knows about scopes and poison.
   markAsLocal(*Start, Uses.MayBeDead || options::ReplaceAsan ? std::nullopt : std::optional(Size));
 
@@ -137,10 +141,8 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
     if (Uses.Ends.empty())
       endScope(B, Start, Size);
     storeInHeader(B, Start, CookieMember, B.getInt64(0));
-    if (Detaches)
-      callRuntime(B, runtime::__scc_release_local, {Room});
   }
-  moveLocal(Local, Room, Start, Uses, Lead);
+  replaceLocal(Local, Start, Uses);
   ++NumFixed;
 }
 
@@ -156,14 +158,13 @@ static void registerDynamic(AllocaInst &Local, LocalUses &Uses, bool MayRealign)
       B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateLShr(Size, 3), B.getInt64(SCC_MAX_GAP));
   Value *RoomSize =
       B.CreateAdd(B.CreateAdd(Size, Gap), B.getInt64(Lead + SCC_MIN_GAP + SCC_GRANULE));
-  Value *Room =
-      alignRoom(B, *B.CreateAlloca(B.getInt8Ty(), RoomSize, "room"), Align(Lead), MayRealign);
-  auto *Start = cast<Instruction>(B.CreatePtrAdd(Room, B.getInt64(Lead)));
+  Instruction *Start =
+      relocate(B, Local, *B.CreateAlloca(B.getInt8Ty(), RoomSize, "room"), MayRealign);
   markAsLocal(*Start, std::nullopt);
   const std::string Name = Local.hasName() ? sourceName(Local) : "(alloca)";
   callRuntime(B, runtime::pool_register_stack,
               {B.CreateIntToPtr(createTag(B, Name), B.getPtrTy()), Start, Size});
-  moveLocal(Local, Room, Start, Uses, Lead);
+  replaceLocal(Local, Start, Uses);
   ++NumDynamic;
 }
 
@@ -218,11 +219,22 @@ static bool registerLocals(Function &F) {
   const SmallVector<Instruction *> Exits = findExits(F);
   if (any_of(Locals, [](auto &Entry) { return !Entry.first->isStaticAlloca(); }))
     releaseDynamicLocals(F, Exits, Prologue);
+  DetachedFrame Frame;
+  for (auto &[Local, Uses] : Locals)
+    if (Local->isStaticAlloca())
+      Frame.add(F, *Local, Uses, sizeOf(*Local), Local->getAlign());
+  Builder B(Prologue);
+  B.SetCurrentDebugLocation({});
+  Frame.acquire(B, MayRealign);
   for (auto &[Local, Uses] : Locals) {
     if (Local->isStaticAlloca())
-      registerFixed(*Local, Uses, Exits, Prologue, MayRealign);
+      registerFixed(*Local, Uses, Exits, Prologue, Frame, MayRealign);
     else
       registerDynamic(*Local, Uses, MayRealign);
+  }
+  for (Instruction *Exit : Exits) {
+    B.SetInsertPoint(Exit);
+    Frame.release(B);
   }
   Prologue->eraseFromParent();
   return true;

@@ -23,5 +23,7 @@ cl::opt<bool> StrictPointers("scc-strict-pointers",
                              cl::desc("Report pointers that escape from outside their object"));
 cl::opt<bool> UseAfterReturn("scc-use-after-return",
                              cl::desc("Keep dead locals dead after their stack is reused"));
+cl::opt<bool> UseAfterReturnByOption("scc-use-after-return-by-option",
+                                     cl::desc("The same, unless a run-time option turns it off"));
 
 } // namespace scc::options

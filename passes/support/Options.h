@@ -22,6 +22,7 @@ extern llvm::cl::opt<bool> ReplaceAsan;
 extern llvm::cl::opt<bool> Stats;
 extern llvm::cl::opt<bool> StrictPointers;
 extern llvm::cl::opt<bool> UseAfterReturn;
+extern llvm::cl::opt<bool> UseAfterReturnByOption;
 
 } // namespace scc::options
 

@@ -2,6 +2,7 @@
 #include "interface.h"
 
 #include "check/check.h"
+#include "objects/detached.h"
 #include "report/draft.h"
 #include "report/log.h"
 #include "report/wording.h"
@@ -127,15 +128,28 @@ SCC_INTERFACE void __sanitizer_finish_switch_fiber(void *saved, const void **old
     *old_size = stack.high - stack.low;
 }
 
+// A conservative collector asks these about each word on a thread's stack, and scans the frames that
+// they lead to. One handle serves all threads.
+SCC_INTERFACE void *__asan_get_current_fake_stack(void) {
+  return scc_detaches_frames() ? (void *)SCC_DETACHED_ADDRESS : 0;
+}
+
+SCC_INTERFACE void *__asan_addr_is_in_fake_stack(void *stack, void *p, void **low, void **high) {
+  struct scc_range frame;
+  void *on_real_stack = stack ? scc_find_detached_frame((uintptr_t)p, &frame) : 0;
+  if (on_real_stack && low)
+    *low = (void *)frame.low;
+  if (on_real_stack && high)
+    *high = (void *)frame.high;
+  return on_real_stack;
+}
+
+SCC_INTERFACE void __asan_suppress_fake_stack(void) { scc_suspend_detaching(1); }
+SCC_INTERFACE void __asan_unsuppress_fake_stack(void) { scc_suspend_detaching(-1); }
+
 SCC_INTERFACE void __asan_get_shadow_mapping(size_t *scale, size_t *offset) {
   *scale = *offset = 0;
 }
-SCC_INTERFACE void *__asan_get_current_fake_stack(void) { return 0; }
-SCC_INTERFACE void *__asan_addr_is_in_fake_stack(void *stack, void *p, void **low, void **high) {
-  return 0;
-}
-SCC_INTERFACE void __asan_suppress_fake_stack(void) {}
-SCC_INTERFACE void __asan_unsuppress_fake_stack(void) {}
 SCC_INTERFACE void __asan_handle_no_return(void) {}
 SCC_INTERFACE void __asan_print_accumulated_stats(void) {}
 SCC_INTERFACE void __sanitizer_print_memory_profile(size_t percent, size_t contexts) {}

@@ -1,5 +1,6 @@
 #include "frames.h"
 
+#include "objects/detached.h"
 #include "objects/locals.h"
 #include "objects/reading.h"
 #include "objects/registry.h"
@@ -95,10 +96,13 @@ static bool has_owner(uintptr_t address) {
 
 static bool is_really_there(struct scc_object *local, uintptr_t address, bool has_cookie,
                             const struct scc_frame *site) {
-  if (address - SCC_DETACHED_ADDRESS < SCC_DETACHED_SIZE) {
-    if (!has_cookie)
-      local->state = SCC_RETURNED;
-    return true;
+  if (scc_is_detached(address)) {
+    struct scc_range frame;
+    if (has_cookie)
+      return true;
+    local->state = SCC_RETURNED;
+    // A frame that is in use may hold a fiber's stack, with all the traces that any stack has.
+    return !scc_find_detached_frame(address, &frame);
   }
   struct scc_range stack = scc_current_thread().stack;
   bool on_own_stack = scc_in_range(stack, address);

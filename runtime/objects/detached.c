@@ -1,52 +1,142 @@
-// Under -fscc-use-after-return a local lives off the stack, in a ring of slots of its size, so its
-// memory stays dead until the ring comes round.
+#include "detached.h"
+
 #include "shared/control.h"
-#include "shared/shadow.h"
 
 #include <stdatomic.h>
 
-enum { SMALLEST_SLOT_SHIFT = 7, TRIES = 8 };
+// The core has no thread-locals, so a hash of the thread pointer picks one of several sets of rings.
+// Threads that get the same set share its cache lines, but never a slot.
+enum { SET_BITS = 4, SETS = 1 << SET_BITS, SET_SPACING = 16 << 20, SMALLEST_SLOT_SHIFT = 7 };
+_Static_assert(SETS *(size_t)SET_SPACING <= SCC_DETACHED_SPACING, "the rings of one size fit");
 
-// The start of the granule before the local, whose end holds the cookie.
-struct slot {
-  // The local's room on the stack, which points back here for as long as its frame lasts.
-  struct slot **_Atomic anchor;
+struct ring_set {
+  _Alignas(64) _Atomic uint32_t cursors[SCC_DETACHED_CLASSES];
+  _Atomic int suspensions;
 };
 
-static size_t slots_in_ring(unsigned size_class) {
-  const size_t ring_size = (size_t)2 << 20, fewest = 256;
-  return scc_max(ring_size >> (SMALLEST_SLOT_SHIFT + size_class), fewest);
+// They follow the rings.
+#define RING_SETS ((struct ring_set *)ring_address(SCC_DETACHED_CLASSES, 0))
+
+struct slot {
+  struct slot **_Atomic fallback; // null while the slot is free
+};
+
+static uintptr_t ring_address(size_t size_class, size_t set) {
+  return SCC_DETACHED_ADDRESS + size_class * SCC_DETACHED_SPACING + set * SET_SPACING;
 }
 
-// A longjmp or an exception may have skipped the release.
-static bool is_in_use(const struct slot *slot, struct slot **anchor) {
-  const struct slot *held = 0;
-  return anchor && scc_read_safely((void *)&held, (uintptr_t)anchor, sizeof(void *)) &&
-         held == slot;
+static size_t slot_size(size_t size_class) {
+  return (size_t)1 << (SMALLEST_SLOT_SHIFT + size_class);
+}
+
+static size_t ring_size(size_t size_class) {
+  const size_t usual = (size_t)2 << 20, fewest_slots = 128;
+  return scc_max(usual, fewest_slots * slot_size(size_class));
+}
+
+static size_t this_threads_set(void) {
+  return scc_thread_pointer() * 0x9e3779b97f4a7c15 >> (64 - SET_BITS);
+}
+
+// A longjmp or an exception may have skipped the release, and the stack has been reused since. Only
+// this thread's stack can tell: a fiber's may be unmapped, or have been copied away for a while.
+static bool is_abandoned(const struct slot *slot, struct slot **fallback, struct scc_range stack) {
+  return scc_in_range(stack, (uintptr_t)fallback) && *fallback != slot;
+}
+
+static bool claim(struct slot *slot, struct slot **holder, struct slot **fallback) {
+  *fallback = slot; // First, or a signal handler could take the slot for abandoned.
+  if (atomic_compare_exchange_strong(&slot->fallback, &holder, fallback))
+    return true;
+  *fallback = (struct slot *)fallback;
+  return false;
+}
+
+static struct slot *next_slot(size_t size_class, size_t set) {
+  _Atomic uint32_t *cursor = &RING_SETS[set].cursors[size_class];
+  uint32_t turn = atomic_load_explicit(cursor, memory_order_relaxed);
+  atomic_store_explicit(cursor, turn + 1, memory_order_relaxed);
+  if (SCC_UNLIKELY(!turn))
+    scc_control.detached_cursors[size_class]++; // Says that frames of this size exist.
+  return (struct slot *)(ring_address(size_class, set) +
+                         (turn * slot_size(size_class) & (ring_size(size_class) - 1)));
+}
+
+__attribute__((noinline)) static void *search_ring(struct slot *slot, size_t size_class,
+                                                   struct slot **fallback) {
+  enum { TRIES = 8 };
+  struct scc_range stack = scc_current_thread().stack;
+  for (unsigned tries = 0; tries < TRIES; tries++) {
+    struct slot **holder = slot->fallback;
+    if ((!holder || is_abandoned(slot, holder, stack)) && claim(slot, holder, fallback))
+      return slot;
+    slot = next_slot(size_class, this_threads_set());
+  }
+  return (void *)fallback;
+}
+
+void *__scc_detach_frame(void *fallback, size_t size, int always) {
+  *(void **)fallback = fallback;
+  if (!scc_control.constructors_started || size > SCC_LARGEST_DETACHED_FRAME ||
+      !(always || scc_control.options.detect_stack_use_after_return))
+    return fallback;
+  size_t set = this_threads_set();
+  if (RING_SETS[set].suspensions > 0)
+    return fallback;
+  size_t size_class = 64 - SMALLEST_SLOT_SHIFT - __builtin_clzl((size - 1) | (slot_size(0) - 1));
+  struct slot *slot = next_slot(size_class, set);
+  return SCC_LIKELY(claim(slot, 0, (struct slot **)fallback))
+             ? slot
+             : search_ring(slot, size_class, (struct slot **)fallback);
 }
 
 void *__scc_detach_local(void *fallback, size_t size) {
-  unsigned size_class = 0;
-  while (size > (size_t)1 << (SMALLEST_SLOT_SHIFT + size_class))
-    if (++size_class == SCC_DETACHED_CLASSES)
-      return fallback;
-  struct slot **anchor = (struct slot **)fallback;
-  for (unsigned tries = 0; tries < TRIES; tries++) {
-    size_t index = scc_control.detached_cursors[size_class]++ % slots_in_ring(size_class);
-    struct slot *slot =
-        (struct slot *)(SCC_DETACHED_ADDRESS + size_class * (uintptr_t)SCC_DETACHED_SPACING +
-                        (index << (SMALLEST_SLOT_SHIFT + size_class)));
-    struct slot **holder = slot->anchor;
-    if (is_in_use(slot, holder))
-      continue;
-    *anchor = slot;
-    if (atomic_compare_exchange_strong(&slot->anchor, &holder, anchor))
-      return slot;
-  }
-  return fallback;
+  return __scc_detach_frame(fallback, size, true);
 }
 
 void __scc_release_local(void *room) {
-  if ((uintptr_t)room - SCC_DETACHED_ADDRESS < SCC_DETACHED_SIZE)
-    atomic_store_explicit(&((struct slot *)room)->anchor, 0, memory_order_release);
+  atomic_store_explicit(&((struct slot *)room)->fallback, 0, memory_order_release);
 }
+
+void *scc_find_detached_frame(uintptr_t address, struct scc_range *frame) {
+  size_t size_class = (address - SCC_DETACHED_ADDRESS) / SCC_DETACHED_SPACING;
+  if (size_class >= SCC_DETACHED_CLASSES)
+    return 0;
+  uintptr_t start = scc_round_down(address, slot_size(size_class));
+  struct slot **fallback = ((struct slot *)start)->fallback;
+  if (fallback)
+    *frame = (struct scc_range){start, start + slot_size(size_class)};
+  return (void *)fallback;
+}
+
+// How far a ring has been used. Cores of the first release use the first set's, and count their turns
+// in the control block.
+static size_t used_bytes(size_t size_class, size_t set) {
+  size_t turns = RING_SETS[set].cursors[size_class];
+  if (!set)
+    turns = scc_max(turns, scc_control.detached_cursors[size_class]);
+  return scc_min(turns * slot_size(size_class), ring_size(size_class));
+}
+
+void scc_for_each_detached_frame(void (*visit)(struct scc_range, void *), void *context) {
+  struct scc_range stack;
+  scc_find_own_stack(&stack);
+  for (size_t ring = 0; ring < (size_t)SETS * SCC_DETACHED_CLASSES; ring++) {
+    size_t size_class = ring / SETS, set = ring % SETS, size = slot_size(size_class);
+    uintptr_t start = ring_address(size_class, set), end = start + used_bytes(size_class, set);
+    for (uintptr_t at = start; at < end; at += size) {
+      const struct slot *slot = (const struct slot *)at;
+      if (slot->fallback && !is_abandoned(slot, slot->fallback, stack))
+        visit((struct scc_range){at, at + size}, context);
+    }
+  }
+}
+
+bool scc_detaches_frames(void) {
+  bool detaches = scc_control.options.detect_stack_use_after_return;
+  for (size_t size_class = 0; size_class < SCC_DETACHED_CLASSES; size_class++)
+    detaches |= scc_control.detached_cursors[size_class] != 0;
+  return detaches;
+}
+
+void scc_suspend_detaching(int change) { RING_SETS[this_threads_set()].suspensions += change; }

@@ -21,6 +21,8 @@
 #define SCC_MIN_GAP 16
 #define SCC_MAX_GAP 2048
 
+#define SCC_LARGEST_DETACHED_FRAME (128 << 10)
+
 // While the 8 bytes here are 0, an address at most SCC_MIN_GAP beyond a byte of a live object never
 // has another object's end as its entry, nor SCC_UNKNOWN.
 #define SCC_POOLED_COUNT_ADDRESS 0x200100001218
