@@ -12,6 +12,7 @@
 #pragma weak scc_add_heap_hooks
 #pragma weak scc_add_leak_root
 #pragma weak scc_bytes_in_use
+#pragma weak scc_check_leaks_finally
 #pragma weak scc_excuse_leak
 #pragma weak scc_excuse_new_leaks
 #pragma weak scc_find_block
@@ -44,14 +45,13 @@ SCC_INTERFACE void __lsan_unregister_root_region(const void *start, size_t size)
 }
 
 SCC_INTERFACE int __lsan_do_recoverable_leak_check(void) {
-  return scc_control.options.detect_leaks && scc_report_leaks && scc_report_leaks();
+  return scc_report_leaks && scc_report_leaks();
 }
 
 // This one takes the place of the check at exit.
 SCC_INTERFACE void __lsan_do_leak_check(void) {
-  if (__lsan_do_recoverable_leak_check())
-    scc_halt();
-  scc_control.options.detect_leaks = false;
+  if (scc_check_leaks_finally)
+    scc_check_leaks_finally();
 }
 
 static struct scc_object live_block(const volatile void *p) {

@@ -13,11 +13,13 @@
 #include <string.h>
 
 SCC_INTERFACE void __asan_poison_memory_region(const volatile void *p, size_t size) {
-  scc_poison((uintptr_t)p, size);
+  if (scc_control.options.allow_user_poisoning)
+    scc_poison((uintptr_t)p, size);
 }
 
 SCC_INTERFACE void __asan_unpoison_memory_region(const volatile void *p, size_t size) {
-  scc_unpoison((uintptr_t)p, size);
+  if (scc_control.options.allow_user_poisoning)
+    scc_unpoison((uintptr_t)p, size);
 }
 
 // An unconfirmed local may be stale, and programs assert on a no.
@@ -26,6 +28,10 @@ __attribute__((noinline)) static size_t room_at(const volatile void *p) {
   scc_describe((uintptr_t)p, &object);
   if (object.unconfirmed && !scc_confirm_local(&object, (uintptr_t)p, &SCC_CALLER()))
     return SCC_ADDRESS_LIMIT;
+  // To ASan, which knows no such objects, the bytes after these are as good as any.
+  if ((object.kind == SCC_MAPPING || object.kind == SCC_ARGV) &&
+      !scc_contains(&object, (uintptr_t)p))
+    return 1;
   return scc_room((const void *)p);
 }
 
@@ -40,6 +46,8 @@ SCC_INTERFACE void *__asan_region_is_poisoned(void *p, size_t size) {
 
 // Moves the poisoned parts of a container's storage from outside `old` to outside `new`.
 static void move_bounds(struct scc_range old, struct scc_range new) {
+  if (!scc_control.options.detect_container_overflow)
+    return;
   if (old.low < new.low)
     scc_poison(old.low, scc_min(old.high, new.low) - old.low);
   if (old.high > new.high)
@@ -71,9 +79,18 @@ SCC_INTERFACE void __sanitizer_copy_contiguous_container_annotations(const void 
                                                                      const void *from_end,
                                                                      const void *to,
                                                                      const void *to_end) {
-  (void)from;
-  (void)from_end;
-  scc_unpoison((uintptr_t)to, (uintptr_t)to_end - (uintptr_t)to);
+  (void)to_end;
+  if (!scc_control.options.detect_container_overflow)
+    return;
+  // The two may overlap, so this goes in the direction that memmove would.
+  size_t size = (uintptr_t)from_end - (uintptr_t)from;
+  bool backwards = (uintptr_t)to - (uintptr_t)from < size;
+  for (size_t done = 0, length; done < size; done += length) {
+    size_t offset = backwards ? size - 1 - done : done;
+    size_t room = room_at((const char *)from + offset);
+    length = backwards ? 1 : scc_min(scc_max(room, 1), size - done);
+    (room ? scc_unpoison : scc_poison)((uintptr_t)to + offset, length);
+  }
 }
 
 static const void *first_clean(const char *p, const char *end) {
@@ -87,7 +104,8 @@ __sanitizer_double_ended_contiguous_container_find_bad_address(const void *start
                                                                const void *high, const void *end) {
   struct scc_object object;
   scc_describe((uintptr_t)start, &object);
-  if (object.kind == SCC_NO_OBJECT) // Poison does not stick there.
+  // Poison does not stick to unknown memory.
+  if (object.kind == SCC_NO_OBJECT || !scc_control.options.detect_container_overflow)
     return 0;
   const void *bad = first_clean(start, low);
   bad = bad ? bad : __asan_region_is_poisoned((void *)low, (uintptr_t)high - (uintptr_t)low);

@@ -122,7 +122,9 @@ size_t __scc_libc_discards(size_t socket, size_t flags) {
 static void claim(const struct scc_site *site, uintptr_t block) {
   if (!block || !scc_control.services.claim_allocation)
     return;
-  scc_control.services.claim_allocation(block, scc_record_own_stack(&site->frame));
+  scc_stack_id stack = scc_record_own_stack(&site->frame);
+  scc_name_callee(stack, site->function);
+  scc_control.services.claim_allocation(block, stack);
 }
 
 void __scc_libc_got_line(const char *f, SCC_POINTER(line), int64_t length) {

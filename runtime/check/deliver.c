@@ -1,5 +1,6 @@
 #include "deliver.h"
 
+#include "dangling.h"
 #include "lookup/frames.h"
 #include "shared/handover.h"
 #include "shared/vectors.h"
@@ -29,6 +30,8 @@ static void confirm_both(void *argument) {
   struct confirmation *c = argument;
   c->holds = confirm_place(c, c->target, c->access->address) &&
              confirm_place(c, c->origin, c->access->base);
+  if (c->holds)
+    scc_consider_dangling(c->access, c->report);
 }
 
 bool scc_confirm(const struct scc_access *access, const struct scc_place *origin,

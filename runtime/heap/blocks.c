@@ -3,6 +3,7 @@
 
 #include "objects/registry.h"
 #include "slab.h"
+#include "stacks/depot.h"
 
 bool scc_find_block(uintptr_t address, struct scc_object *block) {
   *block = (struct scc_object){.kind = SCC_NO_OBJECT};
@@ -28,6 +29,13 @@ void scc_update_block(const struct scc_object *block) {
     }
     scc_unlock_registry();
   }
+}
+
+void *scc_name_allocator(void *p, const char *function) {
+  struct scc_object block;
+  if (scc_control.options.detect_leaks && p && scc_find_block((uintptr_t)p, &block))
+    scc_name_callee(block.allocated_at, function);
+  return p;
 }
 
 static void visit_records(uintptr_t low, uintptr_t high,

@@ -66,16 +66,22 @@ INLINE scc_stack_id record(const struct scc_frame *site) {
 COLD static void *finish_allocation(void *p, size_t size) {
   if (scc_thread_has_ended)
     scc_flush_thread_cache();
-  if (p)
-    scc_run_malloc_hooks(p, size);
+  scc_run_malloc_hooks(p, size);
   return p;
 }
 
+// As a slot's flags have it.
+INLINE uint8_t alignment_bits(size_t extended_alignment) {
+  return extended_alignment ? (uint8_t)(__builtin_ctzl(extended_alignment) << SCC_SLOT_FLAG_BITS)
+                            : 0;
+}
+
 INLINE void *allocate_slot(size_t size, unsigned size_class, enum scc_allocator allocator,
-                           const struct scc_frame *site, scc_stack_id stack, bool zeroed) {
+                           uint8_t flags, const struct scc_frame *site, scc_stack_id stack,
+                           bool zeroed) {
   struct scc_sweep *sweep = scc_sweep_for(size_class, site->pc);
   if (SCC_UNLIKELY(!sweep))
-    return 0;
+    return scc_fail_allocation(size, site);
   size_t index = (size_t)__builtin_ctzll(sweep->bits), slot_size = sweep->slot_size;
   sweep->bits &= sweep->bits - 1;
   uintptr_t start = sweep->word_start + index * slot_size;
@@ -93,7 +99,7 @@ INLINE void *allocate_slot(size_t size, unsigned size_class, enum scc_allocator 
   if (zeroed && (size < SCC_PAGE || sweep->slab->recycled || slot->status != SCC_SLOT_VACANT))
     memset((void *)start, 0, size);
   *slot = (struct scc_slot){stack, (uint16_t)(slot_size - size), SCC_SLOT_LIVE | allocator,
-                            leaks_excused ? SCC_SLOT_MAY_LEAK : 0};
+                            flags | (leaks_excused ? SCC_SLOT_MAY_LEAK : 0)};
   fill_slot_shadow(start, slot_size, (int64_t)(start + size));
   if (SCC_UNLIKELY(scc_heap_hook_count || scc_thread_has_ended))
     return finish_allocation((void *)start, size);
@@ -110,17 +116,20 @@ static struct scc_object new_large_block(size_t size, enum scc_allocator allocat
 }
 
 COLD static void *allocate_large(size_t size, size_t alignment, enum scc_allocator allocator,
-                                 scc_stack_id stack) {
+                                 const struct scc_frame *site, scc_stack_id stack) {
   scc_attach_heap();
-  return finish_allocation(scc_allocate_large(new_large_block(size, allocator, stack), alignment),
-                           size);
+  struct scc_object block = new_large_block(size, allocator, stack);
+  block.owner = allocator == SCC_MALLOC ? 0 : scc_extended_alignment(alignment);
+  void *p = size <= scc_largest_allocation() ? scc_allocate_large(block, alignment) : 0;
+  return p ? finish_allocation(p, size) : scc_fail_allocation(size, site);
 }
 
 INLINE void *allocate(size_t size, enum scc_allocator allocator, const struct scc_frame *site,
                       scc_stack_id stack, bool zeroed) {
   if (SCC_UNLIKELY(!scc_fits_slot(size)))
-    return allocate_large(size, 1, allocator, stack);
-  return allocate_slot(size, scc_size_class(scc_padded_size(size)), allocator, site, stack, zeroed);
+    return allocate_large(size, 1, allocator, site, stack);
+  return allocate_slot(size, scc_size_class(scc_padded_size(size)), allocator, 0, site, stack,
+                       zeroed);
 }
 
 void *scc_allocate(size_t size, enum scc_allocator allocator, const struct scc_frame *site) {
@@ -135,8 +144,9 @@ void *scc_allocate_aligned(size_t size, size_t alignment, enum scc_allocator all
                            const struct scc_frame *site) {
   unsigned size_class = scc_aligned_size_class(size, alignment);
   if (size_class == SCC_SIZE_CLASSES)
-    return allocate_large(size, alignment, allocator, record(site));
-  return allocate_slot(size, size_class, allocator, site, record(site), false);
+    return allocate_large(size, alignment, allocator, site, record(site));
+  uint8_t flags = allocator == SCC_MALLOC ? 0 : alignment_bits(scc_extended_alignment(alignment));
+  return allocate_slot(size, size_class, allocator, flags, site, record(site), false);
 }
 
 COLD static void forget_extras(uintptr_t start, size_t size, uint8_t flags) {
@@ -177,10 +187,10 @@ INLINE void quarantine_slot(size_t slab_number, size_t index, size_t slot_size) 
     scc_flush_thread_cache();
 }
 
-// Does nothing, and says so, unless `start` is a live slot that matches the allocator and size.
-// `stack` is that of `site`, or 0 if it has not been recorded yet.
-INLINE bool free_slot(uintptr_t start, enum scc_allocator allocator, size_t size,
-                      const struct scc_frame *site, scc_stack_id stack) {
+// Does nothing, and says so, unless `start` is a live slot that matches `release`. `stack` is that of
+// `site`, or 0 if it has not been recorded yet.
+INLINE bool free_slot(uintptr_t start, struct scc_release release, const struct scc_frame *site,
+                      scc_stack_id stack) {
   if (!scc_in_slabs(start))
     return false;
   size_t number = scc_slab_number(start);
@@ -193,10 +203,11 @@ INLINE bool free_slot(uintptr_t start, enum scc_allocator allocator, size_t size
   __builtin_prefetch(slot);
   __builtin_prefetch(slot_shadow(start));
   stack = stack ? stack : record(site);
-  uint8_t live = SCC_SLOT_LIVE | allocator;
+  uint8_t live = SCC_SLOT_LIVE | release.allocator;
   // The exchange catches two threads that free one block at once.
-  if ((size != SCC_UNSIZED && size != slot_size - slot->slack) ||
-      !__atomic_compare_exchange_n(&slot->status, &live, SCC_SLOT_FREED | allocator, false,
+  if ((release.size != SCC_UNSIZED && release.size != slot_size - slot->slack) ||
+      (slot->flags ^ alignment_bits(release.alignment)) >> SCC_SLOT_FLAG_BITS ||
+      !__atomic_compare_exchange_n(&slot->status, &live, SCC_SLOT_FREED | release.allocator, false,
                                    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     return false;
   SCC_ASSERT(!scc_is_freed(scc_entry(start)));
@@ -207,45 +218,56 @@ INLINE bool free_slot(uintptr_t start, enum scc_allocator allocator, size_t size
   return true;
 }
 
-COLD static void free_with_care(void *p, enum scc_allocator allocator, size_t size,
-                                const struct scc_frame *site) {
+static struct scc_release release_that_suits(const struct scc_object *block) {
+  return (struct scc_release){block->allocator, SCC_UNSIZED, block->owner};
+}
+
+COLD static void free_with_care(void *p, struct scc_release release, const struct scc_frame *site) {
   struct scc_object block;
   do {
     if (scc_is_next_allocators(p)) {
       scc_next_allocator()->free(p);
       return;
     }
-    if (!scc_vet_free(p, allocator, size, site, &block))
+    if (!scc_vet_free(p, release, site, &block))
       return;
     if (!scc_run_free_hooks(p))
       return;
-  } while (!(scc_in_slabs(block.start)
-                 ? free_slot(block.start, block.allocator, SCC_UNSIZED, site, 0)
-                 : scc_free_large(block.start, record(site))));
+  } while (!(scc_in_slabs(block.start) ? free_slot(block.start, release_that_suits(&block), site, 0)
+                                       : scc_free_large(block.start, record(site))));
+}
+
+INLINE void free_block(void *p, struct scc_release release, const struct scc_frame *site) {
+  if (p && SCC_UNLIKELY(scc_heap_hook_count || !free_slot((uintptr_t)p, release, site, 0)))
+    free_with_care(p, release, site);
 }
 
 void scc_free(void *p, enum scc_allocator allocator, size_t size, const struct scc_frame *site) {
-  if (p && SCC_UNLIKELY(scc_heap_hook_count || !free_slot((uintptr_t)p, allocator, size, site, 0)))
-    free_with_care(p, allocator, size, site);
+  free_block(p, (struct scc_release){allocator, size, 0}, site);
+}
+
+void scc_free_aligned(void *p, struct scc_release release, const struct scc_frame *site) {
+  free_block(p, release, site);
 }
 
 void *scc_reallocate(void *p, size_t size, const struct scc_frame *site) {
   struct scc_object old;
   if (scc_is_next_allocators(p))
     return scc_next_allocator()->realloc(p, size);
-  if (!scc_vet_free(p, SCC_MALLOC, SCC_UNSIZED, site, &old))
+  if (!scc_vet_free(p, (struct scc_release){SCC_MALLOC, SCC_UNSIZED, 0}, site, &old))
     return scc_allocate(size, SCC_MALLOC, site);
   scc_stack_id stack = record(site);
   void *fresh = 0;
-  if (!scc_in_slabs(old.start) && !scc_fits_slot(size) && !scc_heap_hook_count)
+  if (!scc_in_slabs(old.start) && !scc_fits_slot(size) && !scc_heap_hook_count &&
+      size <= scc_largest_allocation())
     fresh = scc_move_large(old.start, new_large_block(size, SCC_MALLOC, stack));
   if (!fresh) {
     fresh = allocate(size, SCC_MALLOC, site, stack, false);
     if (!fresh)
       return 0;
     memcpy(fresh, p, scc_min(size, old.size));
-    if (scc_heap_hook_count || !free_slot(old.start, old.allocator, SCC_UNSIZED, site, stack))
-      free_with_care(p, old.allocator, SCC_UNSIZED, site);
+    if (scc_heap_hook_count || !free_slot(old.start, release_that_suits(&old), site, stack))
+      free_with_care(p, release_that_suits(&old), site);
   }
   // Biased pointers are often moved along with their block.
   struct scc_object block;

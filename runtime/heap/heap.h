@@ -16,8 +16,24 @@ void *scc_allocate_zeroed(size_t size, const struct scc_frame *site);
 // Always moves the block, so that a stale pointer is caught.
 void *scc_reallocate(void *p, size_t size, const struct scc_frame *site);
 
-// `size` is what a sized delete was told, or SCC_UNSIZED.
+// What a deallocator has been told about the block.
+struct scc_release {
+  enum scc_allocator allocator;
+  size_t size;      // or SCC_UNSIZED
+  size_t alignment; // an extended one, or 0
+};
+
+// Alignments up to malloc's own are all the same to operator new.
+static inline size_t scc_extended_alignment(size_t alignment) {
+  return alignment > _Alignof(max_align_t) ? alignment : 0;
+}
+
 void scc_free(void *p, enum scc_allocator allocator, size_t size, const struct scc_frame *site);
+void scc_free_aligned(void *p, struct scc_release release, const struct scc_frame *site);
+
+// Notes which function the program called for the block at `p`, so that a leak can be suppressed by
+// that name. Returns `p`, which may be null.
+void *scc_name_allocator(void *p, const char *function);
 
 // Finds the block, live or freed, whose bytes or gaps hold `address`.
 bool scc_find_block(uintptr_t address, struct scc_object *block);

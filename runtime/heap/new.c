@@ -106,6 +106,13 @@ static void *our_try_aligned_array(size_t size, size_t align) {
   else                                                                                             \
     otherwise
 
+#define DELETE_ALIGNED(allocator, size, otherwise)                                                 \
+  if (serves())                                                                                    \
+    scc_free_aligned(p, (struct scc_release){allocator, size, scc_extended_alignment(align)},      \
+                     &SCC_CALLER());                                                               \
+  else                                                                                             \
+    otherwise
+
 static void our_delete_object(void *p) { DELETE(SCC_NEW, SCC_UNSIZED, free(p)); }
 static void our_delete_array(void *p) {
   DELETE(SCC_NEW_ARRAY, SCC_UNSIZED, scc_linked_operators.delete_object(p));
@@ -125,26 +132,25 @@ static void our_delete_sized_array(void *p, size_t size) {
 }
 
 static void our_delete_aligned(void *p, size_t align) {
-  (void)align;
-  DELETE(SCC_NEW, SCC_UNSIZED, free(p));
+  DELETE_ALIGNED(SCC_NEW, SCC_UNSIZED, free(p));
 }
 
 static void our_delete_aligned_array(void *p, size_t align) {
-  DELETE(SCC_NEW_ARRAY, SCC_UNSIZED, scc_linked_operators.delete_aligned(p, align));
+  DELETE_ALIGNED(SCC_NEW_ARRAY, SCC_UNSIZED, scc_linked_operators.delete_aligned(p, align));
 }
 
 static void our_delete_sized_aligned(void *p, size_t size, size_t align) {
-  DELETE(SCC_NEW, size, scc_linked_operators.delete_aligned(p, align));
+  DELETE_ALIGNED(SCC_NEW, size, scc_linked_operators.delete_aligned(p, align));
 }
 
 static void our_delete_sized_aligned_array(void *p, size_t size, size_t align) {
-  DELETE(SCC_NEW_ARRAY, size, scc_linked_operators.delete_aligned_array(p, align));
+  DELETE_ALIGNED(SCC_NEW_ARRAY, size, scc_linked_operators.delete_aligned_array(p, align));
 }
 
 static void our_undo_aligned(void *p, size_t align) {
-  DELETE(SCC_NEW, SCC_UNSIZED, scc_linked_operators.delete_aligned(p, align));
+  DELETE_ALIGNED(SCC_NEW, SCC_UNSIZED, scc_linked_operators.delete_aligned(p, align));
 }
 
 static void our_undo_aligned_array(void *p, size_t align) {
-  DELETE(SCC_NEW_ARRAY, SCC_UNSIZED, scc_linked_operators.delete_aligned_array(p, align));
+  DELETE_ALIGNED(SCC_NEW_ARRAY, SCC_UNSIZED, scc_linked_operators.delete_aligned_array(p, align));
 }

@@ -25,7 +25,8 @@ enum {
 
 // A slot's status: one of these, plus the enum scc_allocator of its block.
 enum { SCC_SLOT_VACANT = 0, SCC_SLOT_LIVE = 4, SCC_SLOT_FREED = 8, SCC_SLOT_ALLOCATOR = 3 };
-enum { SCC_SLOT_MARKED = 1, SCC_SLOT_NESTS = 2, SCC_SLOT_MAY_LEAK = 4 };
+// Its flags. Above them is the logarithm of the extended alignment that operator new was given, or 0.
+enum { SCC_SLOT_MARKED = 1, SCC_SLOT_NESTS = 2, SCC_SLOT_MAY_LEAK = 4, SCC_SLOT_FLAG_BITS = 3 };
 
 struct scc_slot {
   scc_stack_id allocated_at; // the stack that freed it is in its shadow

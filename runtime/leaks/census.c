@@ -3,6 +3,7 @@
 #include "heap/heap.h"
 #include "heap/slab.h"
 #include "leaks.h"
+#include "objects/detached.h"
 #include "objects/registry.h"
 #include "shared/metadata.h"
 #include "stacks/depot.h"
@@ -41,6 +42,7 @@ struct scan {
   size_t pending_count;
   enum scc_reach reach; // what being pointed to means at this stage
   const struct scc_counted_block *source;
+  struct scc_range heap; // spans the pointers that can lead to a block
   struct scc_range loader;
   size_t static_tls_size;
   bool complete;
@@ -72,10 +74,23 @@ static void reach(struct scan *scan, struct scc_counted_block *block) {
     scan->pending[scan->pending_count++] = block;
 }
 
+// Such as a vector's spare capacity, where the pointers that it has dropped linger.
+static bool is_poisoned(uintptr_t address) {
+  const struct scc_record *record = scc_outermost_record(address);
+  return record && !record->object.unconfirmed && scc_tree_find(record->poison, address);
+}
+
 static void scan_words(struct scan *scan, uintptr_t low, uintptr_t high) {
-  for (low = scc_round_up(low, sizeof low); low + sizeof low <= high; low += sizeof low)
-    if (*(const uintptr_t *)low >= SCC_PAGE)
-      reach(scan, find_block(scan->census, *(const uintptr_t *)low));
+  const size_t step = scc_control.options.use_unaligned ? 1 : sizeof low;
+  bool skips_poison = scc_control.registry.clipped && !scc_control.options.use_poisoned;
+  for (low = scc_round_up(low, step); low + sizeof low <= high; low += step) {
+    uintptr_t word;
+    __builtin_memcpy(&word, (const void *)low, sizeof word);
+    struct scc_counted_block *block =
+        scc_in_range(scan->heap, word) ? find_block(scan->census, word) : 0;
+    if (block && block->reach < scan->reach && !(skips_poison && is_poisoned(low)))
+      reach(scan, block);
+  }
 }
 
 // For memory that may have guard pages, or be a vast reservation.
@@ -108,7 +123,7 @@ static int scan_module(struct dl_phdr_info *module, size_t size, void *context) 
   for (const ElfW(Phdr) *p = module->dlpi_phdr; p < module->dlpi_phdr + module->dlpi_phnum; p++) {
     struct scc_range range = {module->dlpi_addr + p->p_vaddr,
                               module->dlpi_addr + p->p_vaddr + p->p_memsz};
-    if (p->p_type == PT_LOAD && (p->p_flags & PF_W))
+    if (p->p_type == PT_LOAD && (p->p_flags & PF_W) && scc_control.options.use_globals)
       scan_range(scan, range.low, range.high);
     if (p->p_type == PT_LOAD && (p->p_flags & PF_X) && module->dlpi_addr &&
         module->dlpi_addr == getauxval(AT_BASE))
@@ -122,10 +137,20 @@ static int scan_module(struct dl_phdr_info *module, size_t size, void *context) 
 }
 
 static void scan_thread(struct scan *scan, const struct scc_stopped_thread *thread) {
-  scan_range(scan, thread->stack.low, thread->stack.high);
-  scan_range(scan, thread->left_stack.low, thread->left_stack.high);
-  scan_range(scan, thread->thread_pointer - scan->static_tls_size,
-             thread->thread_pointer + SCC_THREAD_BLOCK_SIZE);
+  if (scc_control.options.use_stacks) {
+    scan_range(scan, thread->stack.low, thread->stack.high);
+    scan_range(scan, thread->left_stack.low, thread->left_stack.high);
+  }
+  if (scc_control.options.use_tls)
+    scan_range(scan, thread->thread_pointer - scan->static_tls_size,
+               thread->thread_pointer + SCC_THREAD_BLOCK_SIZE);
+}
+
+// A slot still holds what its earlier frames left, so only its live locals count.
+static void scan_detached_frame(struct scc_range frame, void *scan) {
+  for (uintptr_t granule = frame.low; granule < frame.high; granule += SCC_GRANULE)
+    if (scc_entry(granule) >= 0 && scc_entry(granule) != SCC_DEAD_LOCAL)
+      scan_words(scan, granule, granule + SCC_GRANULE);
 }
 
 // In a static program the loader is no module of its own, so the driver names its one allocating
@@ -141,18 +166,16 @@ static void scan_other_roots(struct scan *scan) {
   for (const struct scc_record *r = scc_record_from(0); r; r = scc_record_from(r->node.high))
     if (r->object.kind == SCC_MAPPING || r->object.kind == SCC_ARGV)
       scan_range(scan, r->object.start, scc_end_of(&r->object));
-  for (const struct scc_node *root = program_roots; root; root = root->right)
+  for (const struct scc_node *root = program_roots; root && scc_control.options.use_root_regions;
+       root = root->right)
     scan_range(scan, root->low, root->high);
-  for (size_t i = 0; i < SCC_DETACHED_CLASSES; i++)
-    if (scc_control.detached_cursors[i])
-      scan_range(scan, SCC_DETACHED_ADDRESS + i * SCC_DETACHED_SPACING,
-                 SCC_DETACHED_ADDRESS + (i + 1) * SCC_DETACHED_SPACING);
-  // The loader keeps blocks where we cannot see, as for the cached stacks of ended threads. A marked
-  // block may be held only by pointers that lie elsewhere.
+  if (scc_control.options.use_stacks)
+    scc_for_each_detached_frame(scan_detached_frame, scan);
+  // The loader keeps blocks where we cannot see, as for the cached stacks of ended threads.
   for (struct scc_counted_block *b = scan->census->blocks;
        b < scan->census->blocks + scan->census->count; b++) {
     const struct scc_stack *stack = scc_stack_by_id(b->allocated_at);
-    if (b->marked || !stack || is_in_loader(scan, stack->pcs[0]))
+    if (b->is_excused || !stack || is_in_loader(scan, stack->pcs[0]))
       reach(scan, b);
   }
 }
@@ -164,8 +187,9 @@ static void count_block(const struct scc_object *block, void *count) {
 
 static void list_block(const struct scc_object *block, void *context) {
   struct scc_census *census = context;
-  census->blocks[census->count++] = (struct scc_counted_block){
-      block->start, block->size, block->allocated_at, SCC_LEAKED, block->marked || block->may_leak};
+  census->blocks[census->count++] =
+      (struct scc_counted_block){block->start, block->size,      block->allocated_at,
+                                 SCC_LEAKED,   block->allocator, block->marked || block->may_leak};
 }
 
 static bool list_blocks(struct scan *scan) {
@@ -180,6 +204,11 @@ static bool list_blocks(struct scan *scan) {
   census->mapped_size = size;
   scan->pending = (struct scc_counted_block **)(census->blocks + count);
   scc_for_each_block(list_block, census);
+  if (census->count) {
+    const struct scc_counted_block *last = &census->blocks[census->count - 1];
+    scan->heap =
+        (struct scc_range){census->blocks->start - SCC_MIN_GAP, last->start + last->size + 1};
+  }
   return true;
 }
 

@@ -10,8 +10,9 @@ struct scc_counted_block {
   uintptr_t start;
   size_t size;
   scc_stack_id allocated_at;
-  uint8_t reach; // enum scc_reach
-  bool marked;
+  uint8_t reach;     // enum scc_reach
+  uint8_t allocator; // enum scc_allocator
+  bool is_excused;   // it may leak, or be held only by pointers that lie outside it
 };
 
 struct scc_census {

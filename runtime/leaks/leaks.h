@@ -1,12 +1,19 @@
-// Finds the heap blocks that nothing points to.
+// Finds the heap blocks that nothing points to, and reports them as LeakSanitizer does.
+//
+// Under -fsanitize=address the check is on by default. But builds with that flag that leak have always
+// passed, so there a leak is only a warning, unless detect_leaks is given or libFuzzer is linked.
 #ifndef SCC_LEAKS_H
 #define SCC_LEAKS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-// Returns whether it reported any.
+// A check that the program goes on from. Returns whether it reported any leak.
 bool scc_report_leaks(void);
+
+// The check that is made once, as a rule at exit. Ends the process if there are leaks and they are
+// fatal.
+void scc_check_leaks_finally(void);
 
 // Lets the block around `p` leak, along with all that it points to.
 void scc_excuse_leak(const void *p);

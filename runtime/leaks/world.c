@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/single_threaded.h>
 #include <time.h>
 
 // glibc keeps this signal for setuid, so it lets no thread block it, and gdb passes it on quietly.
@@ -99,6 +100,9 @@ const struct scc_stopped_thread *scc_stop_world(size_t *count) {
     stopped = scc_allocate_metadata(MOST_THREADS * sizeof *stopped);
     signalled = scc_allocate_metadata(MOST_THREADS * sizeof *signalled);
   }
+  *count = 0;
+  if (__libc_single_threaded) // Needs no /proc.
+    return stopped;
   struct kernel_action action = {park, SA_RESTART | HAS_RESTORER, return_from_signal, UINT64_MAX};
   scc_syscall(SYS_rt_sigaction, STOP_SIGNAL, &action, &saved_action, sizeof action.mask);
   arrivals = 0;
@@ -117,6 +121,8 @@ const struct scc_stopped_thread *scc_stop_world(size_t *count) {
 }
 
 void scc_resume_world(void) {
+  if (!is_stopping)
+    return;
   is_stopping = 0;
   scc_syscall(SYS_futex, &is_stopping, FUTEX_WAKE_PRIVATE, INT_MAX);
   while (parked)

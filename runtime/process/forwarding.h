@@ -5,10 +5,12 @@
 
 #include "base/sys.h"
 
+#include <signal.h>
 #include <sys/prctl.h>
 #include <sys/shm.h>
 
-#define SCC_FORWARDED(X) X(mmap) X(mmap64) X(mremap) X(munmap) X(prctl) X(shmat) X(shmdt)
+#define SCC_FORWARDED(X)                                                                           \
+  X(mmap) X(mmap64) X(mremap) X(munmap) X(prctl) X(shmat) X(shmdt) X(sigaction) X(signal)
 
 // Each is null unless a library other than libc defines the function.
 extern struct scc_wrappers {

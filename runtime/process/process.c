@@ -13,13 +13,12 @@
 #include "threads/threads.h"
 
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 // These are absent under -fscc-heap=system.
 #pragma weak scc_heap_lock
 #pragma weak scc_decide_heap_role
-#pragma weak scc_report_leaks
+#pragma weak scc_check_leaks_finally
 
 const bool scc_has_process_part = true;
 
@@ -50,12 +49,9 @@ static void at_exit(void *unused) {
   (void)unused;
   if (scc_lock(&scc_unforked.report)) // Another thread may be in the middle of one.
     scc_unlock(&scc_unforked.report);
-  bool leaked = scc_control.options.detect_leaks && scc_report_leaks && scc_report_leaks();
-  if (leaked && scc_control.options.abort_on_error) {
-    fflush(0);
-    scc_halt();
-  }
-  if (leaked || scc_unforked.errors_survived)
+  if (scc_control.options.leak_check_at_exit && scc_check_leaks_finally)
+    scc_check_leaks_finally();
+  if (scc_unforked.errors_survived && scc_control.options.exitcode)
     exit((int)scc_control.options.exitcode);
 }
 

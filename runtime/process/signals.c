@@ -1,5 +1,6 @@
 #include "signals.h"
 
+#include "forwarding.h"
 #include "report/report.h"
 #include "shared/control.h"
 #include "shared/shadow.h"
@@ -9,6 +10,8 @@
 
 // Any function of UBSan's runtime will do, which libFuzzer brings along too.
 extern void __ubsan_handle_add_overflow(void) __attribute__((weak));
+
+static uint32_t handled_signals; // a bit for each
 
 static bool is_stack_overflow(uintptr_t address, uintptr_t sp) {
   const uintptr_t below = 4096, slack = 1 << 20;
@@ -20,8 +23,10 @@ static bool is_stack_overflow(uintptr_t address, uintptr_t sp) {
 
 static void handle(int number, siginfo_t *info, void *context) {
   enum { PAGE_FAULT = 14, FAULT_WAS_WRITE = 2 };
-  // A signal that was sent is no fault, and has its usual effect.
-  if (info->si_code <= 0 && number != SIGABRT) {
+  // A signal that was sent is no fault, and has its usual effect, unless it is a way to give up.
+  bool was_sent = info->si_code <= 0;
+  if (was_sent && number != SIGABRT && number != SIGILL && number != SIGTRAP) {
+    handled_signals &= ~(1U << number);
     signal(number, SIG_DFL);
     raise(number);
     return;
@@ -29,7 +34,7 @@ static void handle(int number, siginfo_t *info, void *context) {
   const greg_t *registers = ((const ucontext_t *)context)->uc_mcontext.gregs;
   struct scc_report report = {.error = SCC_SIGNAL,
                               .site = {registers[REG_RIP], registers[REG_RSP], registers[REG_RBP]},
-                              .address = number == SIGABRT ? 0 : (uintptr_t)info->si_addr,
+                              .address = was_sent ? 0 : (uintptr_t)info->si_addr,
                               .signal = number};
   if ((number == SIGSEGV || number == SIGBUS) && registers[REG_TRAPNO] == PAGE_FAULT) {
     report.action = registers[REG_ERR] & FAULT_WAS_WRITE ? SCC_WRITING : SCC_READING;
@@ -39,21 +44,47 @@ static void handle(int number, siginfo_t *info, void *context) {
   scc_report(&report);
 }
 
-static void install(int number) {
+// Under handle_segv=2 and so on, the program's calls to replace our handler succeed and do nothing.
+// The runtime itself may, to end the process after a report.
+static bool is_exclusive(int number) {
+  uint32_t exclusive = scc_control.options.allow_user_segv_handler
+                           ? scc_control.options.exclusive_signals
+                           : UINT32_MAX;
+  return (unsigned)number < 32 && (handled_signals & exclusive) >> number & 1 &&
+         !scc_holds_lock(&scc_unforked.report);
+}
+
+// glibc's other name for it.
+int __sigaction(int number, const struct sigaction *action, struct sigaction *old);
+
+SCC_REPLACES int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+  return (scc_wrappers.sigaction ? scc_wrappers.sigaction
+                                 : __sigaction)(number, is_exclusive(number) ? 0 : action, old);
+}
+
+SCC_REPLACES sighandler_t signal(int number, sighandler_t handler) {
+  if (is_exclusive(number))
+    return SIG_DFL;
+  return (scc_wrappers.signal ? scc_wrappers.signal : ssignal)(number, handler);
+}
+
+static void install(int number, bool is_wanted) {
   struct sigaction ours = {.sa_sigaction = handle,
                            .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
   struct sigaction old;
-  if (sigaction(number, &ours, &old) == 0 && old.sa_handler != SIG_DFL &&
-      !__ubsan_handle_add_overflow)
+  if (!is_wanted || sigaction(number, &ours, &old))
+    return;
+  handled_signals |= 1U << number;
+  if (old.sa_handler != SIG_DFL && !__ubsan_handle_add_overflow)
     sigaction(number, &old, 0);
 }
 
 void scc_install_signal_handlers(void) {
-  if (scc_control.options.handle_abort)
-    install(SIGABRT);
-  if (!scc_control.options.handle_segv)
-    return;
-  install(SIGSEGV);
-  install(SIGBUS);
-  install(SIGFPE);
+  const struct scc_options *options = &scc_control.options;
+  install(SIGABRT, options->handle_abort);
+  install(SIGBUS, options->handle_sigbus);
+  install(SIGFPE, options->handle_sigfpe);
+  install(SIGILL, options->handle_sigill);
+  install(SIGSEGV, options->handle_segv);
+  install(SIGTRAP, options->handle_sigtrap);
 }

@@ -32,6 +32,13 @@ static const char *hint_for_stale_record(const struct scc_report *report) {
 }
 
 void scc_print_hints(const struct scc_report *report) {
+  if (report->error >= SCC_ALLOCATION_TOO_BIG && report->error <= SCC_BAD_ALIGNMENT)
+    scc_print(
+        "HINT: if the program can cope with a null pointer, set allocator_may_return_null=1\n");
+  if (report->may_dangle)
+    scc_print(
+        "HINT: a caller holds this pointer, so it may be left from a function that has returned, "
+        "and have nothing to do with this local; -fscc-use-after-return tells the two apart\n");
   if (report->error != SCC_OVERFLOW && report->error != SCC_DEAD_USE)
     return;
   if (report->jumped)

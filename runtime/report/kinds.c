@@ -26,6 +26,11 @@ static kind_name others[] = {
     [SCC_DELETE_SIZE_MISMATCH] = "new-delete-type-mismatch",
     [SCC_OVERLAP] = "param-overlap",
     [SCC_STACK_OVERFLOW] = "stack-overflow",
+    [SCC_BAD_USABLE_SIZE] = "bad-malloc_usable_size",
+    [SCC_ALLOCATION_TOO_BIG] = "allocation-size-too-big",
+    [SCC_OUT_OF_MEMORY] = "out-of-memory",
+    [SCC_SIZE_OVERFLOW] = "overflow",
+    [SCC_BAD_ALIGNMENT] = "invalid-allocation-alignment",
 };
 
 static const char *kind_of_dead_use(const struct scc_object *object) {

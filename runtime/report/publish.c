@@ -163,7 +163,7 @@ void scc_halt(void) {
 // since builds such as libpq's refuse a library that imports it.
 static void fail_at_exit(void *unused) {
   (void)unused;
-  if (!scc_unforked.errors_survived)
+  if (!scc_unforked.errors_survived || !scc_control.options.exitcode)
     return;
   void (*finish)(int) = dlsym ? (void (*)(int))dlsym(RTLD_DEFAULT, "exit") : 0;
   if (finish)

@@ -11,13 +11,19 @@ enum scc_error {
   SCC_DOUBLE_FREE,
   SCC_BAD_FREE,
   SCC_ALLOC_DEALLOC_MISMATCH,
-  SCC_DELETE_SIZE_MISMATCH, // new-delete-type-mismatch; `size` is what delete was told
+  SCC_DELETE_SIZE_MISMATCH, // new-delete-type-mismatch; delete was told `size`, aligned to `other_size`
   SCC_OVERLAP,              // FUNCTION-param-overlap, of [address, +size) and [other, +other_size)
   SCC_SIGNAL,               // SEGV, BUS, FPE or ILL
   SCC_STACK_OVERFLOW,
+  SCC_BAD_USABLE_SIZE, // malloc_usable_size of what is no live block
+  // Allocations that fail, under allocator_may_return_null=0.
+  SCC_ALLOCATION_TOO_BIG,
+  SCC_OUT_OF_MEMORY,
+  SCC_SIZE_OVERFLOW, // FUNCTION-overflow, of `other_size` elements of `size` bytes
+  SCC_BAD_ALIGNMENT, // which is `other_size`
 };
 
-enum scc_action { SCC_NO_ACTION, SCC_READING, SCC_WRITING, SCC_FREEING, SCC_ESCAPING };
+enum scc_action { SCC_NO_ACTION, SCC_READING, SCC_WRITING, SCC_FREEING, SCC_ESCAPING, SCC_CALLING };
 
 struct scc_report {
   enum scc_error error;
@@ -32,6 +38,7 @@ struct scc_report {
   struct scc_object object;    // where the pointer came from, else the nearest; may be no object
   struct scc_object neighbour; // another object that the access landed in; may be no object
   bool jumped;                 // only the rule that detect_jumps=0 turns off objects to it
+  bool may_dangle;             // the pointer may be to a returned local, whose place `object` took
   scc_stack_id bound_at;       // where a C++ reference was bound to the bad address
 };
 

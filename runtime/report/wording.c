@@ -93,7 +93,7 @@ static void print_overflow(const struct scc_report *report) {
     scc_print("The address is in the heap, but in no block.\n");
     return;
   }
-  scc_print("The pointer came from ");
+  scc_print(report->may_dangle ? "The pointer leads to " : "The pointer came from ");
   print_object(&report->object);
   scc_print("%s; %s ", report->object.state == SCC_LIVE ? "" : " that has ended",
             report->action == SCC_ESCAPING ? "as it escapes, it" : "the access");
@@ -132,10 +132,30 @@ static void print_address(uintptr_t address, const struct scc_object *object) {
   scc_print(".\n");
 }
 
-static const char *allocator_name(unsigned allocator) {
+const char *scc_allocator_name(unsigned allocator) {
   return allocator == SCC_NEW         ? "operator new"
          : allocator == SCC_NEW_ARRAY ? "operator new[]"
                                       : "malloc";
+}
+
+static void print_alignment(size_t alignment) {
+  if (alignment)
+    scc_print("an alignment of %zu", alignment);
+  else
+    scc_print("the default alignment");
+}
+
+static void print_wrong_delete(const struct scc_report *report) {
+  if (report->size && report->size != report->object.size)
+    scc_print("The block has %zu bytes, but is deleted as a type of %zu bytes.\n",
+              report->object.size, report->size);
+  if (report->other_size == report->object.owner)
+    return;
+  scc_print("The block was allocated with ");
+  print_alignment(report->object.owner);
+  scc_print(", but is deleted with ");
+  print_alignment(report->other_size);
+  scc_print(".\n");
 }
 
 static void print_signal(const struct scc_report *report) {
@@ -168,11 +188,10 @@ static void print_explanation(const struct scc_report *report) {
     break;
   case SCC_ALLOC_DEALLOC_MISMATCH:
     scc_print("The block came from %s, which does not pair with %s.\n",
-              allocator_name(report->object.allocator), report->function);
+              scc_allocator_name(report->object.allocator), report->function);
     break;
   case SCC_DELETE_SIZE_MISMATCH:
-    scc_print("The block has %zu bytes, but is deleted as a type of %zu bytes.\n",
-              report->object.size, report->size);
+    print_wrong_delete(report);
     break;
   case SCC_OVERLAP:
     scc_print("The ranges [0x%lx, 0x%lx) and [0x%lx, 0x%lx) overlap.\n", report->address,
@@ -183,6 +202,24 @@ static void print_explanation(const struct scc_report *report) {
     break;
   case SCC_STACK_OVERFLOW:
     scc_print("The thread has run out of stack.\n");
+    break;
+  case SCC_BAD_USABLE_SIZE:
+    scc_print("The pointer is not to a live block.\n");
+    print_address(report->address, &report->object);
+    break;
+  case SCC_ALLOCATION_TOO_BIG:
+    scc_print("The requested allocation size 0x%zx exceeds the maximum, 0x%zx.\n", report->size,
+              report->other_size);
+    break;
+  case SCC_OUT_OF_MEMORY:
+    scc_print("The allocator is out of memory, trying to allocate 0x%zx bytes.\n", report->size);
+    break;
+  case SCC_SIZE_OVERFLOW:
+    scc_print("The size, %zu times %zu, does not fit in a size_t.\n", report->other_size,
+              report->size);
+    break;
+  case SCC_BAD_ALIGNMENT:
+    scc_print("%s takes no alignment of %zu.\n", report->function, report->other_size);
     break;
   }
 }
@@ -222,6 +259,13 @@ static const char *weakness_of(const struct scc_report *report) {
   case SCC_ALLOC_DEALLOC_MISMATCH:
   case SCC_DELETE_SIZE_MISMATCH:
     return "762: Mismatched Memory Management Routines";
+  case SCC_ALLOCATION_TOO_BIG:
+  case SCC_OUT_OF_MEMORY:
+    return "789: Memory Allocation with Excessive Size Value";
+  case SCC_SIZE_OVERFLOW:
+    return "190: Integer Overflow or Wraparound";
+  case SCC_BAD_ALIGNMENT:
+  case SCC_BAD_USABLE_SIZE:
   case SCC_OVERLAP:
     return "475: Undefined Behavior for Input to API";
   case SCC_STACK_OVERFLOW:
@@ -249,7 +293,7 @@ static void note_picture(const struct scc_report *report) {
 }
 
 static void print_kind(const struct scc_report *report) {
-  if (report->error == SCC_OVERLAP)
+  if (report->error == SCC_OVERLAP || report->error == SCC_SIZE_OVERFLOW)
     scc_print("%s-", report->function);
   scc_print("%s", scc_kind_of(report));
 }
@@ -259,6 +303,8 @@ static void print_action(const struct scc_report *report) {
     scc_print("FREE of 0x%lx", report->address);
   else if (report->action == SCC_ESCAPING)
     scc_print("ESCAPE of 0x%lx", report->address);
+  else if (report->action == SCC_CALLING)
+    scc_print("CALL at pc 0x%lx", report->site.pc);
   else if (report->action == SCC_NO_ACTION)
     scc_print("FAULT at pc 0x%lx", report->site.pc);
   else if (!report->size)

@@ -16,4 +16,7 @@ void scc_print_report(const struct scc_report *report);
 // Adds a sentence and the known stacks, for the program that asks about an address.
 void scc_print_whereabouts(uintptr_t address, const struct scc_object *object);
 
+// "malloc", "operator new" or "operator new[]", for an enum scc_allocator.
+const char *scc_allocator_name(unsigned allocator);
+
 #endif

@@ -10,6 +10,7 @@ struct scc_stack {
   _Atomic scc_stack_id next; // in its hash bucket
   uint32_t thread;
   uint32_t depth;
+  uint32_t callee; // see scc_name_callee: one more than the name's offset in the metadata, or 0
   uintptr_t pcs[]; // return addresses, innermost first
 };
 
@@ -25,6 +26,11 @@ static inline _Atomic scc_stack_id *scc_bucket_for(uint64_t hash) {
 static inline const struct scc_stack *scc_stack_by_id(scc_stack_id id) {
   return id ? (const struct scc_stack *)((const uint64_t *)SCC_DEPOT_ADDRESS + id) : 0;
 }
+
+// Notes the library function that the stack's innermost frame calls, such as strdup. The second
+// returns null if there is no such note.
+void scc_name_callee(scc_stack_id id, const char *function);
+const char *scc_callee_of(scc_stack_id id);
 
 // Unchecked code uses the frame pointer for other things, so it is followed only upwards and within
 // the stack; on a fiber's stack, within one page.
@@ -54,9 +60,8 @@ static inline bool scc_walk_on(struct scc_walk *walk) {
 scc_stack_id scc_add_stack(const struct scc_frame *site, const struct scc_thread *thread,
                            uint64_t hash);
 
-// scc_record_own_stack for malloc and free, which cannot afford a call and know their thread.
 __attribute__((always_inline)) static inline scc_stack_id
-scc_record_stack(const struct scc_frame *site, const struct scc_thread *thread) {
+scc_record_by_frame_pointers(const struct scc_frame *site, const struct scc_thread *thread) {
   struct scc_walk walk = scc_start_walk(site, thread);
   if (!walk.left)
     return 0;
@@ -68,6 +73,16 @@ scc_record_stack(const struct scc_frame *site, const struct scc_thread *thread) 
     if (SCC_LIKELY(scc_stack_by_id(id)->hash == hash))
       return id;
   return scc_add_stack(site, thread, hash);
+}
+
+scc_stack_id scc_record_by_unwinding(const struct scc_frame *site, const struct scc_thread *thread);
+
+// scc_record_own_stack for malloc and free, which cannot afford a call and know their thread.
+__attribute__((always_inline)) static inline scc_stack_id
+scc_record_stack(const struct scc_frame *site, const struct scc_thread *thread) {
+  return SCC_LIKELY(scc_control.options.fast_unwind_on_malloc)
+             ? scc_record_by_frame_pointers(site, thread)
+             : scc_record_by_unwinding(site, thread);
 }
 
 // Keeps malloc_context_size frames of the calling thread, from `site` on.

@@ -59,7 +59,7 @@ const struct scc_option scc_option_table[] = {
     NUMBER(quarantine_size_mb, 16, 0, "Freed memory kept from reuse, or `unlimited`"),
     SWITCH(alloc_dealloc_mismatch, 1, "Report malloc with delete, new[] with delete and so on"),
     SWITCH(new_delete_type_mismatch, 1, "Report a delete of the wrong size or alignment"),
-    SWITCH(check_malloc_usable_size, 1, "Report malloc_usable_size of what is no live block"),
+    SWITCH(check_malloc_usable_size, 0, "Report malloc_usable_size of what is no live block"),
     SWITCH(allocator_may_return_null, 1, "Let an allocation fail; 0 reports it"),
     NUMBER(max_allocation_size_mb, 0, 0, "Fail any larger allocation; 0 for no limit"),
     SWITCH(allocator_frees_and_returns_null_on_realloc_zero, 1, "realloc(p, 0) returns null"),

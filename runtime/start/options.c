@@ -159,6 +159,12 @@ static void parse_all(struct loading *loading, char **environment) {
 // The defaults that the link has chosen in place of the table's.
 static void choose_defaults(struct scc_options *options) {
   options->poses_as_asan = scc_is_linked(&__scc_poses_as_asan);
+  if (options->poses_as_asan) {
+    options->check_malloc_usable_size = true;
+    options->detect_leaks = true; // Not fatal unless asked for: see leaks/leaks.h.
+    options->malloc_context_size = 30;
+    options->quarantine_size_mb = 256;
+  }
   if (scc_is_linked(&__scc_unlimited_quarantine))
     options->quarantine_size_mb = SCC_UNLIMITED;
 }

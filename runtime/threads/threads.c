@@ -34,7 +34,8 @@ static const struct scc_thread *current_thread(void) { return scc_this_thread();
 
 static void enter_thread(void) {
   struct scc_range stack = scc_this_thread()->stack;
-  if (scc_control.options.handle_segv && !scc_thread_has_ended)
+  if (scc_control.options.handle_segv && scc_control.options.use_sigaltstack &&
+      !scc_thread_has_ended)
     scc_install_signal_stack(stack.high - stack.low);
 }
 
