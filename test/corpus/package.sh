@@ -29,7 +29,7 @@ run_step() {
     wait $!
 }
 
-# Adds the step's CPU time to $costs.
+# Adds the step's CPU time to $costs. That omits processes which nobody waits for, as in Redis's tests.
 timed_step() {
     local TIMEFORMAT='%0U %0S' status=0 user kernel
     { time run_step "$1" "$tree" 2>&1 || status=$?; } 2>"$log.time"
@@ -91,5 +91,5 @@ costs=''
 trap 'kill $(jobs -p) 2>/dev/null; exit 130' INT TERM
 result=PASS note=''
 check_package >"$log" 2>&1 || result=FAIL note="  $log"
-printf '%s %-13s %-10s%s%s\n' $result "$name" "$system" "$costs" "$note"
+printf '%s %-13s %-10s %4ds  CPU:%s%s\n' $result "$name" "$system" $SECONDS "$costs" "$note"
 [[ $result == PASS ]]

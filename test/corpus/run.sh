@@ -21,8 +21,7 @@ readonly USAGE='usage: run.sh [OPTION...] [PACKAGE...]
   JOBS         parallel jobs within a package (default: the cores, divided by COUNT)
   TIMEOUT      seconds allowed for each step of a package (default: 1800)
 
-The times shown are CPU time. The exit status is 0 if all passed, 1 if any failed, and 2 if the run
-could not start.'
+The exit status is 0 if all passed, 1 if any failed, and 2 if the run could not start.'
 
 die() {
     echo "corpus: $*" >&2
