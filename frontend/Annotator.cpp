@@ -39,6 +39,19 @@ static bool isProgramsOwn(const FunctionDecl &Function) {
          });
 }
 
+/// An inline variable or a template's is left out: any file that uses it may construct it.
+static bool isConstructedAtRunTime(const VarDecl &Global) {
+  const Expr *Initializer = Global.getInit();
+  if (!Global.getLangOpts().CPlusPlus || !Global.isFileVarDecl() || !Initializer ||
+      Global.isInvalidDecl() || Global.isTemplated() || Initializer->isValueDependent() ||
+      Global.getTLSKind() || Global.isInline() ||
+      isTemplateInstantiation(Global.getTemplateSpecializationKind()))
+    return false;
+  return !Global.hasConstantInitialization() && !Global.evaluateValue() &&
+         !Initializer->isConstantInitializer(Global.getASTContext(),
+                                             Global.getType()->isReferenceType());
+}
+
 /// The name that an ignore list's `type:` entries match.
 static std::string className(const VarDecl &Global) {
   const ASTContext &Context = Global.getASTContext();
@@ -117,6 +130,8 @@ private:
     if (auto *Global = dyn_cast<VarDecl>(&D); Global && Global->hasGlobalStorage()) {
       if (WantOrigins)
         annotate(D, scc::annotation::Origin + className(*Global));
+      if (isConstructedAtRunTime(*Global))
+        annotate(D, scc::annotation::Constructed);
       if (Global->isFileVarDecl() && D.getLangOpts().CPlusPlus)
         walkLambdasIn(Global->getInit());
     }

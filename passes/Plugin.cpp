@@ -29,6 +29,8 @@ static ModulePassManager afterOptimizer() {
   ModulePassManager Passes;
   // First, so that the other passes see the final signatures and frames.
   Passes.addPass(SimplifyStructRegSignaturesPass(SignatureScope::Internal));
+  // It settles which globals are constructed at run time, and their descriptors then say so.
+  Passes.addPass(CheckInitOrderPass());
   // Objects get their final places before any check works out a bound from them.
   Passes.addPass(RegGlobalsPass());
   Passes.addPass(RegArgvPass());

@@ -42,7 +42,8 @@ static std::optional<KnownObject> knownGlobal(const GlobalValue &Global, const D
   const uint64_t Size = Layout.getTypeAllocSize(Global.getValueType());
   const GlobalObject *Storage = Global.getAliaseeObject();
   if (isa<GlobalAlias>(Global)) {
-    if (Storage && Storage->hasMetadata(PaddedMetadata) && Global.getOperand(0) == Storage)
+    if (Storage && Storage->hasMetadata(PaddedMetadata) &&
+        Global.getOperand(0)->stripInBoundsConstantOffsets() == Storage)
       return KnownObject{Size, true};
     return std::nullopt;
   }
@@ -82,7 +83,13 @@ std::optional<KnownObject> scc::knownObject(const Value *Base, const DataLayout 
 std::optional<KnownObject> scc::constantBound(const Value *Base, const DataLayout &Layout,
                                               bool IsIndexed) {
   const std::optional<KnownObject> Object = knownObject(Base, Layout);
-  // Only the shadow knows about poison.
+  // Only the shadow knows whether a global is constructed yet, and about poison. But it may know
+  // nothing of a declaration, whose size is worth more when it is indexed.
+  const auto *Global = dyn_cast<GlobalValue>(Base);
+  if (const auto *Storage =
+          Global ? dyn_cast_if_present<GlobalVariable>(Global->getAliaseeObject()) : nullptr;
+      Storage && isConstructedAtRunTime(*Storage) && !(Storage->isDeclaration() && IsIndexed))
+    return std::nullopt;
   return options::ReplaceAsan && Object && Object->Registered && IsIndexed ? std::nullopt : Object;
 }
 

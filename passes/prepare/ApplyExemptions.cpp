@@ -32,6 +32,7 @@ namespace {
 struct SourceFacts {
   bool Exempt = false;
   bool IsOwn = false;
+  bool IsConstructed = false;
   std::string File;
   std::string Class;
 };
@@ -49,6 +50,10 @@ static bool recordAnnotation(const Constant &Entry, FactTable &Table) {
     return false;
   if (Text == annotation::Namesake) {
     Table[Entry.getOperand(0)->stripPointerCasts()].IsOwn = true;
+    return true;
+  }
+  if (Text == annotation::Constructed) {
+    Table[Entry.getOperand(0)->stripPointerCasts()].IsConstructed = true;
     return true;
   }
   const bool Exempt = Text == annotation::Exempt;
@@ -108,12 +113,13 @@ static StringRef fileFromDebugInfo(const GlobalObject &Object) {
   return Object.getParent()->getSourceFileName();
 }
 
-static bool isListed(const GlobalObject &Object, const SourceFacts &Facts, const IgnoreList &List) {
+static bool isListed(const GlobalObject &Object, const SourceFacts &Facts, const IgnoreList &List,
+                     StringRef Category = "") {
   const StringRef Name = GlobalValue::dropLLVMManglingEscape(Object.getName());
-  return List.contains(isa<Function>(Object) ? "fun" : "global", Name) ||
-         List.contains("src", Facts.File.empty() ? fileFromDebugInfo(Object) : Facts.File) ||
-         List.contains("mainfile", Object.getParent()->getSourceFileName()) ||
-         (!Facts.Class.empty() && List.contains("type", Facts.Class));
+  return List.contains(isa<Function>(Object) ? "fun" : "global", Name, Category) ||
+         List.contains("src", Facts.File.empty() ? fileFromDebugInfo(Object) : Facts.File, Category) ||
+         List.contains("mainfile", Object.getParent()->getSourceFileName(), Category) ||
+         (!Facts.Class.empty() && List.contains("type", Facts.Class, Category));
 }
 
 static void exempt(GlobalObject &Object) {
@@ -121,10 +127,7 @@ static void exempt(GlobalObject &Object) {
     exemptFunction(*F);
     ++NumExemptFunctions;
   } else if (auto *Global = dyn_cast<GlobalVariable>(&Object)) {
-    auto Metadata = Global->hasSanitizerMetadata() ? Global->getSanitizerMetadata()
-                                                   : GlobalValue::SanitizerMetadata();
-    Metadata.NoAddress = true;
-    Global->setSanitizerMetadata(Metadata);
+    exemptGlobal(*Global);
     ++NumExemptGlobals;
   }
 }
@@ -145,6 +148,10 @@ PreservedAnalyses ApplyExemptionsPass::run(Module &M, ModuleAnalysisManager & /*
     const SourceFacts Facts = Table.lookup(&Object);
     if (auto *F = dyn_cast<Function>(&Object); F && Facts.IsOwn && F->isDeclaration())
       F->addFnAttr(OwnAttribute);
+    if (auto *Global = dyn_cast<GlobalVariable>(&Object);
+        Global && (Facts.IsConstructed || isConstructedAtRunTime(*Global)))
+      setConstructedAtRunTime(*Global,
+                              Facts.IsConstructed && !isListed(Object, Facts, *List, "init"));
     if (Facts.Exempt || (!Object.isDeclaration() && isListed(Object, Facts, *List)))
       exempt(Object);
   }

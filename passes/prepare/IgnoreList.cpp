@@ -56,9 +56,9 @@ Expected<IgnoreList> IgnoreList::read(ArrayRef<std::string> Paths) {
   return Result;
 }
 
-bool IgnoreList::contains(StringRef Kind, StringRef Name) const {
+bool IgnoreList::contains(StringRef Kind, StringRef Name, StringRef Category) const {
   for (const auto &File : reverse(Files)) {
-    const auto Ignored = File->inSectionBlame("address", Kind, Name);
+    const auto Ignored = File->inSectionBlame("address", Kind, Name, Category);
     const auto Restored = File->inSectionBlame("address", Kind, Name, "sanitize");
     if (Ignored != Restored)
       return Ignored > Restored;

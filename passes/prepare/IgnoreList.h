@@ -12,7 +12,8 @@ public:
   static llvm::Expected<IgnoreList> read(llvm::ArrayRef<std::string> Paths);
 
   /// Whether an entry `Kind:pattern` matches \p Name, with no later `=sanitize` entry to undo it.
-  bool contains(llvm::StringRef Kind, llvm::StringRef Name) const;
+  /// With a \p Category, the entry must end in `=Category`.
+  bool contains(llvm::StringRef Kind, llvm::StringRef Name, llvm::StringRef Category = "") const;
 
 private:
   std::vector<std::unique_ptr<llvm::SpecialCaseList>> Files;

@@ -1,23 +1,26 @@
 // reg-globals: gives each global a gap, and registers them all before any other constructor.
 //
-//   @table = global [3 x i32] zeroinitializer
+//   @table = global [3 x i32] [i32 1, i32 2, i32 3]
 // becomes
-//   @table.padded = private global { [3 x i32], [20 x i8] } zeroinitializer, align 32
+//   @table.padded = private global <{ [3 x i32], [12 x i8], i64 }> ..., align 32
 //   @table = alias [3 x i32], ptr @table.padded      ; keeps the symbol's true size
-//   @scc.row = private constant {...}, section "scc_globals"
+//   @scc.descriptor = private constant {...}, section ".scc_globals"
 //
-// Rows name the private storage, so a weak or inline definition that loses at link time registers
-// only memory that nobody uses, or goes with its comdat. The linker gathers the rows of all
-// modules, and keeps one `sc.register_globals` to walk them.
+// A descriptor names the private storage. So a weak or inline definition that loses at link time
+// registers only memory that nobody uses, or goes with its comdat. GlobalTables.h explains the rest.
+#include "GlobalTables.h"
 #include "analysis/Objects.h"
 #include "support/Counter.h"
 #include "support/Pipeline.h"
 #include "support/Runtime.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallSet.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 #include <scc/abi.h>
 
@@ -51,164 +54,167 @@ static bool isEligible(const GlobalVariable &Global) {
                  [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 
-static GlobalVariable *pad(GlobalVariable &Global) {
-  Module &M = *Global.getParent();
-  const uint64_t Size = sizeOf(Global);
-  Type *Gap = ArrayType::get(Type::getInt8Ty(M.getContext()), scc_padded_size(Size) - Size);
-  Constant *Contents =
-      ConstantStruct::getAnon({Global.getInitializer(), Constant::getNullValue(Gap)}, true);
-  auto *Storage =
-      new GlobalVariable(M, Contents->getType(), Global.isConstant(), GlobalValue::PrivateLinkage,
-                         Contents, Global.getName() + ".padded", &Global);
-  Storage->setAlignment(std::max(M.getDataLayout().getPreferredAlign(&Global), Align(SCC_GRANULE)));
-  Storage->setComdat(Global.getComdat());
-  Storage->setExternallyInitialized(Global.isExternallyInitialized());
-  if (const auto Model = Global.getCodeModel())
-    Storage->setCodeModel(*Model);
-  Storage->copyMetadata(&Global, 0);
-  Storage->setMetadata(PaddedMetadata, MDNode::get(M.getContext(), {}));
-  exemptGlobal(*Storage);
-
-  auto *Alias = GlobalAlias::create(Global.getValueType(), 0, Global.getLinkage(), "", Storage, &M);
-  Alias->setVisibility(Global.getVisibility());
-  Alias->setDSOLocal(Global.isDSOLocal());
-  Alias->takeName(&Global);
-  // An alias may not lead through another that the linker can replace.
-  for (GlobalAlias &Other : M.aliases())
-    if (&Other != Alias && Other.getAliasee() == &Global)
-      Other.setAliasee(Storage);
-  Global.replaceAllUsesWith(Alias);
-  Global.eraseFromParent();
-  ++NumPadded;
-  return Storage;
+/// Whether \p Global takes no room in the file.
+static bool isZeroed(const GlobalVariable &Global) {
+  return !Global.isConstant() &&
+         (Global.getInitializer()->isNullValue() || isa<UndefValue>(Global.getInitializer()));
 }
 
 namespace {
 
-struct Row {
-  GlobalVariable *Target;
-  uint64_t Size;
-  std::string Name;
-  unsigned Flags;
+/// A global on its way to padded storage, with an alias that takes over its name.
+struct Move {
+  GlobalVariable *Original, *Storage;
+  GlobalAlias *Alias;
+  Descriptor Described;
+  /// The table that its gap refers to, if any.
+  GlobalVariable *Table = nullptr;
 };
 
 } // namespace
 
-/// A struct scc_global.
-static StructType *rowType(LLVMContext &Context) {
-  Type *Word = Type::getInt64Ty(Context);
-  Type *Half = Type::getInt32Ty(Context);
-  return StructType::get(Word, Word, Half, Half);
+static Descriptor describe(const GlobalVariable &Global, GlobalAlias *Alias, unsigned GapBefore) {
+  Descriptor D{Alias->getAliasee(), sizeOf(Global), sourceName(Global),
+               SCC_GLOBAL_PADDED | GapBefore << SCC_GLOBAL_GAP_BEFORE_SHIFT};
+  if (Global.hasExternalLinkage() && !Global.hasHiddenVisibility()) {
+    D.Flags |= SCC_GLOBAL_UNIQUE;
+    D.Symbol = Global.isDSOLocal() ? nullptr : Alias;
+  }
+  if (isConstructedAtRunTime(Global))
+    D.Flags |= SCC_GLOBAL_CONSTRUCTED;
+  return D;
 }
 
-static GlobalVariable *createTable(Module &M, ArrayRef<Row> Rows) {
-  StructType *Type = rowType(M.getContext());
-  ArrayType *TableType = ArrayType::get(Type, Rows.size());
-  auto *Table = new GlobalVariable(M, TableType, /*isConstant=*/true, GlobalValue::PrivateLinkage,
-                                   nullptr, "scc.row");
-  Table->setSection(SCC_GLOBALS_SECTION);
-  Table->setAlignment(Align(alignof(scc_global)));
-  exemptGlobal(*Table);
+static uint64_t gapAfter(const GlobalVariable &Global) {
+  return scc_padded_size(sizeOf(Global)) - sizeOf(Global);
+}
 
-  llvm::Type *Word = Type->getElementType(0);
-  llvm::Type *Half = Type->getElementType(2);
-  SmallVector<Constant *> Contents;
-  for (const Row &R : Rows) {
-    Constant *Here =
-        ConstantExpr::getGetElementPtr(Type, Table, ConstantInt::get(Word, Contents.size()));
-    auto DistanceTo = [&](Constant *Target) {
-      return ConstantExpr::getSub(ConstantExpr::getPtrToInt(Target, Word),
-                                  ConstantExpr::getPtrToInt(Here, Word));
-    };
-    Constant *Name = R.Name.empty()
-                         ? ConstantInt::get(Half, 0)
-                         : ConstantExpr::getTrunc(DistanceTo(createRuntimeString(M, R.Name)), Half);
-    Contents.push_back(ConstantStruct::get(Type, DistanceTo(R.Target),
-                                           ConstantInt::get(Word, R.Size), Name,
-                                           ConstantInt::get(Half, R.Flags)));
+static Align alignmentOf(const GlobalVariable &Global) {
+  return std::max(Global.getDataLayout().getPreferredAlign(&Global), Align(SCC_GRANULE));
+}
+
+/// The gap of one global is also before the next. But a file's first array of records in each section
+/// may follow memory that we know nothing about, where `&records[-1]` would go unnoticed.
+static unsigned gapBefore(const GlobalVariable &Global,
+                          SmallSet<std::pair<bool, bool>, 4> &SectionsSeen) {
+  const auto *Array = dyn_cast<ArrayType>(Global.getValueType());
+  if (!Array || !Array->getElementType()->isAggregateType() || Global.hasComdat() ||
+      alignmentOf(Global) > SCC_MAX_GAP ||
+      !SectionsSeen.insert({Global.isConstant(), isZeroed(Global)}).second)
+    return 0;
+  return alignTo(gapAfter(Global), alignmentOf(Global));
+}
+
+static Move createStorage(GlobalVariable &Global, unsigned GapBefore) {
+  Module &M = *Global.getParent();
+  Type *Byte = Type::getInt8Ty(M.getContext());
+  // The gap ends in the distance to the descriptor.
+  SmallVector<Type *, 4> Parts{Global.getValueType(),
+                               ArrayType::get(Byte, gapAfter(Global) - sizeof(int64_t)),
+                               Type::getInt64Ty(M.getContext())};
+  if (GapBefore)
+    Parts.insert(Parts.begin(), ArrayType::get(Byte, GapBefore));
+  StructType *Layout = StructType::get(M.getContext(), Parts, /*isPacked=*/true);
+  auto *Storage = new GlobalVariable(M, Layout, Global.isConstant(), GlobalValue::PrivateLinkage,
+                                     nullptr, Global.getName() + ".padded", &Global);
+  Storage->setAlignment(alignmentOf(Global));
+  Storage->setComdat(Global.getComdat());
+  Storage->setExternallyInitialized(Global.isExternallyInitialized());
+  if (const auto Model = Global.getCodeModel())
+    Storage->setCodeModel(*Model);
+  Storage->copyMetadata(&Global, GapBefore);
+  setFlagMetadata(*Storage, PaddedMetadata);
+  exemptGlobal(*Storage);
+  setConstructedAtRunTime(*Storage, isConstructedAtRunTime(Global));
+
+  Constant *Start = ConstantExpr::getInBoundsGetElementPtr(
+      Byte, Storage, ConstantInt::get(Parts.back(), GapBefore));
+  auto *Alias = GlobalAlias::create(Global.getValueType(), 0, Global.getLinkage(), "", Start, &M);
+  Alias->setVisibility(Global.getVisibility());
+  Alias->setDSOLocal(Global.isDSOLocal());
+  ++NumPadded;
+  return {&Global, Storage, Alias, describe(Global, Alias, GapBefore)};
+}
+
+/// Each global gets a table of its own, so that the linker can drop it alone. String literals share
+/// one, as they share a section in unchecked code.
+static void createTables(Module &M, MutableArrayRef<Move> Moves) {
+  SmallVector<GlobalValue *> Tables;
+  SmallVector<Move *> Literals;
+  for (Move &Each : Moves) {
+    const GlobalVariable &Global = *Each.Original;
+    if (Each.Described.Name.empty() && Global.isConstant() && !Global.hasComdat() &&
+        isa<ConstantData>(Global.getInitializer())) {
+      Literals.push_back(&Each);
+      continue;
+    }
+    GlobalVariable *Table = createTable(
+        M, isZeroed(Global) ? TableKind::Zeroed : TableKind::WithContents, Each.Described);
+    Table->setComdat(Each.Storage->getComdat());
+    Table->setMetadata(LLVMContext::MD_associated,
+                       MDNode::get(M.getContext(), ValueAsMetadata::get(Each.Storage)));
+    Tables.push_back(Table);
+    Each.Table = isZeroed(Global) ? nullptr : Table;
   }
-  Table->setInitializer(ConstantArray::get(TableType, Contents));
-  return Table;
+  if (!Literals.empty()) {
+    GlobalVariable *Table =
+        createTable(M, TableKind::WithContents,
+                    map_to_vector(Literals, [](const Move *Each) { return Each->Described; }));
+    Tables.push_back(Table);
+    for (Move *Each : Literals)
+      Each->Table = Table;
+  }
+  appendToCompilerUsed(M, Tables);
+}
+
+/// `used` and `retain` only keep a section from the linker if they name a variable, not its alias.
+static void keepRetainedStorage(Module &M, ArrayRef<Move> Moves) {
+  SmallVector<GlobalValue *> Used;
+  collectUsedGlobalVariables(M, Used, /*CompilerUsed=*/false);
+  const SmallPtrSet<GlobalValue *, 4> Retained(from_range, Used);
+  Used.clear();
+  for (const Move &Each : Moves)
+    if (Retained.contains(Each.Original))
+      Used.push_back(Each.Storage);
+  appendToUsed(M, Used);
+}
+
+static void finishMoves(Module &M, ArrayRef<Move> Moves) {
+  ValueToValueMapTy Aliases;
+  for (const Move &Each : Moves) {
+    Aliases[Each.Original] = Each.Alias;
+    auto *Layout = cast<StructType>(Each.Storage->getValueType());
+    SmallVector<Constant *, 4> Parts(map_range(Layout->elements(), Constant::getNullValue));
+    Parts.end()[-3] = Each.Original->getInitializer();
+    if (Each.Table)
+      Parts.back() = createDistance(Each.Storage, Each.Table);
+    Each.Storage->setInitializer(ConstantStruct::get(Layout, Parts));
+    Each.Original->setInitializer(nullptr);
+  }
+  // An alias may not lead through another that the linker can replace.
+  for (GlobalAlias &Other : M.aliases())
+    if (const Value *Alias = Aliases.lookup(Other.getAliasee()))
+      Other.setAliasee(cast<Constant>(cast<GlobalAlias>(Alias)->getOperand(0)));
+  // All at once. One by one, a table of n strings would be rebuilt n times.
+  for (GlobalVariable &Holder : M.globals())
+    if (Holder.hasInitializer())
+      Holder.setInitializer(MapValue(Holder.getInitializer(), Aliases));
+  Aliases.clear();
+  for (const Move &Each : Moves) {
+    Each.Original->removeDeadConstantUsers();
+    Each.Alias->takeName(Each.Original);
+    Each.Original->replaceAllUsesWith(Each.Alias);
+    Each.Original->eraseFromParent();
+  }
 }
 
 /// The linker merges a common symbol with others, so its layout is not ours to change.
-static Row describeCommon(GlobalVariable &Global) {
-  auto *Pointer = new GlobalVariable(*Global.getParent(), Global.getType(), /*isConstant=*/true,
-                                     GlobalValue::PrivateLinkage, &Global, "scc.common");
-  exemptGlobal(*Pointer);
-  Row R{Pointer, sizeOf(Global), sourceName(Global), SCC_GLOBAL_INDIRECT};
+static Descriptor describeCommon(GlobalVariable &Global) {
   // Starting on a granule makes an overflow by a few bytes land in no neighbour.
-  Global.setAlignment(
-      std::max(Global.getDataLayout().getPreferredAlign(&Global), Align(SCC_GRANULE)));
+  Global.setAlignment(alignmentOf(Global));
   exemptGlobal(Global);
   ++NumCommon;
-  return R;
-}
-
-static Constant *sectionBound(Module &M, StringRef Prefix) {
-  auto *Bound = cast<GlobalVariable>(
-      M.getOrInsertGlobal((Prefix + SCC_GLOBALS_SECTION).str(), rowType(M.getContext())));
-  Bound->setLinkage(GlobalValue::ExternalWeakLinkage);
-  Bound->setVisibility(GlobalValue::HiddenVisibility);
-  return Bound;
-}
-
-/// Returns the `ret` of a new, empty function.
-static Instruction *createFunction(Module &M, StringRef Name, bool OnePerModule) {
-  auto *Type = FunctionType::get(llvm::Type::getVoidTy(M.getContext()), false);
-  Function *F = Function::createWithDefaultAttr(
-      Type, OnePerModule ? GlobalValue::InternalLinkage : GlobalValue::LinkOnceODRLinkage, 0, Name,
-      &M);
-  F->setDoesNotThrow();
-  F->addFnAttr(Attribute::DisableSanitizerInstrumentation);
-  if (!OnePerModule) {
-    F->setVisibility(GlobalValue::HiddenVisibility);
-    F->setComdat(M.getOrInsertComdat(Name));
-  }
-  return ReturnInst::Create(M.getContext(), BasicBlock::Create(M.getContext(), "entry", F));
-}
-
-static void registerRow(Builder &B, Value *Row) {
-  auto Load = [&](unsigned Index) {
-    StructType *Type = rowType(B.getContext());
-    return B.CreateLoad(Type->getElementType(Index), B.CreateStructGEP(Type, Row, Index));
-  };
-  Value *Target = B.CreateIntToPtr(B.CreateAdd(B.createAddress(Row), Load(0)), B.getPtrTy());
-  Value *IsIndirect = B.CreateIsNotNull(B.CreateAnd(Load(3), SCC_GLOBAL_INDIRECT));
-  Value *Pointee = B.CreateLoad(B.getPtrTy(), B.CreateSelect(IsIndirect, Target, Row));
-  // The runtime finds the name and the flags through the pool.
-  Value *Pool = B.CreateIntToPtr(B.CreateNot(B.createAddress(Row)), B.getPtrTy());
-  callRuntime(B, runtime::pool_register_global,
-              {Pool, B.CreateSelect(IsIndirect, Pointee, Target), Load(1)});
-}
-
-static void createRegistration(Module &M) {
-  if (M.getFunction("sc.register_globals"))
-    return;
-  Constant *First = sectionBound(M, "__start_");
-  Constant *Last = sectionBound(M, "__stop_");
-
-  Instruction *Return = createFunction(M, "sc.register_globals", false);
-  Function *Register = Return->getFunction();
-  BasicBlock *Entry = Return->getParent();
-  BasicBlock *Test = Entry->splitBasicBlock(Return, "test");
-  BasicBlock *Body = Test->splitBasicBlock(Return, "body");
-  BasicBlock *Done = Body->splitBasicBlock(Return, "done");
-  Builder B(Test->getTerminator());
-  PHINode *Current = B.CreatePHI(B.getPtrTy(), 2, "row");
-  B.CreateCondBr(B.CreateICmpULT(Current, Last), Body, Done);
-  Test->back().eraseFromParent();
-  B.SetInsertPoint(Body->getTerminator());
-  registerRow(B, Current);
-  Current->addIncoming(First, Entry);
-  Current->addIncoming(B.CreateConstGEP1_64(rowType(M.getContext()), Current, 1), Body);
-  Body->getTerminator()->setSuccessor(0, Test);
-  appendToGlobalCtors(M, Register, 1, Register);
-
-  B.SetInsertPoint(createFunction(M, "sc.unregister_globals", false));
-  Function *Unregister =
-      callRuntime(B, runtime::__scc_unregister_globals, {First, Last})->getFunction();
-  appendToGlobalDtors(M, Unregister, 1, Unregister);
+  return {createPointerTo(Global), sizeOf(Global), sourceName(Global), SCC_GLOBAL_INDIRECT};
 }
 
 /// Finds constants like `table - 1`, which escape without any instruction to check.
@@ -235,17 +241,16 @@ static void findStrayPointers(Constant *C, const DataLayout &Layout,
     findStrayPointers(cast<Constant>(Operand), Layout, Seen, Found);
 }
 
-static void markStrayPointers(Module &M, ArrayRef<GlobalVariable *> Holders) {
+static void markStrayPointers(Module &M, ArrayRef<Move> Holders) {
   SetVector<std::pair<Value *, Value *>> Found;
   SmallPtrSet<Constant *, 32> Seen;
-  for (GlobalVariable *Holder : Holders)
-    findStrayPointers(Holder->getInitializer(), M.getDataLayout(), Seen, Found);
+  for (const Move &Holder : Holders)
+    findStrayPointers(Holder.Storage->getInitializer(), M.getDataLayout(), Seen, Found);
   if (Found.empty())
     return;
-  Builder B(createFunction(M, "sc.mark_globals", true));
+  Builder B(createLateConstructor(M, "sc.mark_globals"));
   for (auto [Base, Pointer] : Found)
     callRuntime(B, runtime::__scc_check, {Base, Pointer, B.getInt64(SCC_ESCAPE)});
-  appendToGlobalCtors(M, B.GetInsertBlock()->getParent(), 2);
   NumStrayInitializers += Found.size();
 }
 
@@ -255,34 +260,20 @@ PreservedAnalyses RegGlobalsPass::run(Module &M, ModuleAnalysisManager & /*Analy
   if (Globals.empty())
     return PreservedAnalyses::all();
 
-  SmallVector<Row> SharedRows;
-  SmallVector<GlobalValue *> Tables;
-  SmallVector<GlobalVariable *> Padded;
-  for (GlobalVariable *Global : Globals) {
-    if (Global->hasCommonLinkage()) {
-      SharedRows.push_back(describeCommon(*Global));
-      continue;
-    }
-    const bool IsLiteral = Global->hasPrivateLinkage() && !Global->hasComdat() &&
-                           !Global->getInitializer()->needsRelocation();
-    Row R{nullptr, sizeOf(*Global), sourceName(*Global), SCC_GLOBAL_PADDED};
-    R.Target = Padded.emplace_back(pad(*Global));
-    if (IsLiteral) {
-      SharedRows.push_back(R);
-      continue;
-    }
-    // A row of its own lets the linker drop it along with its global.
-    GlobalVariable *Table = createTable(M, R);
-    Table->setComdat(R.Target->getComdat());
-    Table->setMetadata(LLVMContext::MD_associated,
-                       MDNode::get(M.getContext(), ValueAsMetadata::get(R.Target)));
-    Tables.push_back(Table);
-  }
-  // Nothing refers to a row, so the linker must be told to keep those that follow no global.
-  if (!SharedRows.empty())
-    appendToUsed(M, createTable(M, SharedRows));
-  appendToCompilerUsed(M, Tables);
+  SmallVector<Move, 0> Moves;
+  SmallVector<Descriptor, 0> Common;
+  SmallSet<std::pair<bool, bool>, 4> SectionsSeen;
+  for (GlobalVariable *Global : Globals)
+    if (Global->hasCommonLinkage())
+      Common.push_back(describeCommon(*Global));
+    else
+      Moves.push_back(createStorage(*Global, gapBefore(*Global, SectionsSeen)));
+  if (!Common.empty())
+    appendToUsed(M, createTable(M, TableKind::Zeroed, Common));
+  createTables(M, Moves);
+  keepRetainedStorage(M, Moves);
+  finishMoves(M, Moves);
   createRegistration(M);
-  markStrayPointers(M, Padded);
+  markStrayPointers(M, Moves);
   return PreservedAnalyses::none();
 }

@@ -17,6 +17,9 @@ inline constexpr llvm::StringLiteral Origin = "scc.origin:";
 /// On a C function that no system header declares, and that so only shares a name with libc's.
 inline constexpr llvm::StringLiteral Namesake = "scc.own";
 
+/// On a C++ global that its file's initialiser constructs at run time.
+inline constexpr llvm::StringLiteral Constructed = "scc.constructed";
+
 /// On an array member that bounds its pointers. `SIZE:OFFSET:NAME` follows.
 inline constexpr llvm::StringLiteral Field = "scc.field:";
 

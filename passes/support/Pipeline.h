@@ -21,6 +21,7 @@ SCC_DECLARE_PASS(AllowShrinkWrappingPass);
 SCC_DECLARE_PASS(ApplyExemptionsPass);
 SCC_DECLARE_PASS(CheckAccessesPass);
 SCC_DECLARE_PASS(CheckFieldsPass);
+SCC_DECLARE_PASS(CheckInitOrderPass);
 SCC_DECLARE_PASS(CheckLibcCallsPass);
 SCC_DECLARE_PASS(FollowControlFlowPass);
 SCC_DECLARE_PASS(KeepOverflowsPass);

@@ -116,10 +116,25 @@ GlobalVariable *scc::createRuntimeString(Module &M, StringRef Text) {
   return String;
 }
 
-void scc::exemptGlobal(GlobalVariable &Global) { Global.setNoSanitizeMetadata(); }
+static GlobalValue::SanitizerMetadata flagsOf(const GlobalVariable &Global) {
+  return Global.hasSanitizerMetadata() ? Global.getSanitizerMetadata()
+                                       : GlobalValue::SanitizerMetadata();
+}
 
-bool scc::isExempt(const GlobalVariable &Global) {
-  return Global.hasSanitizerMetadata() && Global.getSanitizerMetadata().NoAddress;
+void scc::exemptGlobal(GlobalVariable &Global) {
+  GlobalValue::SanitizerMetadata Flags = flagsOf(Global);
+  Flags.NoAddress = true;
+  Global.setSanitizerMetadata(Flags);
+}
+
+bool scc::isExempt(const GlobalVariable &Global) { return flagsOf(Global).NoAddress; }
+
+bool scc::isConstructedAtRunTime(const GlobalVariable &Global) { return flagsOf(Global).IsDynInit; }
+
+void scc::setConstructedAtRunTime(GlobalVariable &Global, bool IsSo) {
+  GlobalValue::SanitizerMetadata Flags = flagsOf(Global);
+  Flags.IsDynInit = IsSo;
+  Global.setSanitizerMetadata(Flags);
 }
 
 void scc::exemptFunction(Function &F) {

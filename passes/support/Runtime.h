@@ -76,6 +76,15 @@ void defineOnce(llvm::Module &M, llvm::StringRef Name, llvm::Constant *Value);
 void exemptGlobal(llvm::GlobalVariable &Global);
 bool isExempt(const llvm::GlobalVariable &Global);
 
+/// Whether a C++ initialiser constructs \p Global, or for a declaration, may do so.
+bool isConstructedAtRunTime(const llvm::GlobalVariable &Global);
+void setConstructedAtRunTime(llvm::GlobalVariable &Global, bool IsSo);
+
+/// Attaches metadata that says all by being there.
+template <typename HolderT> void setFlagMetadata(HolderT &Holder, llvm::StringRef Kind) {
+  Holder.setMetadata(Kind, llvm::MDNode::get(Holder.getContext(), {}));
+}
+
 /// Keeps \p F from being checked.
 void exemptFunction(llvm::Function &F);
 

@@ -2,8 +2,23 @@
 #ifndef SCC_GLOBALS_H
 #define SCC_GLOBALS_H
 
+#include "shared/object.h"
+
 #include <scc/abi.h>
 
-void scc_register_global(const struct scc_global *row);
+// Its `owner` is the descriptor.
+struct scc_object scc_object_of(const struct scc_global *descriptor);
+
+// These two are only for a global that is unique or constructed.
+const char *scc_file_of(const struct scc_global *descriptor);
+// Where the loader has bound its name, which may be in another module.
+uintptr_t scc_bound_address_of(const struct scc_global *descriptor);
+
+void scc_register_global(const struct scc_global *descriptor);
+// The caller holds the registry's lock.
+void scc_unregister_global(const struct scc_global *descriptor);
+
+// Whether anything has called __scc_next_global in this module.
+bool scc_has_walked_tables(void);
 
 #endif

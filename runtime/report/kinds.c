@@ -15,9 +15,9 @@ static kind_name overflows[] = {
     [SCC_FIELD] = "intra-object-overflow",  [SCC_POISONED] = "use-after-poison",
 };
 
-enum { HEAP_FREED, POOL_FREED, SCOPE_ENDED, RETURNED };
+enum { HEAP_FREED, POOL_FREED, SCOPE_ENDED, RETURNED, UNCONSTRUCTED };
 static kind_name dead_uses[] = {"heap-use-after-free", "pool-use-after-free",
-                                "stack-use-after-scope", "stack-use-after-return"};
+                                "stack-use-after-scope", "stack-use-after-return", "initialization-order-fiasco"};
 
 static kind_name others[] = {
     [SCC_DOUBLE_FREE] = "double-free",
@@ -31,11 +31,14 @@ static kind_name others[] = {
     [SCC_OUT_OF_MEMORY] = "out-of-memory",
     [SCC_SIZE_OVERFLOW] = "overflow",
     [SCC_BAD_ALIGNMENT] = "invalid-allocation-alignment",
+    [SCC_ODR_VIOLATION] = "odr-violation",
 };
 
 static const char *kind_of_dead_use(const struct scc_object *object) {
   if (object->kind == SCC_POISONED)
     return overflows[SCC_POISONED];
+  if (object->state == SCC_UNCONSTRUCTED)
+    return dead_uses[UNCONSTRUCTED];
   if (object->kind == SCC_STACK)
     return dead_uses[object->state == SCC_RETURNED ? RETURNED : SCOPE_ENDED];
   return dead_uses[object->kind == SCC_POOLED ? POOL_FREED : HEAP_FREED];

@@ -21,6 +21,7 @@ enum scc_error {
   SCC_OUT_OF_MEMORY,
   SCC_SIZE_OVERFLOW, // FUNCTION-overflow, of `other_size` elements of `size` bytes
   SCC_BAD_ALIGNMENT, // which is `other_size`
+  SCC_ODR_VIOLATION, // `object` is the definition in use, and `neighbour` the one that it overrides
 };
 
 enum scc_action { SCC_NO_ACTION, SCC_READING, SCC_WRITING, SCC_FREEING, SCC_ESCAPING, SCC_CALLING };

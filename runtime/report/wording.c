@@ -3,6 +3,7 @@
 #include "draft.h"
 #include "hints.h"
 #include "lookup/lookup.h"
+#include "objects/globals.h"
 #include "shared/control.h"
 #include "stacks/depot.h"
 
@@ -102,8 +103,28 @@ static void print_overflow(const struct scc_report *report) {
   scc_print(".\n");
 }
 
+static void print_definition(const struct scc_object *global) {
+  print_object(global);
+  scc_print(" of %s", scc_file_of((const struct scc_global *)global->owner));
+}
+
+static void print_two_definitions(const struct scc_report *report) {
+  scc_print("The process uses ");
+  print_definition(&report->object);
+  scc_print(" in place of ");
+  print_definition(&report->neighbour);
+  scc_print(".\nDefine it once, or make one of them static or hidden. detect_odr_violation=%d allows this.\n",
+            report->object.size == report->neighbour.size);
+}
+
 static void print_dead_use(const struct scc_report *report) {
   const struct scc_object *object = &report->object;
+  if (object->state == SCC_UNCONSTRUCTED) {
+    scc_print("The access is to ");
+    print_definition(object);
+    scc_print(", from another file's initialiser, which may run before it is constructed.\n");
+    return;
+  }
   if (object->kind == SCC_POISONED) {
     scc_print("The program has poisoned the byte at 0x%lx, in ", object->start);
     print_object(&report->neighbour);
@@ -221,6 +242,9 @@ static void print_explanation(const struct scc_report *report) {
   case SCC_BAD_ALIGNMENT:
     scc_print("%s takes no alignment of %zu.\n", report->function, report->other_size);
     break;
+  case SCC_ODR_VIOLATION:
+    print_two_definitions(report);
+    break;
   }
 }
 
@@ -249,6 +273,8 @@ static const char *weakness_of(const struct scc_report *report) {
       return "823: Use of Out-of-range Pointer Offset";
     return writes ? "787: Out-of-bounds Write" : "125: Out-of-bounds Read";
   case SCC_DEAD_USE:
+    if (report->object.state == SCC_UNCONSTRUCTED)
+      return "665: Improper Initialization";
     return report->object.state == SCC_FREED ? "416: Use After Free"
                                              : "825: Expired Pointer Dereference";
   case SCC_DOUBLE_FREE:
@@ -270,6 +296,8 @@ static const char *weakness_of(const struct scc_report *report) {
     return "475: Undefined Behavior for Input to API";
   case SCC_STACK_OVERFLOW:
     return "674: Uncontrolled Recursion";
+  case SCC_ODR_VIOLATION:
+    return "758: Reliance on Undefined, Unspecified, or Implementation-Defined Behavior";
   case SCC_SIGNAL:
     if (report->signal != SIGSEGV)
       return report->signal == SIGFPE ? "369: Divide By Zero" : 0;
@@ -323,7 +351,8 @@ void scc_print_report(const struct scc_report *report) {
   scc_print("==%ld==ERROR: %s: ", scc_syscall(SYS_getpid), scc_tool_name());
   print_kind(report);
   scc_print(" on address 0x%lx\n", report->address);
-  print_action(report);
+  if (report->error != SCC_ODR_VIOLATION)
+    print_action(report);
   scc_print_live_stack(&report->site, interrupted);
   scc_print(SCC_NOTE "source\n");
   print_explanation(report);

@@ -54,6 +54,9 @@ struct scc_registry_state {
   _Atomic uint64_t given_up_at[2];
   _Atomic uint32_t marks_put_off, marks_caught_up;
   struct scc_put_off_marks *put_off_marks;
+  // See start/global_rules.c.
+  struct scc_node *overridden_globals, *constructed_globals;
+  void *spare_watched_globals;
 };
 
 // What a program has asked to be told, through ASan's interface.

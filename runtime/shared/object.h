@@ -25,6 +25,7 @@ enum scc_state {
   SCC_OUT_OF_SCOPE,
   SCC_RETURNED,
   SCC_VACANT, // heap memory that has never held a block
+  SCC_UNCONSTRUCTED, // a global, while the initialisers of another file run
 };
 
 enum scc_allocator { SCC_MALLOC, SCC_NEW, SCC_NEW_ARRAY };

@@ -72,16 +72,31 @@ struct scc_local_header {
   int64_t cookie;
 };
 
-// One row of a module's table of globals. Addresses are relative to the row.
+// How the first release describes a global. Addresses are relative to the struct, and 0 is none.
 struct scc_global {
   int64_t address;
   uint64_t size;
   int32_t name; // 0 for a string literal
   uint32_t flags;
 };
-#define SCC_GLOBAL_PADDED 1   // has a gap; a common symbol does not
-#define SCC_GLOBAL_INDIRECT 2 // `address` leads to a pointer to the global
+#define SCC_GLOBAL_PADDED 1            // has a gap; a common symbol does not
+#define SCC_GLOBAL_INDIRECT 2          // `address` leads to a pointer to the global
+#define SCC_GLOBAL_UNIQUE 4            // exported and not weak, so no other module may define it
+#define SCC_GLOBAL_CONSTRUCTED 8       // at run time, by its file's initialiser
+#define SCC_GLOBAL_GAP_BEFORE_SHIFT 16 // the upper flags are the size of a gap before it
 #define SCC_GLOBALS_SECTION "scc_globals"
+
+// How later ones do, in one of two tables (see passes/register/GlobalTables.h).
+struct scc_global_descriptor {
+  struct scc_global global;
+  int32_t symbol; // a pointer to what the loader has bound the global's name to
+  int32_t file;   // its source file's name, if it is unique or constructed
+  uint64_t magic; // that of its table
+};
+#define SCC_CONTENTS_TABLE ".scc_globals"
+#define SCC_CONTENTS_MAGIC 0xd35c71b7a1c0e5cc
+#define SCC_ZEROED_TABLE "scc_zeroed_globals"
+#define SCC_ZEROED_MAGIC 0xd35c71b7a12e05cc
 
 // An object that only the compiler knows. Its name follows, with a terminator.
 struct scc_bound {
@@ -100,7 +115,7 @@ struct scc_bounded_base {
 };
 #define SCC_BOUNDED_BASE 0xb0d5000000000000
 
-// Compiled code passes a local's tag, or the complement of a row's address, as the `pool` of
+// Compiled code passes a local's tag, or the complement of a struct scc_global's address, as the `pool` of
 // pool_register_stack and pool_register_global. No real pool is negative.
 
 // Facts about an entry point. Without the first two it follows the C convention.

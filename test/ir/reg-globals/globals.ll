@@ -9,7 +9,7 @@ target triple = "x86_64-pc-linux-gnu"
 $inline = comdat any
 %opaque = type opaque
 
-; CHECK: @table.padded = private global <{ [3 x i32], [20 x i8] }> {{.*}} align 32
+; CHECK: @table.padded = private global <{ [3 x i32], [12 x i8], i64 }> {{.*}} align 32
 @table = global [3 x i32] [i32 1, i32 2, i32 0]
 ; CHECK: @inline.padded = private global {{.*}} comdat($inline)
 @inline = linkonce_odr global i32 0, comdat
@@ -26,7 +26,8 @@ $inline = comdat any
 ; CHECK: @per_thread = thread_local global i32 0
 @per_thread = thread_local global i32 0
 
-; CHECK: @scc.row = {{.*}} i64 12, {{.*}} section "scc_globals", {{.*}} !associated
+; CHECK: @scc.descriptor{{.*}} = {{.*}} i64 12, {{.*}} section ".scc_globals", {{.*}} !associated
+; CHECK: @scc.descriptor{{.*}} = {{.*}} i64 4, {{.*}} section "scc_zeroed_globals", {{.*}}comdat($inline), {{.*}}!associated
 ; CHECK: @llvm.global_ctors = {{.*}} { i32 1, ptr @sc.register_globals
 ; CHECK: @table = alias [3 x i32], ptr @table.padded
 ; CHECK: @inline = linkonce_odr alias i32, ptr @inline.padded
