@@ -36,9 +36,10 @@ endfunction()
 # The core is linked, hidden, into every checked executable and shared library.
 set(linked_on_request heap/operators.c objects/argv_entry.c objects/library_mlockall.c
   start/unlimited_quarantine.c)
-set(may_use_libc_or_vectors check/handover.c lookup/frames.c objects/detached.c objects/global_tables.c objects/globals.c
-  objects/memory_locks.c objects/system_heap.c shared/fill.c stacks/frame_table.c stacks/unwind.c
-  start/announce.c start/global_rules.c start/options.c)
+set(may_use_libc_or_vectors check/handover.c lookup/frames.c objects/detached.c
+  objects/global_tables.c objects/globals.c objects/memory_locks.c objects/system_heap.c
+  shared/fill.c stacks/frame_table.c stacks/unwind.c start/announce.c start/global_rules.c
+  start/options.c)
 scc_sources_in(slow_path_sources base shared stacks objects lookup check start
   EXCEPT ${linked_on_request} ${may_use_libc_or_vectors})
 scc_sources_in(calls_and_report_sources calls report)

@@ -21,6 +21,15 @@ bool scc::isAlignedVectorRead(const Instruction &I) {
   return Size >= SmallestRegister && Load->getAlign().value() >= Size;
 }
 
+bool scc::accessesMember(const Instruction &I) {
+  if (!isa<LoadInst, StoreInst>(I))
+    return false;
+  const MDNode *Tag = I.getMetadata(LLVMContext::MD_tbaa);
+  const auto *Step = dyn_cast<GetElementPtrInst>(getLoadStorePointerOperand(&I));
+  return (Tag && Tag->getOperand(0) != Tag->getOperand(1)) ||
+         (Step && Step->getSourceElementType()->isStructTy());
+}
+
 Value *scc::extractPointer(Instruction &Before, Value *Pointers, unsigned Lane) {
   Builder B(&Before);
   auto LaneOf = [&](Value *V) {

@@ -30,6 +30,9 @@ struct Access {
 
 bool isAlignedVectorRead(const llvm::Instruction &I);
 
+/// Whether \p I is a load or store that is known to be of a member of a struct.
+bool accessesMember(const llvm::Instruction &I);
+
 // Both may insert instructions before \p I, to work out the lanes of a vector.
 
 /// Loads, stores, atomics, memory intrinsics, by-value arguments, masked and gathered vectors.

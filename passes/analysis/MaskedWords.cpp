@@ -23,17 +23,10 @@ static uint64_t sizeOf(const LoadInst &Load) {
 }
 
 /// A member of a struct is no word of a string, however it is masked.
-static bool readsMember(const LoadInst &Load) {
-  const MDNode *Tag = Load.getMetadata(LLVMContext::MD_tbaa);
-  const auto *Step = dyn_cast<GetElementPtrInst>(Load.getPointerOperand());
-  return (Tag && Tag->getOperand(0) != Tag->getOperand(1)) ||
-         (Step && Step->getSourceElementType()->isStructTy());
-}
-
 static bool readsAlignedWord(const LoadInst &Load) {
   const uint64_t Size = sizeOf(Load);
   if (options::ReplaceAsan || !Load.isSimple() || !Load.getType()->isIntegerTy(Size * 8) ||
-      !is_contained({2U, 4U, 8U}, Size) || Load.getAlign().value() < Size || readsMember(Load) ||
+      !is_contained({2U, 4U, 8U}, Size) || Load.getAlign().value() < Size || accessesMember(Load) ||
       Load.getPointerAddressSpace() != 0)
     return false;
   APInt Offset(64, 0);

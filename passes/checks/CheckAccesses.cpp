@@ -6,6 +6,7 @@
 //   br (%p + 4 > %end or %p < %base), label %slow, label %ok
 //   slow: call void asm "push $0; push $1; push $$33; call __scc_slow_from"(ptr %base, ptr %p)
 //   ok:   store i32 0, ptr %p
+#include "ArrayCookies.h"
 #include "CheckPlan.h"
 #include "LoopRanges.h"
 #include "Rebases.h"
@@ -108,7 +109,7 @@ static void checkRebase(const Rebase &R) {
 }
 
 static void checkFunction(Function &F, const Barriers &Known, TargetLibraryInfo &Library,
-                          CheckCounts &Counts) {
+                          bool GuardsCookies, CheckCounts &Counts) {
   gatherStaticAllocas(F);
   mergeEqualAddresses(F);
   dropInBoundsFlags(F);
@@ -116,20 +117,24 @@ static void checkFunction(Function &F, const Barriers &Known, TargetLibraryInfo 
   BaseFinder Bases(F);
   const SmallVector<MemCpyInst *> Copies = findCopiesThatMayOverlap(F, Bases);
   const SmallVector<Rebase> Rebases = findRebases(F, Bases);
+  const SmallVector<Access> NearCookies =
+      GuardsCookies ? findAccessesNearCookies(F, Bases) : SmallVector<Access>();
   CheckPlan Plan = planChecks(F, Bases, Known, InRange, Counts);
   emitChecks(F, Plan);
   for (MemCpyInst *Copy : reverse(Copies))
     checkOverlap(*Copy);
   for (const Rebase &R : reverse(Rebases))
     checkRebase(R);
+  for_each(reverse(NearCookies), checkAgainstCookie);
 }
 
 PreservedAnalyses CheckAccessesPass::run(Module &M, ModuleAnalysisManager &Analyses) {
   auto &PerFunction = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   const Barriers Known(M);
+  const bool GuardsCookies = options::ReplaceAsan && isCxx(M);
   CheckCounts Counts;
   for (Function &F : make_filter_range(M, isChecked))
-    checkFunction(F, Known, PerFunction.getResult<TargetLibraryAnalysis>(F), Counts);
+    checkFunction(F, Known, PerFunction.getResult<TargetLibraryAnalysis>(F), GuardsCookies, Counts);
 
   NumEmitted += Counts.Emitted;
   NumMerged += Counts.Merged;

@@ -117,7 +117,8 @@ static bool isListed(const GlobalObject &Object, const SourceFacts &Facts, const
                      StringRef Category = "") {
   const StringRef Name = GlobalValue::dropLLVMManglingEscape(Object.getName());
   return List.contains(isa<Function>(Object) ? "fun" : "global", Name, Category) ||
-         List.contains("src", Facts.File.empty() ? fileFromDebugInfo(Object) : Facts.File, Category) ||
+         List.contains("src", Facts.File.empty() ? fileFromDebugInfo(Object) : Facts.File,
+                       Category) ||
          List.contains("mainfile", Object.getParent()->getSourceFileName(), Category) ||
          (!Facts.Class.empty() && List.contains("type", Facts.Class, Category));
 }

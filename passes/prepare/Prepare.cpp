@@ -82,12 +82,27 @@ static void detachRegisteredVariable(CallInst &Call) {
   B.CreateStore(B.createOpaqueCopy(Object), Object->getPointerOperand());
 }
 
+/// `new T[n]` stores n and steps over it in bytes. No initialiser of elements does both. See
+/// checks/ArrayCookies.h.
+static void noteIfArrayCookie(StoreInst &Store) {
+  const auto *New = dyn_cast<CallBase>(Store.getPointerOperand()->stripInBoundsConstantOffsets());
+  const auto *Step = dyn_cast<GetElementPtrInst>(Store.getNextNode());
+  if (!New || !New->hasFnAttr(Attribute::Builtin) ||
+      !Store.getValueOperand()->getType()->isIntegerTy(64) || !Step ||
+      Step->getPointerOperand() != New || !Step->getSourceElementType()->isIntegerTy(8))
+    return;
+  Builder B(Store.getNextNode());
+  callRuntime(B, runtime::__scc_note_array_cookie, {Store.getPointerOperand()});
+}
+
 static void prepareBody(Function &F) {
   for (Instruction &I : instructions(F)) {
     if (loadsArgumentArea(I))
       exemptVariadicArguments(I);
     else if (auto *Call = dyn_cast<CallInst>(&I))
       detachRegisteredVariable(*Call);
+    else if (auto *Store = dyn_cast<StoreInst>(&I); Store && options::ReplaceAsan)
+      noteIfArrayCookie(*Store);
   }
   exposeMaskedWords(F);
 }

@@ -34,7 +34,8 @@ static SmallVector<Function *> findInitializers(Module &M) {
   for (Value *Entry : List->getInitializer()->operands())
     if (auto *F = dyn_cast<Function>(cast<Constant>(Entry)->getAggregateElement(1U));
         F && isChecked(*F) &&
-        (F->getName().starts_with("_GLOBAL__") || F->getName().starts_with("__cxx_global_var_init")))
+        (F->getName().starts_with("_GLOBAL__") ||
+         F->getName().starts_with("__cxx_global_var_init")))
       Found.push_back(F);
   return Found;
 }
@@ -57,8 +58,7 @@ PreservedAnalyses CheckInitOrderPass::run(Module &M, ModuleAnalysisManager & /*A
     announce(*F);
 
   // C code seldom reads a C++ global, so it only pays for this under -fsanitize=address.
-  const bool MayReadOthers = options::ReplaceAsan || !Initializers.empty() ||
-                             any_of(M, [](const Function &F) { return F.getName().starts_with("_Z"); });
+  const bool MayReadOthers = options::ReplaceAsan || !Initializers.empty() || isCxx(M);
   for (GlobalVariable &Global : M.globals()) {
     if (Global.isDeclaration() && MayReadOthers && !Global.getValueType()->isAggregateType() &&
         !Global.isThreadLocal())

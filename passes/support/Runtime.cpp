@@ -18,6 +18,12 @@ bool scc::isChecked(const Function &F) {
          !F.hasFnAttribute(SealedAttribute);
 }
 
+bool scc::isCxx(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return F.getName().starts_with("_Z") || F.getName().starts_with("_GLOBAL__");
+  });
+}
+
 scc::Builder::Builder(Instruction *Place)
     : IRBuilder(Place->getContext(), ConstantFolder(),
                 IRBuilderCallbackInserter([](Instruction *I) { markAsOurs(I); })) {

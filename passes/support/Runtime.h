@@ -12,6 +12,9 @@ namespace scc {
 /// Whether \p F is a definition that `prepare` chose and that has not been instrumented yet.
 bool isChecked(const llvm::Function &F);
 
+/// Goes by the names of its functions.
+bool isCxx(const llvm::Module &M);
+
 /// What `seal` leaves on a function that has been instrumented.
 inline constexpr llvm::StringLiteral SealedAttribute = "scc.handled";
 /// On a function whose source makes aligned vector reads, which may overhang their object.

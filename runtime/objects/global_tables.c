@@ -17,8 +17,8 @@ static const struct scc_global_descriptor among_contents = {.magic = SCC_CONTENT
 
 // gold ignores SHF_LINK_ORDER and would drop this table, but keeps it for a symbol of this name. GNU
 // ld only does that if it has to define the symbol itself.
-IN_THIS_MODULE IN_TABLE(SCC_ZEROED_TABLE) const struct scc_global_descriptor
-    scc_among_zeroed __asm__("__start_" SCC_ZEROED_TABLE) = {.magic = SCC_ZEROED_MAGIC};
+IN_THIS_MODULE IN_TABLE(SCC_ZEROED_TABLE) const struct scc_global_descriptor scc_among_zeroed
+    __asm__("__start_" SCC_ZEROED_TABLE) = {.magic = SCC_ZEROED_MAGIC};
 
 // The table of object files from the first release.
 extern IN_THIS_MODULE __attribute__((weak))

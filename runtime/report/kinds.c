@@ -17,7 +17,8 @@ static kind_name overflows[] = {
 
 enum { HEAP_FREED, POOL_FREED, SCOPE_ENDED, RETURNED, UNCONSTRUCTED };
 static kind_name dead_uses[] = {"heap-use-after-free", "pool-use-after-free",
-                                "stack-use-after-scope", "stack-use-after-return", "initialization-order-fiasco"};
+                                "stack-use-after-scope", "stack-use-after-return",
+                                "initialization-order-fiasco"};
 
 static kind_name others[] = {
     [SCC_DOUBLE_FREE] = "double-free",

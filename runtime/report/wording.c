@@ -113,7 +113,8 @@ static void print_two_definitions(const struct scc_report *report) {
   print_definition(&report->object);
   scc_print(" in place of ");
   print_definition(&report->neighbour);
-  scc_print(".\nDefine it once, or make one of them static or hidden. detect_odr_violation=%d allows this.\n",
+  scc_print(".\nDefine it once, or make one of them static or hidden. detect_odr_violation=%d "
+            "allows this.\n",
             report->object.size == report->neighbour.size);
 }
 

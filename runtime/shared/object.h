@@ -24,7 +24,7 @@ enum scc_state {
   SCC_FREED,
   SCC_OUT_OF_SCOPE,
   SCC_RETURNED,
-  SCC_VACANT, // heap memory that has never held a block
+  SCC_VACANT,        // heap memory that has never held a block
   SCC_UNCONSTRUCTED, // a global, while the initialisers of another file run
 };
 

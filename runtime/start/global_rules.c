@@ -67,8 +67,9 @@ static const struct scc_global *find_rival(const struct scc_global *descriptor, 
 // a report of those.
 static bool is_violation(const struct scc_object *one, const struct scc_object *other) {
   const struct scc_options *options = &scc_control.options;
-  bool reports_any = options->detect_odr_violation == 2 &&
-                     (options->poses_as_asan || scc_was_given(options, &options->detect_odr_violation));
+  bool reports_any =
+      options->detect_odr_violation == 2 &&
+      (options->poses_as_asan || scc_was_given(options, &options->detect_odr_violation));
   return (reports_any || one->size != other->size) &&
          !scc_suppresses_name("odr_violation", one->name);
 }
@@ -141,8 +142,8 @@ static void set_states(const char *file) {
        global = watched_from(tree, global->node.high)) {
     bool is_in_file = scc_file_of(global->descriptor) == file;
     global->is_constructed |= is_in_file;
-    bool may_be_used = !file || is_in_file ||
-                       (global->is_constructed && !scc_control.options.strict_init_order);
+    bool may_be_used =
+        !file || is_in_file || (global->is_constructed && !scc_control.options.strict_init_order);
     set_state(global, may_be_used ? SCC_LIVE : SCC_UNCONSTRUCTED);
   }
   scc_unlock_registry();
