@@ -142,7 +142,8 @@ static void appendAllButConfigs(const ArgList &Args, ArrayRef<const char *> Give
     const size_t End = A == Parsed.back() ? Given.size() : Parsed[Number + 1]->getIndex();
     if (A->getOption().matches(OPT__DASH_DASH))
       for (StringRef Name : A->getValues())
-        Out.push_back(Saver.save((Name.starts_with("-") && Name != "-" ? "./" : "") + Name).data());
+        Out.push_back(
+            Saver.save((Name.starts_with("-") && Name != "-" ? "./" : "") + Name).begin());
     else if (!A->getOption().matches(OPT_config))
       append_range(Out, Given.take_front(End).drop_front(A->getIndex()));
   }

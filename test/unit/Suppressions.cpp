@@ -2,6 +2,8 @@ extern "C" {
 #include "report/suppression_syntax.h"
 }
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <doctest/doctest.h>
 
 #include <string>
@@ -22,7 +24,7 @@ static bool occurs(const char *Pattern, std::string_view Text) {
 
 TEST_CASE("suppressions keep their line numbers, however the lines end") {
   for (const std::string End : {"\n", "\r\n", "\r"}) {
-    const std::string File = "# why" + End + End + "\tleak : a b " + End + "*:std::vector";
+    const std::string File = llvm::join_items(End, "# why", "", "\tleak : a b ", "*:std::vector");
     CHECK(linesIn(File) == "3 leak a b;4 * std::vector;");
     CHECK(linesIn(File + End) == linesIn(File));
   }

@@ -1,18 +1,19 @@
+#!/bin/sh
 # ccache identifies the compiler by the file that it runs, which for us is only the wrapper.
 # So an upgrade of the clang behind it must be made known, as that of the plugins is.
 set -e
-export CCACHE_DIR=$PWD/cache
+export CCACHE_DIR="$PWD/cache"
 install_clang() {
   printf '#!/bin/sh\nexec clang-22 %s "$@"\n' "$1" > clang
   chmod +x clang
   touch -d "$2" clang
 }
-compiler="$CC -fscc-clang=$PWD/clang"
+compile() { ccache "$CC" -fscc-clang="$PWD/clang" -c a.c; }
 echo 'int main(void) { return RELEASE; }' > a.c
 touch -d '1 hour ago' a.c
 install_clang -DRELEASE=1 '2 days ago'
-ccache $compiler -c a.c
+compile
 install_clang -DRELEASE=0 '1 day ago'
-ccache $compiler -c a.c
+compile
 $CC a.o -o a
 ./a

@@ -1,3 +1,4 @@
+#!/bin/sh
 # The heap stays checked in a link that hides what the program does not list.
 set -e
 cat > main.c <<'END'

@@ -1,3 +1,4 @@
+#!/bin/sh
 # libscc-preload.so gives a checked library heap checks in a plain host. That holds too for a host
 # that is not position-independent and takes the address of malloc, as Debian's python3 does.
 # unchecked: host
@@ -26,8 +27,8 @@ void store_at(int index) {
 END
 $CC -g -shared -fPIC plugin.c -o plugin.so
 preload=$(dirname "$($CC -fscc-print-plugin)")/libscc-preload.so
-for kind in "-fPIE -pie" "-fno-pie -no-pie"; do
-  ${PLAIN_CC:-clang-22} $kind host.c -o host
+for kind in pie no-pie; do
+  ${PLAIN_CC:-clang-22} "-f$kind" "-$kind" host.c -o host
   LD_PRELOAD=$preload ./host > log 2>&1 || true
-  grep -q heap-buffer-overflow log || { echo "heap overflow missed in a host built with $kind"; exit 1; }
+  grep -q heap-buffer-overflow log || { echo "heap overflow missed in a host built with -$kind"; exit 1; }
 done
