@@ -90,7 +90,10 @@ void Rewriter::flushFrame(const std::optional<Registers> &Known) {
       for (const std::string &Name : {demangle(Info.FunctionName), Info.FileName, F.Module})
         if (Name != DILineInfo::BadString)
           Out << NotePrefix << "name " << Name << '\n';
-    if (hasFile(Info) && (!Culprit || (isInSystemHeader(*Culprit) && !isInSystemHeader(Info))))
+    // Past the first frame, the system's code is no better than none: it may be main's caller.
+    const bool IsFirst = NextNumber == 1 && Level == 0;
+    if (hasFile(Info) &&
+        (IsFirst || (!isInSystemHeader(Info) && (!Culprit || isInSystemHeader(*Culprit)))))
       Culprit = Info;
   }
 }

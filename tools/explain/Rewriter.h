@@ -45,7 +45,7 @@ private:
   unsigned NextNumber = 0;
   /// The first functions of the current stack, by which a fuzzer tells one crash from another.
   llvm::SmallVector<std::string> Token;
-  /// The innermost frame of the current stack that is the program's own, or failing that has a line.
+  /// The innermost frame of the current stack that has a line of the program's, or else the first.
   std::optional<llvm::DILineInfo> Culprit;
   std::optional<llvm::DILineInfo> ReportedAt;
 };
