@@ -116,7 +116,7 @@ SCC_INTERFACE void __sanitizer_symbolize_global(void *p, const char *format, cha
 // handed back is only ever passed in again.
 SCC_INTERFACE void __sanitizer_start_switch_fiber(void **saved, const void *bottom, size_t size) {
   if (saved)
-    *saved = 0;
+    *saved = __asan_get_current_fake_stack();
 }
 
 SCC_INTERFACE void __sanitizer_finish_switch_fiber(void *saved, const void **old_bottom,

@@ -9,16 +9,12 @@
 // Whatever part of the runtime is linked needs this file, and must have start-up linked with it.
 __attribute__((used)) static void (*const start_up)(void) = __scc_init;
 
-void scc_warn(const char *message) {
+void scc_die(const char *message) {
   struct iovec parts[3];
   parts[0] = (struct iovec){(void *)"scc-clang: ", 11};
   parts[1] = (struct iovec){(void *)message, scc_length(message)};
   parts[2] = (struct iovec){(void *)"\n", 1};
   scc_syscall(SYS_writev, 2, parts, 3);
-}
-
-void scc_die(const char *message) {
-  scc_warn(message);
   for (;;)
     scc_syscall(SYS_exit_group, 1);
 }

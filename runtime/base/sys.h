@@ -99,8 +99,7 @@ static inline bool scc_in_range(struct scc_range range, uintptr_t address) {
   return address - range.low < range.high - range.low;
 }
 
-// These print "scc-clang: MESSAGE", and work from the first instruction of a process.
-void scc_warn(const char *message);
+// Prints "scc-clang: MESSAGE" and exits. Works from the first instruction of a process.
 _Noreturn void scc_die(const char *message);
 
 // Sleeps at most this long, if `*word` is as expected. glibc's malloc makes the same system call, so

@@ -8,10 +8,12 @@
 #include "report/wording.h"
 #include "shared/metadata.h"
 #include "stacks/depot.h"
+#include "world.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 __attribute__((weak)) SCC_EXPORT int __lsan_is_turned_off(void);
 __attribute__((weak)) SCC_EXPORT const char *__lsan_default_suppressions(void);
@@ -129,10 +131,11 @@ void scc_excuse_leak(const void *p) {
   }
 }
 
+// A seccomp filter is likelier to allow write than anything else that prints.
 static bool give_up(const char *reason) {
   scc_workspace.draft.length = 0;
   scc_print("scc-clang: warning: no leak check was made, since %s\n", reason);
-  scc_publish_note();
+  scc_syscall(SYS_write, STDERR_FILENO, scc_workspace.draft.bytes, scc_workspace.draft.length);
   return false;
 }
 
@@ -183,4 +186,10 @@ void scc_check_leaks_finally(void) {
     return;
   fcloseall(); // Flushes as exit does, without waiting for a thread that is reading a stream.
   scc_halt();
+}
+
+void scc_check_leaks_at_exit(void) {
+  scc_let_sleepers_sleep();
+  if (scc_control.options.leak_check_at_exit)
+    scc_check_leaks_finally();
 }

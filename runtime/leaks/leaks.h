@@ -11,9 +11,10 @@
 // A check that the program goes on from. Returns whether it reported any leak.
 bool scc_report_leaks(void);
 
-// The check that is made once, as a rule at exit. Ends the process if there are leaks and they are
-// fatal.
+// The check that is made once: when the program asks, or else at exit. Ends the process if there are
+// leaks and they are fatal.
 void scc_check_leaks_finally(void);
+void scc_check_leaks_at_exit(void);
 
 // Lets the block around `p` leak, along with all that it points to.
 void scc_excuse_leak(const void *p);

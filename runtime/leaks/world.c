@@ -4,6 +4,7 @@
 #include "shared/metadata.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
@@ -15,9 +16,10 @@
 
 // glibc keeps this signal for setuid, so it lets no thread block it, and gdb passes it on quietly.
 enum { STOP_SIGNAL = 33, MOST_THREADS = 1 << 16, HAS_RESTORER = 0x04000000 };
+enum { SYSCALL_INSTRUCTION = 0x050f };
 
 struct kernel_action {
-  void (*handler)(int);
+  void (*handler)(int, siginfo_t *, void *);
   unsigned long flags;
   void (*restorer)(void);
   uint64_t mask;
@@ -27,6 +29,7 @@ static struct kernel_action saved_action;
 static struct scc_stopped_thread *stopped;
 static int *signalled;
 static _Atomic uint32_t arrivals, parked, is_stopping;
+static bool sleepers_stay;
 
 struct scc_stopped_thread scc_describe_thread(uintptr_t sp) {
   struct scc_range own;
@@ -40,8 +43,20 @@ struct scc_stopped_thread scc_describe_thread(uintptr_t sp) {
   return thread;
 }
 
-static void park(int number) {
+void scc_let_sleepers_sleep(void) { sleepers_stay = true; }
+
+// SA_RESTART does not apply to calls such as poll and nanosleep.
+static bool has_cut_call_short(const ucontext_t *context) {
+  const greg_t *registers = context->uc_mcontext.gregs;
+  uint16_t instruction = 0;
+  return registers[REG_RAX] == -EINTR &&
+         scc_read_safely(&instruction, (uintptr_t)registers[REG_RIP] - 2, 2) &&
+         instruction == SYSCALL_INSTRUCTION;
+}
+
+static void park(int number, siginfo_t *info, void *context) {
   (void)number;
+  (void)info;
   if (!is_stopping)
     return;
   stopped[arrivals++] = scc_describe_thread((uintptr_t)__builtin_frame_address(0));
@@ -49,13 +64,18 @@ static void park(int number) {
   while (is_stopping)
     scc_syscall(SYS_futex, &is_stopping, FUTEX_WAIT_PRIVATE, 1, 0);
   parked--;
+  const uint64_t all_but_stop =
+      ~((uint64_t)1 << (STOP_SIGNAL - 1)); // There may be a second census.
+  while (sleepers_stay && has_cut_call_short(context))
+    scc_syscall(SYS_rt_sigsuspend, &all_but_stop, sizeof all_but_stop);
 }
 
 __attribute__((naked)) static void return_from_signal(void) {
   __asm__("mov $15, %rax; syscall"); // rt_sigreturn
 }
 
-// A main thread that has called pthread_exit stays listed, and can no longer take a signal.
+// A main thread that has called pthread_exit stays listed, and can no longer take a signal. Nor can
+// the workers that the kernel adds to a process for io_uring.
 static bool is_running(int thread) {
   char text[256] = {0};
   snprintf(text, sizeof text, "/proc/self/task/%d/stat", thread);
@@ -63,7 +83,8 @@ static bool is_running(int thread) {
   long length = scc_syscall(SYS_read, file, text, sizeof text);
   scc_syscall(SYS_close, file);
   const char *name_end = length > 0 ? memrchr(text, ')', (size_t)length) : 0;
-  return name_end && name_end[2] != 'Z' && name_end[2] != 'X';
+  return name_end && !memmem(text, (size_t)length, "(iou-", 5) && name_end[2] != 'Z' &&
+         name_end[2] != 'X';
 }
 
 // Signals the threads that are new, and returns how many are running, or -1.
@@ -103,7 +124,8 @@ const struct scc_stopped_thread *scc_stop_world(size_t *count) {
   *count = 0;
   if (__libc_single_threaded) // Needs no /proc.
     return stopped;
-  struct kernel_action action = {park, SA_RESTART | HAS_RESTORER, return_from_signal, UINT64_MAX};
+  struct kernel_action action = {park, SA_SIGINFO | SA_RESTART | HAS_RESTORER, return_from_signal,
+                                 UINT64_MAX};
   scc_syscall(SYS_rt_sigaction, STOP_SIGNAL, &action, &saved_action, sizeof action.mask);
   arrivals = 0;
   is_stopping = 1;

@@ -17,4 +17,8 @@ struct scc_stopped_thread scc_describe_thread(uintptr_t sp);
 const struct scc_stopped_thread *scc_stop_world(size_t *count);
 void scc_resume_world(void);
 
+// For a process that is ending: a thread that we wake from poll or sleep would take it for a real
+// signal, and might complain or give up. From here on, it does not return from that call.
+void scc_let_sleepers_sleep(void);
+
 #endif

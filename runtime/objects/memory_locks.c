@@ -1,6 +1,7 @@
 #include "memory_locks.h"
 
 #include "registry.h"
+#include "shared/notices.h"
 #include "shared/shadow.h"
 
 #include <fcntl.h>
@@ -111,8 +112,9 @@ static long lock_all(int flags) {
     return -EPERM;
   struct survey survey = {.lock_flag = flags & MCL_ONFAULT ? MLOCK_ONFAULT : 0};
   if ((flags & MCL_CURRENT) && !for_each_mapping(visit_programs_part, &survey))
-    scc_warn("mlockall leaves the memory that is already mapped unlocked, since /proc/self/maps "
-             "cannot be read; mount /proc, or call it earlier");
+    SCC_SAY("warning: mlockall leaves the memory that is already mapped unlocked, since "
+            "/proc/self/maps "
+            "cannot be read; mount /proc, or call it earlier");
   if (survey.size > limit)
     return -ENOMEM;
   // A call without MCL_FUTURE cancels an earlier one's.

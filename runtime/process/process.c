@@ -18,7 +18,7 @@
 // These are absent under -fscc-heap=system.
 #pragma weak scc_heap_lock
 #pragma weak scc_decide_heap_role
-#pragma weak scc_check_leaks_finally
+#pragma weak scc_check_leaks_at_exit
 
 const bool scc_has_process_part = true;
 
@@ -49,8 +49,8 @@ static void at_exit(void *unused) {
   (void)unused;
   if (scc_lock(&scc_unforked.report)) // Another thread may be in the middle of one.
     scc_unlock(&scc_unforked.report);
-  if (scc_control.options.leak_check_at_exit && scc_check_leaks_finally)
-    scc_check_leaks_finally();
+  if (scc_check_leaks_at_exit)
+    scc_check_leaks_at_exit();
   if (scc_unforked.errors_survived && scc_control.options.exitcode)
     exit((int)scc_control.options.exitcode);
 }
