@@ -17,7 +17,7 @@
 
 __attribute__((weak)) SCC_EXPORT int __lsan_is_turned_off(void);
 __attribute__((weak)) SCC_EXPORT const char *__lsan_default_suppressions(void);
-__attribute__((weak)) SCC_EXPORT int LLVMFuzzerRunDriver(void);
+__attribute__((weak)) SCC_EXPORT int run_libfuzzer(void) __asm__("LLVMFuzzerRunDriver");
 
 // See process/process.c.
 const void *const scc_pull_in_heap[] = {(const void *)scc_malloc_is_ours,
@@ -180,8 +180,8 @@ bool scc_report_leaks(void) { return check(true); }
 void scc_check_leaks_finally(void) {
   static atomic_flag done = ATOMIC_FLAG_INIT;
   const struct scc_options *options = &scc_control.options;
-  bool is_error = !options->poses_as_asan || scc_was_given(options, &options->detect_leaks) ||
-                  LLVMFuzzerRunDriver;
+  bool is_error =
+      !options->poses_as_asan || scc_was_given(options, &options->detect_leaks) || run_libfuzzer;
   if (atomic_flag_test_and_set(&done) || !check(is_error) || !is_error || !options->exitcode)
     return;
   fcloseall(); // Flushes as exit does, without waiting for a thread that is reading a stream.

@@ -69,8 +69,10 @@ static void *map_with_hole(size_t size, int protection, int flags, int file, off
   return (void *)start;
 }
 
-static void *map(__typeof__(mmap) *wrapper, const struct scc_frame *site, void *address,
-                 size_t size, int protection, int flags, int file, off_t offset) {
+typedef void *mmap_function(void *, size_t, int, int, int, off_t);
+
+static void *map(mmap_function *wrapper, const struct scc_frame *site, void *address, size_t size,
+                 int protection, int flags, int file, off_t offset) {
   __scc_init();
   if ((flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) == MAP_FIXED &&
       refuses("mmap with MAP_FIXED", address, size))
