@@ -26,7 +26,8 @@ static bool has_layout(size_t style) { return style & (SCC_LIBSTDCXX_STRING | SC
 void scc_check_cxx_text(const struct scc_site *site, struct scc_pointer string, size_t style) {
   if (!string.address || !has_layout(style))
     return;
-  scc_check_bytes(site, string, (style & SCC_LIBCXX_STRING ? 3 : 4) * sizeof(size_t), SCC_READ);
+  // libc++ may poison the unused part of a short string.
+  scc_check_bytes(site, string, style & SCC_LIBCXX_STRING ? 1 : 4 * sizeof(size_t), SCC_READ);
   struct text text = text_of(string.address, style);
   // They are in a block of their own, so the first tells whether all are still there.
   if (!text.is_inside)

@@ -4,6 +4,8 @@
 #include "formats.h"
 #include "watch.h"
 
+#include "objects/locals.h"
+
 #include <string.h>
 
 enum { MOST_STORES = 40, LONGEST_FORMAT = 288 };
@@ -18,7 +20,7 @@ struct scan {
   const char *format;
   size_t count;
   struct store stores[MOST_STORES];
-  // The format, up to `copied`, with widths put in. See scc_safer_limit.
+  // The format, up to `copied`, with widths put in. See safer_width.
   size_t copied, length;
   char safer_format[LONGEST_FORMAT];
 };
@@ -60,7 +62,7 @@ static bool read_conversion(struct scc_format *format, struct conversion *c) {
   c->allocates = scc_accept(format, 'm');
   c->length = scc_read_length(format);
   c->letter = scc_peek(format);
-  if (!scc_is_one_of(c->letter, "bdiouxXneEfFgGaAsScC[p"))
+  if (!scc_is_one_of(c->letter, "sdfu[cxngeioXEFGaASCpb"))
     return false;
   format->at++;
   if (c->letter == '[')
@@ -86,10 +88,27 @@ static void watch_store(const struct scc_site *site, struct store *store, struct
   } else if (scc_is_one_of(c->letter, "eEfFgGaA")) {
     size = c->length == SCC_LONG_DOUBLE ? extended_precision : scc_max(c->length, sizeof(float));
   }
-  scc_begin_watch(site, &store->watch, p, limit, size, SCC_WRITE);
+  store->watch = scc_plain_watch(p, limit, size, SCC_WRITE);
   // `%8c` stores fewer characters if the input ends, but only a tripwire can tell.
-  if (store->count == 1 && store->watch.room == SIZE_MAX)
-    store->count = (int32_t)limit;
+  if (store->count == 1 && limit > 1) {
+    scc_begin_watch(site, &store->watch, p, limit, size, SCC_WRITE);
+    store->count = store->watch.room == SIZE_MAX ? (int32_t)limit : 1;
+  }
+}
+
+// A width for a string that goes into a local, or else 0. It changes nothing for a string that fits,
+// and ends an overflow before that wipes the thread's own data, after which scanf might never return.
+static size_t safer_width(const struct scc_site *site, const struct store *store) {
+  // Confirming the local would take too long. The slack is for one that a longjmp has left behind.
+  const size_t slack = 512, farthest_local = (size_t)1 << 26;
+  uintptr_t address = (uintptr_t)store->watch.buffer.address;
+  struct scc_object local;
+  if (store->count != SCC_UP_TO_TERMINATOR || address - site->frame.sp > farthest_local ||
+      !scc_find_local(address, &local) || !scc_is_live(&local) || !scc_contains(&local, address) ||
+      local.start < site->frame.sp || scc_header_of(local.start)->cookie != (int64_t)~local.owner)
+    return 0;
+  size_t width = scc_end_of(&local) - address + slack;
+  return width < store->watch.limit - 1 ? width / store->watch.element_size : 0;
 }
 
 // Adds the format up to `end` to its safer copy, and then `width` unless that is 0.
@@ -119,9 +138,9 @@ static void watch_scan(const struct scc_site *site, struct scan *scan, const voi
     const void *p = argument_at(arguments, c.position ? c.position : next++);
     watch_store(site, store, scc_with_base(bases, p), &c);
     scan->count += !scc_surely_fits(store->watch.buffer, store->watch.limit);
-    size_t limit = scc_safer_limit(&store->watch);
-    if (limit && limit < INT32_MAX && !(format.style & SCC_WIDE)) {
-      copy_format(scan, c.width_start, limit - 1);
+    size_t width = format.style & SCC_WIDE ? 0 : safer_width(site, store);
+    if (width) {
+      copy_format(scan, c.width_start, width);
       scan->copied = c.width_end;
     }
   }

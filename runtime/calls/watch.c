@@ -47,8 +47,7 @@ static bool lay_tripwire(const struct scc_site *site, uintptr_t address, size_t 
 
 void scc_begin_watch(const struct scc_site *site, struct scc_watch *watch,
                      struct scc_pointer buffer, size_t limit, size_t element_size, unsigned use) {
-  *watch = (struct scc_watch){buffer, scc_min(limit, SCC_ADDRESS_LIMIT) * element_size, SIZE_MAX,
-                              (uint32_t)element_size, (uint8_t)use};
+  *watch = scc_plain_watch(buffer, limit, element_size, use);
   if (scc_surely_fits(buffer, watch->limit)) {
     // Whoever receives what the call sends may free the buffer before the call returns.
     if (use == SCC_READ)
@@ -79,16 +78,6 @@ void scc_end_watch(const struct scc_site *site, const struct scc_watch *watch, s
   scc_check_bytes(site, watch->buffer, size, watch->use);
 }
 
-size_t scc_safer_limit(const struct scc_watch *watch) {
-  // inotify and signalfd refuse a buffer that is smaller than one record, and O_DIRECT one that is
-  // not made of whole sectors.
-  const size_t largest_record = 512, sector = 512;
-  if (watch->room == SIZE_MAX || watch->limit - watch->room <= largest_record ||
-      ((uintptr_t)watch->buffer.address | watch->room) % sector == 0)
-    return 0;
-  return (watch->room + TRIPWIRE_SIZE) / watch->element_size;
-}
-
 void __scc_libc_watch(const char *f, SCC_POINTER(p), size_t limit, size_t size, size_t use,
                       void *watch) {
   scc_begin_watch(SCC_SITE(f), watch, SCC_PAIR(p), limit, size, (unsigned)use);
@@ -98,9 +87,17 @@ void __scc_libc_watched(const char *f, size_t count, void *watch) {
   scc_end_watch(SCC_SITE(f), watch, count);
 }
 
+// Under the smaller limit a call does the same unless it overflows, and then it stops within the gap.
+// Left alone it might wipe the thread's own data, and never return.
 size_t __scc_libc_ceiling(void *watch) {
-  size_t limit = scc_safer_limit(watch);
-  return limit ? limit : INT64_MAX - 1;
+  const struct scc_watch *w = watch;
+  // inotify and signalfd refuse a buffer that is smaller than one record, and O_DIRECT one that is
+  // not made of whole sectors.
+  const size_t largest_record = 512, sector = 512;
+  if (w->room == SIZE_MAX || w->limit - w->room <= largest_record ||
+      ((uintptr_t)w->buffer.address | w->room) % sector == 0)
+    return INT64_MAX - 1;
+  return (w->room + TRIPWIRE_SIZE) / w->element_size;
 }
 
 size_t __scc_libc_lifted_bound(size_t bound, void *watch) {

@@ -16,15 +16,17 @@ struct scc_watch {
   uint8_t use;
 };
 
+// A watch without a tripwire, which goes by the count alone.
+static inline struct scc_watch scc_plain_watch(struct scc_pointer buffer, size_t limit,
+                                               size_t element_size, unsigned use) {
+  return (struct scc_watch){buffer, scc_min(limit, SCC_ADDRESS_LIMIT) * element_size, SIZE_MAX,
+                            (uint32_t)element_size, (uint8_t)use};
+}
+
 void scc_begin_watch(const struct scc_site *site, struct scc_watch *watch,
                      struct scc_pointer buffer, size_t limit, size_t element_size, unsigned use);
 
 // `count` is how many elements the call has surely touched, or SCC_UP_TO_TERMINATOR.
 void scc_end_watch(const struct scc_site *site, const struct scc_watch *watch, size_t count);
-
-// A smaller limit for the call, under which it does the same unless it overflows, and then stops
-// within the gap. Left alone it might wipe the thread's own data, and never return. 0 if the limit
-// should stay.
-size_t scc_safer_limit(const struct scc_watch *watch);
 
 #endif
