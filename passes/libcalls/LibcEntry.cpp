@@ -1,5 +1,6 @@
 #include "LibcEntry.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -73,7 +74,7 @@ private:
   void extent(Access &A);
   void clause();
   void lower(Access A);
-  void watch(const Access &A, std::vector<Expression> Before, std::vector<Expression> After);
+  void watch(const Access &A, std::vector<Expression> Before, ArrayRef<Expression> After);
   void shorten(const Expression &Limit, const Expression &Watch);
 
   struct Declaration {
@@ -333,7 +334,7 @@ void Parser::lower(Access A) {
   Parsed.Checks.push_back(C);
 }
 
-void Parser::watch(const Access &A, std::vector<Expression> Before, std::vector<Expression> After) {
+void Parser::watch(const Access &A, std::vector<Expression> Before, ArrayRef<Expression> After) {
   const Expression &Limit = *A.Limit; // NOLINT(bugprone-unchecked-optional-access)
   if (Capacity && A.Verb != "reads") {
     // The call is about to abort with a message that says less than a report.

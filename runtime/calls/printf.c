@@ -156,8 +156,9 @@ static size_t wide_characters_for(const wchar_t *text, size_t precision) {
   int error_number = errno;
   char bytes[MB_LEN_MAX];
   mbstate_t state = {0};
-  for (size_t written = 0; written < precision && count++ < room && text[count - 1];)
-    written += scc_min(wcrtomb(bytes, text[count - 1], &state), unbounded);
+  for (size_t written = 0; written < precision; count++)
+    written += count < room && text[count] ? scc_min(wcrtomb(bytes, text[count], &state), unbounded)
+                                           : precision;
   errno = error_number;
   return count;
 }

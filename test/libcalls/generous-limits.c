@@ -46,6 +46,7 @@ static void streams(void) {
   assert(!pipe(ends) && write(ends[1], "12345678", 8) == 8 && read(ends[0], line, plenty) == 8);
 }
 
+// NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): sscanf is what is tested.
 static void scans(void) {
   char word[4], rest[6], letters[2], *made;
   int number, used;
@@ -57,6 +58,7 @@ static void scans(void) {
   assert(sscanf("ab", "%8c", letters) == 1 && letters[1] == 'b');
   assert(sscanf("no", "%d %s", &number, (char *)exactly("", 0)) == 0);
 }
+// NOLINTEND(bugprone-unchecked-string-to-number-conversion)
 
 static void failures(void) {
   char *none = mmap(0, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), small[2];
@@ -66,7 +68,8 @@ static void failures(void) {
   assert(readv(zero, &(struct iovec){small, 2}, -1) == -1 && errno == EINVAL);
   assert(recvmsg(socket(AF_UNIX, SOCK_DGRAM, 0), (struct msghdr *)none, 0) == -1 &&
          errno == EFAULT);
-  assert(read(zero, kept = "constant", plenty) == -1 && errno == EFAULT);
+  kept = "constant";
+  assert(read(zero, kept, plenty) == -1 && errno == EFAULT);
   assert(read(-1, small, plenty) == -1 && errno == EBADF);
   assert(stat("", (struct stat *)exactly("", 1)) == -1 && errno == ENOENT);
   assert(waitpid(-1, (int *)exactly("", 1), WNOHANG) == -1 && errno == ECHILD);

@@ -61,7 +61,7 @@ static void *run(void *unused) { exit(load() <= 0); }
 
 int main(int argc, char **argv) {
   call = strdup(argv[2]);
-  size = (size_t)atol(argv[3]);
+  size = strtoul(argv[3], 0, 10);
   text = memset(calloc(size, 1), 'x', size - 1);
   file = memfd_create("text", 0);
   pwrite(file, text, size, 0);

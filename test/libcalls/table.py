@@ -115,7 +115,7 @@ def read_table(name: str) -> Table:
             table.headers += rest.split()
         elif word in ("size", "const"):
             definitions = table.sizes if word == "size" else table.constants
-            definitions.update(each.strip().rsplit(" ", 1) for each in rest.split(","))
+            definitions.update(re.findall(r"(\w[\w ]*) (\w+)", rest))
         elif line and not line.startswith("#"):
             table.entries.append(read_entry(line))
     return table

@@ -117,17 +117,19 @@ int main(int argc, char **argv) {
   stay_local();
   message_queue = msgget(IPC_PRIVATE, 0666);
   shared_segment = shmget(IPC_PRIVATE, PAGE, 0666);
-  int failures = 0, count = 0, spoiled = 0;
+  int failures = 0, count = 0, spoiled = 0, unsupported = 0;
   for (const struct call *call = calls; call->name; call++) {
     if (argc > 1 && !strstr(call->name, argv[1]))
       continue;
     count++;
     failures += !passes(call, GUARDED) + !passes(call, FITS);
+    unsupported += outcome->is_unsupported;
     for (int piece = 0, pieces = outcome->pieces; piece < pieces; piece++, spoiled++)
       failures += !passes(call, piece);
   }
   msgctl(message_queue, IPC_RMID, 0);
   shmctl(shared_segment, IPC_RMID, 0);
-  printf("%d calls, %d short buffers, %d failures\n", count, spoiled, failures);
+  printf("%d calls (%d unsupported here), %d short buffers, %d failures\n", count, unsupported,
+         spoiled, failures);
   return failures || !spoiled;
 }
