@@ -1,6 +1,7 @@
 #include "Accesses.h"
 
 #include "MaskedWords.h"
+#include "X86Intrinsics.h"
 #include "support/Runtime.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -146,22 +147,23 @@ void AccessLister::addIndexed(IntrinsicInst &Call, unsigned First, Type *Vector,
 }
 
 void AccessLister::listX86(IntrinsicInst &Call) {
-  StringRef Name = Call.getCalledFunction()->getName();
-  if (!Name.consume_front("llvm.x86."))
-    return;
   auto Operand = [&](unsigned Index) { return Call.getArgOperand(Index); };
-  if (Name.contains(".maskload."))
-    addMasked(Operand(0), Call.getType(), Operand(1), SCC_READ);
-  else if (Name.contains(".maskstore."))
-    addMasked(Operand(0), Operand(2)->getType(), Operand(1), SCC_WRITE);
-  else if (Name == "sse2.maskmov.dqu")
-    addMasked(Operand(2), Operand(0)->getType(), Operand(1), SCC_WRITE);
-  else if (Name.contains(".ldu.dq"))
-    add(Operand(0), sizeOf(Call.getType()), SCC_READ);
-  else if (Name.starts_with("avx2.gather.") || Name.starts_with("avx512.mask.gather"))
-    addIndexed(Call, 1, Call.getType(), Operand(3), SCC_READ);
-  else if (Name.starts_with("avx512.mask.scatter"))
-    addIndexed(Call, 0, Operand(3)->getType(), Operand(1), SCC_WRITE);
+  switch (classifyX86(Call.getIntrinsicID())) {
+  case X86Access::MaskedLoad:
+    return addMasked(Operand(0), Call.getType(), Operand(1), SCC_READ);
+  case X86Access::MaskedStore:
+    return addMasked(Operand(0), Operand(2)->getType(), Operand(1), SCC_WRITE);
+  case X86Access::MaskedByteStore:
+    return addMasked(Operand(2), Operand(0)->getType(), Operand(1), SCC_WRITE);
+  case X86Access::UnalignedLoad:
+    return add(Operand(0), sizeOf(Call.getType()), SCC_READ);
+  case X86Access::Gather:
+    return addIndexed(Call, 1, Call.getType(), Operand(3), SCC_READ);
+  case X86Access::Scatter:
+    return addIndexed(Call, 0, Operand(3)->getType(), Operand(1), SCC_WRITE);
+  case X86Access::None:
+    return;
+  }
 }
 
 void AccessLister::listIntrinsic(IntrinsicInst &Call) {

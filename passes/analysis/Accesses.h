@@ -1,4 +1,5 @@
-// Lists what an instruction does with addresses.
+// Lists what an instruction does with addresses. A load is one read, a memcpy is a read and a write,
+// and a gather is a read for each lane. `store ptr %p, ptr %q` writes at %q, and lets %p escape.
 #ifndef SCC_PASSES_ACCESSES_H
 #define SCC_PASSES_ACCESSES_H
 

@@ -36,7 +36,7 @@ Value *scc::stepBack(Value *V) {
     Value *From = Step->getPointerOperand();
     const bool FromNothing =
         isa<ConstantData>(From) || (isa<ConstantExpr>(From) && !isa<GEPOperator>(From));
-    return isMarkedAsLocal(V) || FromNothing ? nullptr : From;
+    return isLocalStart(V) || FromNothing ? nullptr : From;
   }
   if (auto *Freeze = dyn_cast<FreezeInst>(V))
     return Freeze->getOperand(0);
@@ -200,7 +200,7 @@ void BaseFinder::resolveComponent(ArrayRef<Instruction *> Component) {
 Value *BaseFinder::mergeBases(Instruction &Merge) {
   if (all_of(choicesOf(Merge), [&](Value *Choice) { return lookUp(Choice) == Choice; }))
     return &Merge;
-  Instruction *Merged = markAsOurs(Merge.clone());
+  Instruction *Merged = makeOurs(Merge.clone());
   for (Use &Choice : choicesOf(*Merged))
     Choice.set(lookUp(Choice));
   Merged->insertBefore(Merge.getIterator());

@@ -1,9 +1,13 @@
 // Finds the pointer that an address was computed from: its base.
 //
-// Address arithmetic is stripped back to a load, an argument, a call, a local or a global. Where
-// pointers with different bases merge, the bases merge beside them; but in a cycle that would cost a
-// register through a loop, so there the merged pointer is itself the base. Unoptimised code keeps
-// pointers in variables, and each of those gets a companion that holds the base.
+// Address arithmetic is stripped back to a load, an argument, a call, a local or a global:
+//
+//   &a[i].x                             a
+//   c ? a + i : b + j                   c ? a : b, a select that is added beside the first
+//   p = a; while (...) p++;             a
+//   p = a; while (...) p = c ? p + 1 : b;       p itself, as a second phi would cost a register
+//
+// Unoptimised code keeps pointers in variables, and each of those gets a companion that holds the base.
 #ifndef SCC_PASSES_BASES_H
 #define SCC_PASSES_BASES_H
 

@@ -1,5 +1,10 @@
 // Cuts a function into epochs: stretches in which no object can end. A check, or an end loaded from
-// the shadow, holds at every point that it dominates in its own epoch.
+// the shadow, holds at every point that it dominates in the same epoch.
+//
+//   p->a = 1;      checked
+//   p->a += 2;     the same epoch, so no check
+//   log("done");   a barrier: it may free p
+//   p->a = 3;      a new epoch, so checked again
 #ifndef SCC_PASSES_EPOCHS_H
 #define SCC_PASSES_EPOCHS_H
 

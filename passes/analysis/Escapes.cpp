@@ -1,5 +1,10 @@
-// A pointer escapes when it goes where its base cannot follow. If it has left its object by then,
-// the object must be marked, or indexing back into it would look like a jump.
+// A pointer escapes when it goes where its base cannot follow: into memory, a call or an integer.
+//
+//   table->by_year = counts - 1900;       ...       table->by_year[1984]++;
+//
+// The stored pointer may lie in some other object, so the later access would look like a jump out of
+// that one. Hence an escaping pointer is compared with its object too. If it has left, the runtime
+// marks the object, `counts`, and from then on allows accesses that reach it from outside.
 #include "Accesses.h"
 #include "Bases.h"
 #include "support/Options.h"
@@ -70,7 +75,7 @@ void scc::findEscapes(Instruction &I, BaseFinder &Bases, SmallVectorImpl<Access>
       Add(&I, Store->getValueOperand(), HandedOn);
   } else if (auto *Call = dyn_cast<CallBase>(&I)) {
     if (isa<IntrinsicInst>(Call) ? Call->getIntrinsicID() != Intrinsic::ptrmask
-                                 : Call->hasMetadata(HandledMetadata))
+                                 : Call->hasMetadata(NoEscapeMetadata))
       return;
     for (const Use &Argument : Call->args())
       if (const unsigned Index = Argument.getOperandNo(); !Call->isByValArgument(Index))

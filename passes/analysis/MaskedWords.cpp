@@ -342,7 +342,7 @@ void scc::exposeMaskedWords(Function &F) {
     Copies.push_back(Copy);
     for (User *U : to_vector(Variable->users())) {
       if (auto *Store = dyn_cast<StoreInst>(U))
-        Builder(markAsOurs(Store)).CreateStore(Store->getValueOperand(), Copy);
+        Builder(makeOurs(Store)).CreateStore(Store->getValueOperand(), Copy);
       else if (isa<LoadInst>(U))
         U->replaceUsesOfWith(Variable, Copy);
     }

@@ -16,7 +16,7 @@ using namespace scc;
 
 constexpr StringLiteral LocalMetadata = "scc.local";
 
-void scc::markAsLocal(Instruction &Start, std::optional<uint64_t> Size) {
+void scc::noteLocalStart(Instruction &Start, std::optional<uint64_t> Size) {
   LLVMContext &Context = Start.getContext();
   SmallVector<Metadata *, 1> Operands;
   if (Size)
@@ -24,7 +24,7 @@ void scc::markAsLocal(Instruction &Start, std::optional<uint64_t> Size) {
   Start.setMetadata(LocalMetadata, MDNode::get(Context, Operands));
 }
 
-bool scc::isMarkedAsLocal(const Value *V) {
+bool scc::isLocalStart(const Value *V) {
   const auto *I = dyn_cast<Instruction>(V);
   return I && isOurs(*I) && I->hasMetadata(LocalMetadata);
 }
@@ -56,7 +56,7 @@ static std::optional<KnownObject> knownGlobal(const GlobalValue &Global, const D
 }
 
 std::optional<KnownObject> scc::knownObject(const Value *Base, const DataLayout &Layout) {
-  if (isMarkedAsLocal(Base)) {
+  if (isLocalStart(Base)) {
     const MDNode *Node = cast<Instruction>(Base)->getMetadata(LocalMetadata);
     if (Node->getNumOperands() == 0)
       return std::nullopt;

@@ -1,4 +1,5 @@
 // The objects whose size the compiler knows, so that a comparison with a constant checks them.
+// For a local or global `int table[8]`, `table[i]` needs only `i < 8`, and no load from the shadow.
 #ifndef SCC_PASSES_OBJECTS_H
 #define SCC_PASSES_OBJECTS_H
 
@@ -35,8 +36,8 @@ bool isBareAddress(const llvm::Value *Base);
 
 /// Notes that \p Start is the address of a local inside its padding. Without a size, its accesses
 /// go by the shadow, which also knows its scope.
-void markAsLocal(llvm::Instruction &Start, std::optional<uint64_t> Size);
-bool isMarkedAsLocal(const llvm::Value *V);
+void noteLocalStart(llvm::Instruction &Start, std::optional<uint64_t> Size);
+bool isLocalStart(const llvm::Value *V);
 
 /// The base to give the runtime for a registered object that the compiler knows. One at its very
 /// start might belong to the memory before it, which this one cannot.

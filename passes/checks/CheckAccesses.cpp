@@ -72,7 +72,7 @@ static SmallVector<MemCpyInst *> findCopiesThatMayOverlap(Function &F, BaseFinde
     Value *To = Bases.baseOf(Copy->getRawDest());
     Value *From = Bases.baseOf(Copy->getRawSource());
     auto IsWhole = [](const Value *V) {
-      return isa<AllocaInst, GlobalValue>(V) || isMarkedAsLocal(V) || isNoAliasCall(V);
+      return isa<AllocaInst, GlobalValue>(V) || isLocalStart(V) || isNoAliasCall(V);
     };
     if (To == From ||
         !((IsWhole(To) && IsWhole(From)) || isa<AllocaInst>(To) || isa<AllocaInst>(From)))

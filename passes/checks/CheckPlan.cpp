@@ -76,7 +76,7 @@ private:
   void noteDereference(const Check &C);
   bool hasShadow(const Value *Base, const Instruction &Place, const BasicBlock *Here);
   void chooseEnd(Check &C);
-  Instruction *placeForRowLead(const Check &C) const;
+  Instruction *placeForLookAhead(const Check &C) const;
   Instruction *hoistedPlace(const Value *Base, Instruction *Place) const;
 
   Function &F;
@@ -210,21 +210,21 @@ void Planner::noteDereference(const Check &C) {
 
 /// Whether \p Base is known to be an address at \p Place, which dominates \p Here.
 bool Planner::hasShadow(const Value *Base, const Instruction &Place, const BasicBlock *Here) {
-  if (isa<GlobalValue>(Base) || isMarkedAsLocal(Base))
+  if (isa<GlobalValue>(Base) || isLocalStart(Base))
     return true;
   const Instruction *const *Access = Dereferenced.find(Base, Here);
   return Access && Dominators.dominates((*Access)->getParent(), Place.getParent());
 }
 
 /// Null unless a small loop takes its base from a table, and always the same element from that.
-Instruction *Planner::placeForRowLead(const Check &C) const {
+Instruction *Planner::placeForLookAhead(const Check &C) const {
   constexpr unsigned MostBlocks = 8;
   const Loop *L = Loops.getLoopFor(C.place()->getParent());
-  const auto *Row = dyn_cast<LoadInst>(C.Base);
-  const auto *Table = Row ? dyn_cast<GetElementPtrInst>(Row->getPointerOperand()) : nullptr;
+  const auto *Inner = dyn_cast<LoadInst>(C.Base);
+  const auto *Table = Inner ? dyn_cast<GetElementPtrInst>(Inner->getPointerOperand()) : nullptr;
   const auto *Element = dyn_cast<GetElementPtrInst>(C.Anchor);
   if (!L || L->getNumBlocks() > MostBlocks || !Table || !L->contains(Table) || !Element ||
-      Element->getPointerOperand() != Row || Element->getNumIndices() != 1 || !isExact(C) ||
+      Element->getPointerOperand() != Inner || Element->getNumIndices() != 1 || !isExact(C) ||
       F.hasOptNone())
     return nullptr;
   Instruction *Place = hoistedPlace(Element->getOperand(1), C.place());
@@ -246,9 +246,9 @@ void Planner::chooseEnd(Check &C) {
     Instruction *Place = F.hasOptNone() ? C.place() : hoistedPlace(C.Base, C.place());
     C.End = &Plan.Ends.emplace_back(C.Base, Place, !hasShadow(C.Base, *Place, Here));
     C.End->IsKept = Place != C.place();
-    C.End->RowLeadBefore = C.End->IsKept ? nullptr : placeForRowLead(C);
-    // Another check may start below the lead.
-    if (!C.End->RowLeadBefore)
+    C.End->LookAheadBefore = C.End->IsKept ? nullptr : placeForLookAhead(C);
+    // Another check may start below the address that is looked up.
+    if (!C.End->LookAheadBefore)
       Loaded.add(C.Base, Place->getParent(), {Now, C.End});
   }
 

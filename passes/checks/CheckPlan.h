@@ -1,4 +1,10 @@
 // Decides which checks a function needs, and where each gets its bound. Planning adds no blocks.
+//
+//   for (...) {                    the end of `a` is loaded from the shadow once, before the loop
+//     sum += a[i].x + a[i].y;      one comparison stands for both
+//     a[i].x = 0;                  none: these bytes have just passed
+//     counts[sum & 7]++;           none, if `counts` is a local array of 8
+//   }
 #ifndef SCC_PASSES_CHECKPLAN_H
 #define SCC_PASSES_CHECKPLAN_H
 
@@ -31,17 +37,18 @@ struct EndLoad {
   /// Set where a loop indexes from a new base each time round, as in `matrix[row][column]`. There is
   /// no settled end to carry on with then, so the end is looked up a few bytes into the row, which
   /// is inside even a one-based one. How far is worked out before this instruction.
-  llvm::Instruction *RowLeadBefore = nullptr;
+  llvm::Instruction *LookAheadBefore = nullptr;
   /// It is loaded ahead of its first check, or has more than one. Otherwise that check compares
   /// straight with the shadow.
   bool IsKept = false;
   // Set on emission.
-  llvm::Value *RowLead = nullptr;
+  llvm::Value *LookAhead = nullptr;
   /// The end less the bias, or the variable that holds that if it is carried.
   llvm::Value *Emitted = nullptr;
 };
 
-/// One comparison that stands for accesses at constant offsets from an anchor.
+/// One comparison that stands for accesses at constant offsets from one pointer, their anchor. For
+/// `a[i].x + a[i].y`, the base is `a` and the anchor is `a + i`.
 struct Check {
   struct Member {
     Access Of;

@@ -10,7 +10,7 @@ using namespace scc;
 Value *scc::currentEnd(Builder &B, const EndLoad &End) {
   if (!End.IsKept) {
     Value *Base = B.createAddress(End.Base);
-    return B.createShadowLoad(End.RowLead ? B.CreateAdd(Base, End.RowLead) : Base, End.Masked);
+    return B.createShadowLoad(End.LookAhead ? B.CreateAdd(Base, End.LookAhead) : Base, End.Masked);
   }
   return End.Carried ? B.CreateLoad(B.getInt64Ty(), End.Emitted) : End.Emitted;
 }

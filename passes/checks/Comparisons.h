@@ -1,4 +1,5 @@
 // The comparisons that checks make, whether they end in a branch or inside a piece of assembly.
+// A 4-byte access at `p` fails if `p + 4 > end`, or if `p < base` and the shadow has another end for p.
 #ifndef SCC_PASSES_COMPARISONS_H
 #define SCC_PASSES_COMPARISONS_H
 

@@ -1,4 +1,6 @@
-// Turns a plan into comparisons and slow-path calls.
+// Turns a plan into comparisons and slow-path calls. A check takes one of three forms: one piece of
+// assembly (FusedChecks.h), which most do; a branch to a cold block (ColdPath.h); or, in a function
+// with thousands of checks, a call that leaves even the comparison to the runtime.
 #include "CheckPlan.h"
 #include "Comparisons.h"
 #include "FusedChecks.h"
@@ -30,10 +32,10 @@ static Value *allObjectsHaveGaps(Builder &B) {
       B.getInt64Ty(), B.CreateIntToPtr(B.getInt64(SCC_POOLED_COUNT_ADDRESS), B.getPtrTy())));
 }
 
-/// The lead is no longer than a gap, so a base in one object never finds the next one's end. And the
+/// The look-ahead is no longer than a gap, so a base in one object never finds the next one's end. And the
 /// access starts at or beyond it, so it cannot start in the gap.
-static Value *emitRowLead(const Check &C) {
-  Builder B(C.End->RowLeadBefore);
+static Value *emitLookAhead(const Check &C) {
+  Builder B(C.End->LookAheadBefore);
   Value *Gap = B.CreateSelect(allObjectsHaveGaps(B), B.getInt64(SCC_MIN_GAP), B.getInt64(0));
   Value *Offset = emitGEPOffset(&B, C.place()->getDataLayout(), cast<User>(C.Anchor),
                                 /*NoAssumptions=*/true);
@@ -142,8 +144,8 @@ void scc::emitChecks(Function &F, CheckPlan &Plan) {
   for (EndLoad &End : Plan.Ends)
     emitEnd(End);
   for (const Check &C : Plan.Checks)
-    if (C.End && C.End->RowLeadBefore)
-      C.End->RowLead = emitRowLead(C);
+    if (C.End && C.End->LookAheadBefore)
+      C.End->LookAhead = emitLookAhead(C);
 
   // Splitting backwards moves each instruction once, where splitting forwards would be quadratic.
   for (const Check &C : reverse(Plan.Checks))

@@ -55,10 +55,6 @@ private:
 
 } // namespace
 
-static std::string entryOf(StringRef Granule) {
-  return (Twine(SCC_SHADOW_OFFSET) + "(," + Granule + ",8)").str();
-}
-
 static StringRef jumpFor(CmpInst::Predicate Test) {
   switch (Test) {
   case CmpInst::ICMP_EQ:
@@ -176,7 +172,7 @@ void Fuser::compareWithEndAtAddress() {
   const std::string Granule = newScratch();
   Code.add("lea " + Twine(C.Low) + "(" + Code.inRegister(C.Base) + "), " + Granule);
   Code.add(granuleCode(Granule, /*Masked=*/false));
-  jumpIfBeyond(entryOf(Granule), std::max<int64_t>(C.High, 0), Slow);
+  jumpIfBeyond(entryOperand(Granule), std::max<int64_t>(C.High, 0), Slow);
   goOutOfLine();
   passAnchorToSlowPath();
 }
@@ -187,7 +183,7 @@ void Fuser::retryBelowBase(StringRef End) {
   Code.add(Below + ":");
   Code.add("lea " + Twine(C.Low - HeldOffset) + "(" + Held + "), " + Entry);
   Code.add(granuleCode(Entry, /*Masked=*/true));
-  Code.add("mov " + entryOf(Entry) + ", " + Entry);
+  Code.add("mov " + entryOperand(Entry) + ", " + Entry);
   if (C.End->Bias)
     Code.add("sub $$" + Twine(C.End->Bias) + ", " + Entry);
   jumpIf(CmpInst::ICMP_EQ, Entry, End, Back);
@@ -199,13 +195,13 @@ void Fuser::compareWithEnd() {
   if (!Kept) {
     Granule = newScratch();
     const std::string Base = Code.inRegister(C.Base);
-    if (C.End->RowLead)
-      Code.add("lea (" + Base + "," + Code.inRegister(C.End->RowLead) + "), " + Granule);
+    if (C.End->LookAhead)
+      Code.add("lea (" + Base + "," + Code.inRegister(C.End->LookAhead) + "), " + Granule);
     else
       Code.add("mov " + Base + ", " + Granule);
     Code.add(granuleCode(Granule, C.End->Masked));
   }
-  auto End = [&] { return Kept ? Code.inRegister(Kept) : entryOf(Granule); };
+  auto End = [&] { return Kept ? Code.inRegister(Kept) : entryOperand(Granule); };
   if (C.HasSiblings) {
     jumpIf(isBeyond(B, C, Kept, C.End->Bias), Slow);
     Held = Code.inRegister(C.Anchor);

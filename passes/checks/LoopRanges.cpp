@@ -221,7 +221,7 @@ std::optional<CountedLoop> RangeFinder::tryLoop(Loop &L) {
     return std::nullopt;
 
   Counted.IsInRange = emitTest(Counted, Expander, Preheader->getTerminator());
-  for_each(Expander.getAllInsertedInstructions(), markAsOurs<Instruction>);
+  for_each(Expander.getAllInsertedInstructions(), makeOurs<Instruction>);
   return Counted;
 }
 

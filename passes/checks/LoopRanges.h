@@ -5,8 +5,9 @@
 //                                      else
 //                                        for (i = 0; i < n; i++) check(a + i), sum += a[i];
 //
-// A range that fails is no error: the loop may leave early, or its base may be biased. It only leads
-// to the copy with the exact checks, so a report is what it would have been.
+// A range that fails is no error: the loop may leave early, or its base may lie outside the array, as
+// a one-based array's does. It only leads to the copy with the exact checks, so a report is what it
+// would have been.
 #ifndef SCC_PASSES_LOOPRANGES_H
 #define SCC_PASSES_LOOPRANGES_H
 

@@ -1,4 +1,7 @@
 // Finds where the distance between two pointers becomes an offset, as in `p += new - old`.
+//
+// That is how programs move a pointer into a copy of its object, and the next access through `p`
+// would look like a jump. So if the two lie in different objects, the runtime marks both.
 #ifndef SCC_PASSES_REBASES_H
 #define SCC_PASSES_REBASES_H
 

@@ -1,4 +1,5 @@
 // Writes the module as our passes first see it and as they leave it, for -fscc-keep-bitcode.
+// For main.c the files are main.before.bc and main.after.bc.
 #include "support/Options.h"
 #include "support/Pipeline.h"
 

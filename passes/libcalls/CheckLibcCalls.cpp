@@ -50,7 +50,7 @@ static void checkDirectCall(LibraryCall &Each) {
   NumChecks += Each.Found.Checks.size();
   CallBase &Left = checkCall(Call, Each.Found, BaseOf);
   if (Each.Found.IsPrimitive) // What it is given does not escape.
-    Left.setMetadata(HandledMetadata, MDNode::get(Left.getContext(), {}));
+    setFlagMetadata(Left, NoEscapeMetadata);
 }
 
 /// Whether the call has the shape of a function in runtime/calls/indirect.c.

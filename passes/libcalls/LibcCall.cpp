@@ -41,7 +41,7 @@ static uint64_t knownRoom(const Value *Pointer, const DataLayout &Layout) {
     if (const auto Object = constantBound(Pointer, Layout, /*IsIndexed=*/true))
       return Offset.ule(Object->Size) ? Object->Size - Offset.getZExtValue() : 0;
     const auto *Step = dyn_cast<GEPOperator>(Pointer);
-    if (!Step || isMarkedAsLocal(Step) || !Step->accumulateConstantOffset(Layout, Offset))
+    if (!Step || isLocalStart(Step) || !Step->accumulateConstantOffset(Layout, Offset))
       return 0;
     Pointer = Step->getPointerOperand();
   }

@@ -157,7 +157,7 @@ static StringRef nameInSource(StringRef Name) {
 std::optional<Match> scc::libc::findMatch(const CallBase &Call) {
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (!Callee || !Callee->isDeclarationForLinker() || Callee->isIntrinsic() ||
-      Callee->hasFnAttribute(OwnAttribute))
+      Callee->hasFnAttribute(NamesakeAttribute))
     return std::nullopt;
   StringRef Name = GlobalValue::dropLLVMManglingEscape(Callee->getName());
   Match Found;

@@ -1,4 +1,4 @@
-// apply-exemptions: turns the front-end plugin's annotations and the ignore lists into the marks
+// apply-exemptions: turns the front-end plugin's annotations and the ignore lists into attributes
 // that the other passes honour. The annotations go, since they would keep dead code alive.
 //
 //   @llvm.global.annotations = [{@f, "scc.exempt"}, {@g, "scc.exempt"}]
@@ -31,7 +31,7 @@ namespace {
 /// What the front end said about one function or global.
 struct SourceFacts {
   bool Exempt = false;
-  bool IsOwn = false;
+  bool IsNamesake = false;
   bool IsConstructed = false;
   std::string File;
   std::string Class;
@@ -41,7 +41,7 @@ using FactTable = DenseMap<const Value *, SourceFacts>;
 
 } // namespace
 
-/// Returns false for an annotation that is the program's own.
+/// Returns false for an annotation that the program has written.
 static bool recordAnnotation(const Constant &Entry, FactTable &Table) {
   StringRef Text;
   StringRef File;
@@ -49,7 +49,7 @@ static bool recordAnnotation(const Constant &Entry, FactTable &Table) {
       !getConstantStringInfo(Entry.getOperand(2), File))
     return false;
   if (Text == annotation::Namesake) {
-    Table[Entry.getOperand(0)->stripPointerCasts()].IsOwn = true;
+    Table[Entry.getOperand(0)->stripPointerCasts()].IsNamesake = true;
     return true;
   }
   if (Text == annotation::Constructed) {
@@ -147,8 +147,8 @@ PreservedAnalyses ApplyExemptionsPass::run(Module &M, ModuleAnalysisManager & /*
     if (Object.getName().starts_with("llvm."))
       continue;
     const SourceFacts Facts = Table.lookup(&Object);
-    if (auto *F = dyn_cast<Function>(&Object); F && Facts.IsOwn && F->isDeclaration())
-      F->addFnAttr(OwnAttribute);
+    if (auto *F = dyn_cast<Function>(&Object); F && Facts.IsNamesake && F->isDeclaration())
+      F->addFnAttr(NamesakeAttribute);
     if (auto *Global = dyn_cast<GlobalVariable>(&Object);
         Global && (Facts.IsConstructed || isConstructedAtRunTime(*Global)))
       setConstructedAtRunTime(*Global,

@@ -28,13 +28,16 @@ using namespace scc;
 
 SCC_COUNTER(NumKept, "Accesses judged before the optimiser can delete them");
 
+/// On an access that this pass, which runs several times, has already put a call before.
+constexpr StringLiteral KeptMetadata = "scc.kept";
+
 using Overflows =
     function_ref<bool(const Access &, Value &Object, uint64_t ObjectSize, uint64_t Size)>;
 
 /// Judges the accesses of \p I to a named local or global that \p Test picks.
 static bool keepIf(Instruction &I, Overflows Test) {
   SmallVector<Access, 2> Accesses;
-  if (isa<LoadInst, StoreInst, MemIntrinsic>(I) && !I.hasMetadata(HandledMetadata))
+  if (isa<LoadInst, StoreInst, MemIntrinsic>(I) && !I.hasMetadata(KeptMetadata))
     findAccesses(I, Accesses);
   bool Kept = false;
   for (const Access &A : Accesses) {
@@ -49,7 +52,7 @@ static bool keepIf(Instruction &I, Overflows Test) {
     callRuntime(
         B, runtime::__scc_check_range,
         {createInnerBase(B, Base, Object->Size), A.Address, A.Size, B.getInt64(A.reportedUse())});
-    I.setMetadata(HandledMetadata, MDNode::get(I.getContext(), {}));
+    setFlagMetadata(I, KeptMetadata);
     Kept = true;
     ++NumKept;
   }

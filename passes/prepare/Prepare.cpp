@@ -4,6 +4,9 @@
 //
 // The attribute also stops the optimiser from inventing loads, which would be false alarms, and
 // from inlining exempt code into checked code.
+//
+// What the optimiser would blur: which loads are va_arg's, which pointers are self-relative
+// (SelfRelative.h) or freshly registered in a pool, and where new[] keeps its count.
 #include "SelfRelative.h"
 #include "analysis/MaskedWords.h"
 #include "support/Counter.h"
@@ -23,11 +26,7 @@ SCC_COUNTER(NumFunctions, "Functions chosen for checking");
 SCC_COUNTER(NumResolvers, "Ifunc resolvers left unchecked");
 SCC_COUNTER(NumSelfRelative, "Self-relative pointers made bases");
 
-static bool isEligible(const Function &F) {
-  return !F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
-         !F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) &&
-         !F.hasFnAttribute(SealedAttribute);
-}
+static bool isEligible(const Function &F) { return isOpen(F) && !isExempt(F); }
 
 /// A resolver may run before ours does, and may call checked functions.
 static void startRuntimeFromResolvers(Module &M) {
@@ -58,7 +57,7 @@ static void exemptVariadicArguments(Instruction &Area) {
       auto *I = cast<Instruction>(U);
       if (isOurs(*I) || !isa<LoadInst, GetElementPtrInst, PHINode>(I))
         continue;
-      markAsOurs(I);
+      makeOurs(I);
       if (!isa<LoadInst>(I))
         Pending.push_back(I);
     }

@@ -185,7 +185,7 @@ static unsigned detachAmong(Module &M, function_ref<bool(const Instruction &)> I
   SmallVector<Instruction *> Found;
   Matcher Search;
   for (Function &F : M)
-    if (F.hasFnAttribute(Attribute::SanitizeAddress) && !F.hasFnAttribute(SealedAttribute))
+    if (isOpen(F) && !isExempt(F))
       for (Instruction &I : instructions(F))
         if (I.getType() == PointerType::getUnqual(M.getContext()) && !isOurs(I) && IsCandidate(I) &&
             Search.isSelfRelative(I))

@@ -78,7 +78,7 @@ LocalUses scc::findUses(Value &Local) {
   return Uses;
 }
 
-uint64_t scc::leadFor(Align Alignment) {
+uint64_t scc::marginFor(Align Alignment) {
   return std::max<uint64_t>(Alignment.value(), SCC_GRANULE);
 }
 
@@ -130,9 +130,7 @@ SmallVector<Instruction *> scc::findExits(Function &F) {
   return Exits;
 }
 
-void scc::markAsEnding(Instruction &I) {
-  I.setMetadata(EndsObjectMetadata, MDNode::get(I.getContext(), {}));
-}
+void scc::noteEnding(Instruction &I) { setFlagMetadata(I, EndsObjectMetadata); }
 
 void scc::locateAtDeclaration(Builder &B, Value &Local) {
   DISubprogram *Function = B.GetInsertBlock()->getParent()->getSubprogram();

@@ -24,7 +24,7 @@ struct LocalUses {
 LocalUses findUses(llvm::Value &Local);
 
 /// The room before a local: its tag's granule, or more to keep its alignment.
-uint64_t leadFor(llvm::Align Alignment);
+uint64_t marginFor(llvm::Align Alignment);
 
 /// The address in \p Room, a new alloca, from which a local and what precedes it are laid out. Unless
 /// \p MayRealign lets the code generator align the frame, the alloca is enlarged and aligned by hand.
@@ -37,7 +37,7 @@ llvm::Value *createTag(Builder &B, llvm::StringRef Name, uint64_t Size = UINT64_
 llvm::SmallVector<llvm::Instruction *> findExits(llvm::Function &F);
 
 /// Notes that \p I ends a local, so that no check from before it is relied on.
-void markAsEnding(llvm::Instruction &I);
+void noteEnding(llvm::Instruction &I);
 
 /// Gives \p B the best location for the declaration of \p Local.
 void locateAtDeclaration(Builder &B, llvm::Value &Local);

@@ -21,8 +21,7 @@ SCC_COUNTER(NumMains, "Definitions of main that register their arguments");
 PreservedAnalyses RegArgvPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   Function *Main = M.getFunction("main");
   // An exempt main has checked callees too.
-  if (!Main || Main->isDeclaration() || Main->hasLocalLinkage() ||
-      Main->hasFnAttribute(Attribute::Naked) || Main->hasFnAttribute(SealedAttribute))
+  if (!Main || !isOpen(*Main) || Main->hasLocalLinkage())
     return PreservedAnalyses::all();
 
   LLVMContext &Context = M.getContext();

@@ -29,7 +29,7 @@ static void registerArgument(Argument &Parameter, const LocalUses &Uses) {
   Function &F = *Parameter.getParent();
   const uint64_t Size = Parameter.getPassPointeeByValueCopySize(F.getDataLayout());
   const Align Alignment = Parameter.getParamAlign().valueOrOne();
-  const uint64_t Lead = leadFor(Alignment);
+  const uint64_t Margin = marginFor(Alignment);
   const std::string Name = sourceName(Parameter);
 
   Builder B(gatherStaticAllocas(F));
@@ -43,14 +43,14 @@ static void registerArgument(Argument &Parameter, const LocalUses &Uses) {
     Copy = Frame.relocate(B, Parameter);
   } else {
     AllocaInst *Slot =
-        B.createSlot(ArrayType::get(B.getInt8Ty(), Lead + scc_padded_size(Size)), Name + ".room");
+        B.createSlot(ArrayType::get(B.getInt8Ty(), Margin + scc_padded_size(Size)), Name + ".room");
     Copy = cast<Instruction>(
-        B.CreatePtrAdd(alignRoom(B, *Slot, Align(Lead), MayRealign), B.getInt64(Lead)));
+        B.CreatePtrAdd(alignRoom(B, *Slot, Align(Margin), MayRealign), B.getInt64(Margin)));
   }
   Copy->setName(Name + ".copy");
-  markAsLocal(*Copy, Size);
+  noteLocalStart(*Copy, Size);
   Parameter.replaceAllUsesWith(Copy);
-  B.CreateMemCpy(Copy, Align(Lead), &Parameter, Alignment, Size);
+  B.CreateMemCpy(Copy, Align(Margin), &Parameter, Alignment, Size);
   Value *Tag = B.CreateIntToPtr(createTag(B, Name, Size), B.getPtrTy());
   callRuntime(B, runtime::pool_register_stack, {Tag, Copy, B.getInt64(Size)});
 
@@ -60,7 +60,7 @@ static void registerArgument(Argument &Parameter, const LocalUses &Uses) {
       Call->setTailCall(false);
   for (Instruction *Exit : findExits(F)) {
     B.SetInsertPoint(Exit);
-    markAsEnding(*callRuntime(B, runtime::pool_unregister_stack, {Tag, Copy}));
+    noteEnding(*callRuntime(B, runtime::pool_unregister_stack, {Tag, Copy}));
     Frame.release(B);
   }
   ++NumRegistered;

@@ -281,7 +281,7 @@ static PreservedAnalyses hookModule(Module &M, bool StandardAsPools) {
     Descriptions[&F] = Table.descriptionsOf(F);
   noteMatches(M, Table, Descriptions);
   for (Function &F : M) {
-    if (F.isDeclaration() || F.hasFnAttribute(SealedAttribute))
+    if (!isOpen(F))
       continue;
     const bool IsStandard = any_of(Descriptions.lookup(&F), [](const Allocator *Described) {
       return Described->isStandard();

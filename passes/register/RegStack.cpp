@@ -3,8 +3,9 @@
 //   %a = alloca [10 x i8]   becomes   %a.room = alloca [64 x i8], align 32
 //                                     %a = getelementptr i8, ptr %a.room, i64 32
 //
-// Where its scope begins, the first granule gets the tag and the cookie, and the others the local's
-// end. Where the scope ends they become dead, and the cookie goes when the function does. Scope
+// Where its scope begins, the shadow of the local gets its end. The granule before it, the margin,
+// gets a tag that says whose local it is, both in the shadow and in memory (see <scc/abi.h>). Where the
+// scope ends the entries become dead, and the copy in memory goes when the function returns. Scope
 // markers are removed, or the code generator would give a dead local's room to another. A VLA or an
 // `alloca` call goes through pool_register_stack.
 #include "DetachedFrame.h"
@@ -34,9 +35,8 @@ SCC_COUNTER(NumDynamic, "VLAs and allocas registered");
 SCC_COUNTER(NumUnregistered, "Locals that need no registering");
 
 static Value *entryAddress(Builder &B, Value *Granule) {
-  Value *Offset =
-      B.CreateLShr(B.createAddress(Granule), SCC_GRANULE_SHIFT - 3, "", /*isExact=*/true);
-  return B.CreateIntToPtr(B.CreateAdd(Offset, B.getInt64(SCC_SHADOW_OFFSET)), B.getPtrTy());
+  return B.createEntryAddress(
+      B.CreateLShr(B.createAddress(Granule), SCC_GRANULE_SHIFT - 3, "", /*isExact=*/true));
 }
 
 static Instruction *fillShadow(Builder &B, Value *Start, uint64_t Size, Value *Entry) {
@@ -74,7 +74,7 @@ static void beginScope(Builder &B, Value *Start, uint64_t Size, StringRef Name) 
 }
 
 static void endScope(Builder &B, Value *Start, uint64_t Size) {
-  markAsEnding(*fillShadow(B, Start, Size, B.getInt64(SCC_DEAD_LOCAL)));
+  noteEnding(*fillShadow(B, Start, Size, B.getInt64(SCC_DEAD_LOCAL)));
 }
 
 static void dropScopes(LocalUses &Uses) {
@@ -93,11 +93,11 @@ static void replaceLocal(AllocaInst &Old, Instruction *Start, LocalUses &Uses) {
 
 /// The new address of \p Local in \p Room, an alloca, where debuggers are told to look for it too.
 static Instruction *relocate(Builder &B, AllocaInst &Local, AllocaInst &Room, bool MayRealign) {
-  const uint64_t Lead = leadFor(Local.getAlign());
-  Value *Aligned = alignRoom(B, Room, Align(Lead), MayRealign);
+  const uint64_t Margin = marginFor(Local.getAlign());
+  Value *Aligned = alignRoom(B, Room, Align(Margin), MayRealign);
   DIBuilder Debug(*Local.getModule(), /*AllowUnresolved=*/false);
-  replaceDbgDeclare(&Local, Aligned, Debug, DIExpression::ApplyOffset, static_cast<int>(Lead));
-  return cast<Instruction>(B.CreatePtrAdd(Aligned, B.getInt64(Lead)));
+  replaceDbgDeclare(&Local, Aligned, Debug, DIExpression::ApplyOffset, static_cast<int>(Margin));
+  return cast<Instruction>(B.CreatePtrAdd(Aligned, B.getInt64(Margin)));
 }
 
 static uint64_t sizeOf(const AllocaInst &Local) {
@@ -111,12 +111,13 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
 
   Builder B(Prologue);
   B.SetCurrentDebugLocation({});
-  Type *Room = ArrayType::get(B.getInt8Ty(), leadFor(Local.getAlign()) + scc_padded_size(Size));
+  Type *Room = ArrayType::get(B.getInt8Ty(), marginFor(Local.getAlign()) + scc_padded_size(Size));
   Instruction *Start = Frame.holds(Local)
                            ? Frame.relocate(B, Local)
                            : relocate(B, Local, *B.createSlot(Room, Name + ".room"), MayRealign);
   // Only the shadow knows about scopes and poison.
-  markAsLocal(*Start, Uses.MayBeDead || options::ReplaceAsan ? std::nullopt : std::optional(Size));
+  noteLocalStart(*Start,
+                 Uses.MayBeDead || options::ReplaceAsan ? std::nullopt : std::optional(Size));
 
   SmallVector<Instruction *> Beginnings(Uses.Starts.begin(), Uses.Starts.end());
   if (Beginnings.empty())
@@ -147,7 +148,7 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
 }
 
 static void registerDynamic(AllocaInst &Local, LocalUses &Uses, bool MayRealign) {
-  const uint64_t Lead = leadFor(Local.getAlign());
+  const uint64_t Margin = marginFor(Local.getAlign());
   Builder B(&Local);
   locateAtDeclaration(B, Local);
   Value *Size =
@@ -157,10 +158,10 @@ static void registerDynamic(AllocaInst &Local, LocalUses &Uses, bool MayRealign)
   Value *Gap =
       B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateLShr(Size, 3), B.getInt64(SCC_MAX_GAP));
   Value *RoomSize =
-      B.CreateAdd(B.CreateAdd(Size, Gap), B.getInt64(Lead + SCC_MIN_GAP + SCC_GRANULE));
+      B.CreateAdd(B.CreateAdd(Size, Gap), B.getInt64(Margin + SCC_MIN_GAP + SCC_GRANULE));
   Instruction *Start =
       relocate(B, Local, *B.CreateAlloca(B.getInt8Ty(), RoomSize, "room"), MayRealign);
-  markAsLocal(*Start, std::nullopt);
+  noteLocalStart(*Start, std::nullopt);
   const std::string Name = Local.hasName() ? sourceName(Local) : "(alloca)";
   callRuntime(B, runtime::pool_register_stack,
               {B.CreateIntToPtr(createTag(B, Name), B.getPtrTy()), Start, Size});
@@ -173,7 +174,7 @@ static void releaseDynamicLocals(Function &F, ArrayRef<Instruction *> Exits,
                                  Instruction *Prologue) {
   auto ReleaseUpTo = [](Instruction *Place, Value *High) {
     Builder B(Place);
-    markAsEnding(*callRuntime(B, runtime::__scc_release_stack, {B.CreateStackSave(), High}));
+    noteEnding(*callRuntime(B, runtime::__scc_release_stack, {B.CreateStackSave(), High}));
   };
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<IntrinsicInst>(&I);

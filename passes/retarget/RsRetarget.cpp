@@ -9,7 +9,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/TargetParser/Triple.h"
@@ -72,17 +72,22 @@ static std::string findSignatureProblem(const Function &F) {
   return F.isDeclaration() ? findMangledProblem(F) : "";
 }
 
+static bool isForOneTarget(const IntrinsicInst &Call) {
+  return Call.getCalledFunction()->isTargetIntrinsic() ||
+         is_contained({Intrinsic::read_register, Intrinsic::read_volatile_register,
+                       Intrinsic::write_register},
+                      Call.getIntrinsicID());
+}
+
 static std::string findBodyProblem(const Function &F) {
   for (const Instruction &I : instructions(F)) {
     const auto *Call = dyn_cast<CallBase>(&I);
-    const StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
-    if (isa<VAArgInst>(I) || Callee.starts_with("llvm.va_"))
+    if (isa<VAArgInst, VAStartInst, VACopyInst, VAEndInst>(I))
       return "it uses a va_list";
     if (Call && Call->isInlineAsm())
       return "it uses inline assembly";
-    if (Callee.starts_with("llvm.aarch64.") || Callee.starts_with("llvm.arm.") ||
-        Callee.contains("_register"))
-      return "it uses the intrinsic '" + Callee.str() + "'";
+    if (const auto *Builtin = dyn_cast<IntrinsicInst>(&I); Builtin && isForOneTarget(*Builtin))
+      return "it uses the intrinsic '" + Builtin->getCalledFunction()->getName().str() + "'";
     if (!Call || !Call->getFunctionType()->isVarArg())
       continue;
     for (const Value *Extra : drop_begin(Call->args(), Call->getFunctionType()->getNumParams()))

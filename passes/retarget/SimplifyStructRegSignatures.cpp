@@ -11,6 +11,7 @@
 // so a hot call pays for a store and a load, and for no check or registration.
 #include "SimplifyStructRegSignatures.h"
 #include "support/Counter.h"
+#include "support/Runtime.h"
 #include "support/SignatureRewriter.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
@@ -38,11 +39,6 @@ static bool hasAggregateVararg(const CallBase &Call) {
 
 static void diagnose(const Instruction &I, const Twine &Message) {
   I.getContext().diagnose(DiagnosticInfoUnsupported(*I.getFunction(), Message, I.getDebugLoc()));
-}
-
-template <typename T> static T *unchecked(T *I) {
-  I->setNoSanitizeMetadata();
-  return I;
 }
 
 static SignatureRewriter simplified(FunctionType *Type, const DataLayout &Layout) {
@@ -107,7 +103,7 @@ void Simplifier::simplify(Function &Old) {
     BasicBlock &Entry = Pointer.getParent()->getEntryBlock();
     IRBuilder<> Builder(&Entry, Entry.begin());
     Builder.SetCurrentDebugLocation({});
-    LoadInst *Load = unchecked(Builder.CreateLoad(Value.getType(), &Pointer, Value.getName()));
+    LoadInst *Load = makeOurs(Builder.CreateLoad(Value.getType(), &Pointer, Value.getName()));
     Synthetic.insert(Load);
     return Load;
   };
@@ -120,7 +116,7 @@ void Simplifier::simplify(Function &Old) {
   for (BasicBlock &Block : F) {
     if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator())) {
       IRBuilder<> Builder(Return);
-      Synthetic.insert(unchecked(Builder.CreateStore(Return->getReturnValue(), F.getArg(0))));
+      Synthetic.insert(makeOurs(Builder.CreateStore(Return->getReturnValue(), F.getArg(0))));
       Builder.CreateRetVoid();
       Return->eraseFromParent();
     }
@@ -130,8 +126,8 @@ void Simplifier::simplify(Function &Old) {
 AllocaInst *Simplifier::temporary(Function &F, Type *T, unsigned Position) {
   AllocaInst *&Slot = Temporaries[{&F, T, Position}];
   if (!Slot)
-    Slot = unchecked(new AllocaInst(T, F.getDataLayout().getAllocaAddrSpace(), "aggregate",
-                                    F.getEntryBlock().begin()));
+    Slot = makeOurs(new AllocaInst(T, F.getDataLayout().getAllocaAddrSpace(), "aggregate",
+                                   F.getEntryBlock().begin()));
   return Slot;
 }
 
@@ -160,7 +156,7 @@ void Simplifier::simplify(CallBase &Old) {
     UsesFrame = true;
     AllocaInst *Slot = temporary(Caller, Argument ? Argument->getType() : Old.getType(), Position);
     if (Argument)
-      unchecked(Builder.CreateStore(Argument, Slot));
+      makeOurs(Builder.CreateStore(Argument, Slot));
     return Slot;
   };
   CallBase &New = simplified(Old.getFunctionType(), Caller.getDataLayout()).rewrite(Old, PointerTo);
@@ -180,7 +176,7 @@ void Simplifier::simplify(CallBase &Old) {
       auto *Invoke = dyn_cast<InvokeInst>(&New);
       Builder.SetInsertPoint(Invoke ? &Invoke->getNormalDest()->front() : &Old);
       Builder.SetCurrentDebugLocation(Old.getDebugLoc());
-      Result = unchecked(Builder.CreateLoad(Old.getType(), New.getArgOperand(0)));
+      Result = makeOurs(Builder.CreateLoad(Old.getType(), New.getArgOperand(0)));
     }
     Result->takeName(&Old);
     Old.replaceAllUsesWith(Result);

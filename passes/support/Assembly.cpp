@@ -9,14 +9,14 @@ using namespace scc;
 
 /// Outputs come first, so the inputs have no numbers until the code is complete. Until then a
 /// reference is this character and a digit.
-constexpr char InputMark = '#';
+constexpr char InputSigil = '#';
 
 std::string Assembly::inRegister(Value *V) {
   if (const auto *Cast = dyn_cast<PtrToIntInst>(V))
     V = Cast->getOperand(0);
   if (!is_contained(Inputs, V))
     Inputs.push_back(V);
-  return InputMark + itostr(find(Inputs, V) - Inputs.begin());
+  return InputSigil + itostr(find(Inputs, V) - Inputs.begin());
 }
 
 std::string Assembly::value(Value *V) {
@@ -39,7 +39,7 @@ void Assembly::returnOverRedZone() { add("sub $$" + Twine(-SCC_RED_ZONE) + ", %r
 Value *Assembly::emit(Builder &B) const {
   assert(Scratches + Inputs.size() <= 10);
   std::string Text = Code;
-  for (size_t At = 0; (At = Text.find(InputMark, At)) != std::string::npos;) {
+  for (size_t At = 0; (At = Text.find(InputSigil, At)) != std::string::npos;) {
     Text[At] = '$';
     Text[At + 1] = static_cast<char>(Text[At + 1] + Scratches);
   }

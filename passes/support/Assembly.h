@@ -1,4 +1,7 @@
 // Inline assembly that is put together along with its operands.
+//
+//   Code.add("push " + Code.value(Base));      // "push $0", with Base as an input
+//   Code.emit(B);
 #ifndef SCC_PASSES_ASSEMBLY_H
 #define SCC_PASSES_ASSEMBLY_H
 

@@ -1,4 +1,8 @@
 // A detour that is almost never taken, and that rejoins the code where it left.
+//
+//   ColdPath Path(Access);
+//   Path.enterIf(Path.hot().CreateICmpSGT(Reach, End));
+//   callRuntime(Path.cold(), ...);
 #ifndef SCC_PASSES_COLDPATH_H
 #define SCC_PASSES_COLDPATH_H
 

@@ -48,5 +48,5 @@ CallInst *scc::callEntryPoint(IRBuilderBase &B, const EntryPoint &Entry, ArrayRe
   Call->setCannotMerge();
   if (!(Entry.Facts & SCC_MAY_FREE))
     Call->addFnAttr(Attribute::get(Call->getContext(), HarmlessAttribute));
-  return markAsOurs(Call);
+  return makeOurs(Call);
 }

@@ -13,7 +13,7 @@
 
 namespace scc {
 
-/// On a call of ours that ends no object, but for the function's own locals (see markAsEnding). What
+/// On a call of ours that ends no object, but for the function's own locals (see noteEnding). What
 /// was checked before the call still holds after it.
 inline constexpr llvm::StringLiteral HarmlessAttribute = "scc-harmless";
 

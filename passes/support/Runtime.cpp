@@ -18,6 +18,11 @@ bool scc::isChecked(const Function &F) {
          !F.hasFnAttribute(SealedAttribute);
 }
 
+bool scc::isOpen(const Function &F) {
+  return !F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
+         !F.hasFnAttribute(SealedAttribute);
+}
+
 bool scc::isCxx(const Module &M) {
   return any_of(M, [](const Function &F) {
     return F.getName().starts_with("_Z") || F.getName().starts_with("_GLOBAL__");
@@ -26,13 +31,13 @@ bool scc::isCxx(const Module &M) {
 
 scc::Builder::Builder(Instruction *Place)
     : IRBuilder(Place->getContext(), ConstantFolder(),
-                IRBuilderCallbackInserter([](Instruction *I) { markAsOurs(I); })) {
+                IRBuilderCallbackInserter([](Instruction *I) { makeOurs(I); })) {
   SetInsertPoint(Place);
 }
 
 AllocaInst *scc::Builder::createSlot(Type *Type, const Twine &Name) {
   BasicBlock &Entry = GetInsertBlock()->getParent()->getEntryBlock();
-  return markAsOurs(new AllocaInst(Type, 0, Name, Entry.begin()));
+  return makeOurs(new AllocaInst(Type, 0, Name, Entry.begin()));
 }
 
 /// -masm=intel arrives as a private option of the back end, which only its assembler's rules reveal.
@@ -64,6 +69,10 @@ std::string scc::granuleCode(StringRef Register, bool Masked) {
   return Masked ? ("shl $$" + Twine(UnusedBits) + ", " + Register + "\n\t" + Shift).str() : Shift;
 }
 
+std::string scc::entryOperand(StringRef Register) {
+  return (Twine(SCC_SHADOW_OFFSET) + "(," + Register + ",8)").str();
+}
+
 /// Runs \p Code on a register that holds \p V. The optimiser knows nothing about the result.
 static Value *transform(IRBuilderBase &B, Value *V, StringRef Code, const Twine &Name) {
   auto *Type = FunctionType::get(V->getType(), {V->getType()}, false);
@@ -77,6 +86,11 @@ static Value *transform(IRBuilderBase &B, Value *V, StringRef Code, const Twine 
   return Call;
 }
 
+Value *scc::Builder::createEntryAddress(Value *Offset) {
+  // As a GEP, the shadow's address would take a register.
+  return CreateIntToPtr(CreateAdd(Offset, getInt64(SCC_SHADOW_OFFSET)), getPtrTy());
+}
+
 Value *scc::Builder::createShadowLoad(Value *Address, bool Masked) {
   if (Masked)
     Address = CreateFreeze(Address);
@@ -88,9 +102,7 @@ Value *scc::Builder::createShadowLoad(Value *Address, bool Masked) {
     Granule = CreateLShr(CreateShl(Address, UnusedBits), UnusedBits + SCC_GRANULE_SHIFT);
   else
     Granule = CreateLShr(Address, SCC_GRANULE_SHIFT);
-  // As a GEP, the offset would take a register.
-  Value *Entry = CreateAdd(CreateShl(Granule, 3), getInt64(SCC_SHADOW_OFFSET));
-  return CreateLoad(getInt64Ty(), CreateIntToPtr(Entry, getPtrTy()), "end");
+  return CreateLoad(getInt64Ty(), createEntryAddress(CreateShl(Granule, 3)), "end");
 }
 
 Value *scc::Builder::createOpaqueCopy(Value *Pointer) {
@@ -146,6 +158,10 @@ void scc::setConstructedAtRunTime(GlobalVariable &Global, bool IsSo) {
 void scc::exemptFunction(Function &F) {
   F.addFnAttr(Attribute::DisableSanitizerInstrumentation);
   F.removeFnAttr(Attribute::SanitizeAddress);
+}
+
+bool scc::isExempt(const Function &F) {
+  return F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation);
 }
 
 void scc::defineOnce(Module &M, StringRef Name, Constant *Value) {

@@ -1,4 +1,4 @@
-// How passes refer to the runtime, and how they tell checked code from their own additions.
+// How passes refer to the runtime, and how they tell checked code from what they have added.
 #ifndef SCC_PASSES_RUNTIME_H
 #define SCC_PASSES_RUNTIME_H
 
@@ -12,24 +12,27 @@ namespace scc {
 /// Whether \p F is a definition that `prepare` chose and that has not been instrumented yet.
 bool isChecked(const llvm::Function &F);
 
+/// Whether \p F has a body that a pass may still add to. It may be exempt from checks.
+bool isOpen(const llvm::Function &F);
+
 /// Goes by the names of its functions.
 bool isCxx(const llvm::Module &M);
 
-/// What `seal` leaves on a function that has been instrumented.
+/// What `seal` leaves on a function that has been instrumented. Stored bitcode has this spelling.
 inline constexpr llvm::StringLiteral SealedAttribute = "scc.handled";
 /// On a function whose source makes aligned vector reads, which may overhang their object.
 inline constexpr llvm::StringLiteral VectorReadsAttribute = "scc-vector-reads";
-/// On a declaration that is the program's own, whatever libc has by that name.
-inline constexpr llvm::StringLiteral OwnAttribute = "scc-own";
-/// On an instruction whose pointers an earlier pass has dealt with.
-inline constexpr llvm::StringLiteral HandledMetadata = "scc.handled";
+/// On a declaration of the program's that only shares its name with a function of libc's.
+inline constexpr llvm::StringLiteral NamesakeAttribute = "scc-own";
+/// On a library call whose check has seen its pointers, so that they do not escape.
+inline constexpr llvm::StringLiteral NoEscapeMetadata = "scc.no_escape";
 /// On the storage of a global, whose alias has the name and the true size.
 inline constexpr llvm::StringLiteral PaddedMetadata = "scc.padded";
 /// On an instruction of ours that ends a local.
 inline constexpr llvm::StringLiteral EndsObjectMetadata = "scc.ends";
 
 /// Keeps \p I from being checked, and the pointers that it uses from counting as escaped.
-template <typename InstructionT> InstructionT *markAsOurs(InstructionT *I) {
+template <typename InstructionT> InstructionT *makeOurs(InstructionT *I) {
   I->setNoSanitizeMetadata();
   return I;
 }
@@ -52,6 +55,8 @@ public:
   llvm::Value *createAddress(llvm::Value *Pointer, int64_t Offset = 0) {
     return createSum(CreatePtrToInt(Pointer, getInt64Ty()), Offset);
   }
+  /// The address that lies \p Offset bytes into the shadow.
+  llvm::Value *createEntryAddress(llvm::Value *Offset);
   /// \p Masked makes it safe for any bit pattern.
   llvm::Value *createShadowLoad(llvm::Value *Address, bool Masked);
   /// A copy of \p Pointer that the optimiser cannot trace, and that is therefore a base.
@@ -64,6 +69,8 @@ llvm::InlineAsm *createAssembly(llvm::FunctionType *Type, llvm::StringRef Code,
 
 /// Assembly that turns the address in \p Register into the number of its granule.
 std::string granuleCode(llvm::StringRef Register, bool Masked);
+/// The memory operand for the entry of the granule whose number is in \p Register.
+std::string entryOperand(llvm::StringRef Register);
 
 /// Moves the fixed-size allocas to the front of the entry block, which may then be split. Returns
 /// the instruction that follows them.
@@ -90,6 +97,7 @@ template <typename HolderT> void setFlagMetadata(HolderT &Holder, llvm::StringRe
 
 /// Keeps \p F from being checked.
 void exemptFunction(llvm::Function &F);
+bool isExempt(const llvm::Function &F);
 
 } // namespace scc
 

@@ -57,7 +57,7 @@ AttributeList SignatureRewriter::attributes(AttributeList Old, unsigned NumArgum
 }
 
 /// Tells a debugger not to call \p F, or read its result, by the source's prototype.
-static void markUncallable(Function &F) {
+static void declareUncallable(Function &F) {
   if (DISubprogram *Subprogram = F.getSubprogram();
       Subprogram && Subprogram->isDistinct() && Subprogram->getType())
     Subprogram->replaceType(
@@ -73,7 +73,7 @@ Function &SignatureRewriter::rewrite(Function &Old, Recover RecoverArgument) con
   New.copyMetadata(&Old, 0);
   New.takeName(&Old);
   New.splice(New.begin(), &Old);
-  markUncallable(New);
+  declareUncallable(New);
 
   for (auto [P, NewArgument] : zip_equal(Parameters, New.args())) {
     if (!P.OriginalIndex) {

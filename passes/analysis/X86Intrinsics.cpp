@@ -1,0 +1,101 @@
+#include "X86Intrinsics.h"
+
+#include "llvm/IR/IntrinsicsX86.h"
+
+using namespace llvm;
+
+scc::X86Access scc::classifyX86(Intrinsic::ID Kind) {
+  switch (Kind) {
+  case Intrinsic::x86_avx_maskload_pd:
+  case Intrinsic::x86_avx_maskload_pd_256:
+  case Intrinsic::x86_avx_maskload_ps:
+  case Intrinsic::x86_avx_maskload_ps_256:
+  case Intrinsic::x86_avx2_maskload_d:
+  case Intrinsic::x86_avx2_maskload_d_256:
+  case Intrinsic::x86_avx2_maskload_q:
+  case Intrinsic::x86_avx2_maskload_q_256:
+    return X86Access::MaskedLoad;
+  case Intrinsic::x86_avx_maskstore_pd:
+  case Intrinsic::x86_avx_maskstore_pd_256:
+  case Intrinsic::x86_avx_maskstore_ps:
+  case Intrinsic::x86_avx_maskstore_ps_256:
+  case Intrinsic::x86_avx2_maskstore_d:
+  case Intrinsic::x86_avx2_maskstore_d_256:
+  case Intrinsic::x86_avx2_maskstore_q:
+  case Intrinsic::x86_avx2_maskstore_q_256:
+    return X86Access::MaskedStore;
+  case Intrinsic::x86_sse2_maskmov_dqu:
+    return X86Access::MaskedByteStore;
+  case Intrinsic::x86_avx_ldu_dq_256:
+  case Intrinsic::x86_sse3_ldu_dq:
+    return X86Access::UnalignedLoad;
+  case Intrinsic::x86_avx2_gather_d_d:
+  case Intrinsic::x86_avx2_gather_d_d_256:
+  case Intrinsic::x86_avx2_gather_d_pd:
+  case Intrinsic::x86_avx2_gather_d_pd_256:
+  case Intrinsic::x86_avx2_gather_d_ps:
+  case Intrinsic::x86_avx2_gather_d_ps_256:
+  case Intrinsic::x86_avx2_gather_d_q:
+  case Intrinsic::x86_avx2_gather_d_q_256:
+  case Intrinsic::x86_avx2_gather_q_d:
+  case Intrinsic::x86_avx2_gather_q_d_256:
+  case Intrinsic::x86_avx2_gather_q_pd:
+  case Intrinsic::x86_avx2_gather_q_pd_256:
+  case Intrinsic::x86_avx2_gather_q_ps:
+  case Intrinsic::x86_avx2_gather_q_ps_256:
+  case Intrinsic::x86_avx2_gather_q_q:
+  case Intrinsic::x86_avx2_gather_q_q_256:
+  case Intrinsic::x86_avx512_mask_gather_dpd_512:
+  case Intrinsic::x86_avx512_mask_gather_dpi_512:
+  case Intrinsic::x86_avx512_mask_gather_dpq_512:
+  case Intrinsic::x86_avx512_mask_gather_dps_512:
+  case Intrinsic::x86_avx512_mask_gather_qpd_512:
+  case Intrinsic::x86_avx512_mask_gather_qpi_512:
+  case Intrinsic::x86_avx512_mask_gather_qpq_512:
+  case Intrinsic::x86_avx512_mask_gather_qps_512:
+  case Intrinsic::x86_avx512_mask_gather3div2_df:
+  case Intrinsic::x86_avx512_mask_gather3div2_di:
+  case Intrinsic::x86_avx512_mask_gather3div4_df:
+  case Intrinsic::x86_avx512_mask_gather3div4_di:
+  case Intrinsic::x86_avx512_mask_gather3div4_sf:
+  case Intrinsic::x86_avx512_mask_gather3div4_si:
+  case Intrinsic::x86_avx512_mask_gather3div8_sf:
+  case Intrinsic::x86_avx512_mask_gather3div8_si:
+  case Intrinsic::x86_avx512_mask_gather3siv2_df:
+  case Intrinsic::x86_avx512_mask_gather3siv2_di:
+  case Intrinsic::x86_avx512_mask_gather3siv4_df:
+  case Intrinsic::x86_avx512_mask_gather3siv4_di:
+  case Intrinsic::x86_avx512_mask_gather3siv4_sf:
+  case Intrinsic::x86_avx512_mask_gather3siv4_si:
+  case Intrinsic::x86_avx512_mask_gather3siv8_sf:
+  case Intrinsic::x86_avx512_mask_gather3siv8_si:
+    return X86Access::Gather;
+  case Intrinsic::x86_avx512_mask_scatter_dpd_512:
+  case Intrinsic::x86_avx512_mask_scatter_dpi_512:
+  case Intrinsic::x86_avx512_mask_scatter_dpq_512:
+  case Intrinsic::x86_avx512_mask_scatter_dps_512:
+  case Intrinsic::x86_avx512_mask_scatter_qpd_512:
+  case Intrinsic::x86_avx512_mask_scatter_qpi_512:
+  case Intrinsic::x86_avx512_mask_scatter_qpq_512:
+  case Intrinsic::x86_avx512_mask_scatter_qps_512:
+  case Intrinsic::x86_avx512_mask_scatterdiv2_df:
+  case Intrinsic::x86_avx512_mask_scatterdiv2_di:
+  case Intrinsic::x86_avx512_mask_scatterdiv4_df:
+  case Intrinsic::x86_avx512_mask_scatterdiv4_di:
+  case Intrinsic::x86_avx512_mask_scatterdiv4_sf:
+  case Intrinsic::x86_avx512_mask_scatterdiv4_si:
+  case Intrinsic::x86_avx512_mask_scatterdiv8_sf:
+  case Intrinsic::x86_avx512_mask_scatterdiv8_si:
+  case Intrinsic::x86_avx512_mask_scattersiv2_df:
+  case Intrinsic::x86_avx512_mask_scattersiv2_di:
+  case Intrinsic::x86_avx512_mask_scattersiv4_df:
+  case Intrinsic::x86_avx512_mask_scattersiv4_di:
+  case Intrinsic::x86_avx512_mask_scattersiv4_sf:
+  case Intrinsic::x86_avx512_mask_scattersiv4_si:
+  case Intrinsic::x86_avx512_mask_scattersiv8_sf:
+  case Intrinsic::x86_avx512_mask_scattersiv8_si:
+    return X86Access::Scatter;
+  default:
+    return X86Access::None;
+  }
+}
