@@ -7,6 +7,6 @@ endif()
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_sources} ../runtime/check/decide.c
   ../runtime/report/suppression_syntax.c
-  ../runtime/start/option_table.c ../tools/report/Findings.cpp)
-target_include_directories(unit-tests PRIVATE ../runtime ../runtime/include ../tools/report)
-target_link_libraries(unit-tests PRIVATE scc-planner doctest::doctest scc-warnings)
+  ../runtime/start/option_table.c)
+target_include_directories(unit-tests PRIVATE ../runtime ../runtime/include)
+target_link_libraries(unit-tests PRIVATE scc-log-reader scc-planner doctest::doctest scc-warnings)

@@ -1,106 +1,144 @@
 #include "Findings.h"
 
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/LineIterator.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace scc::report;
 
-/// Reads `FILE:LINE` or `FILE:LINE:COLUMN`.
-static Location parsePosition(StringRef Text, StringRef Function) {
-  Location Where{.File = "", .Function = Function.str()};
-  SmallVector<unsigned, 2> Numbers;
-  for (unsigned Number = 0;
-       Numbers.size() < 2 && !Text.rsplit(':').second.getAsInteger(10, Number);) {
-    Numbers.insert(Numbers.begin(), Number);
-    Text = Text.rsplit(':').first;
+constexpr StringLiteral Leak = "memory-leak";
+
+static bool isFrame(StringRef Line) {
+  const auto [Number, Rest] = Line.ltrim().split(' ');
+  return Number.starts_with("#") && Rest.starts_with("0x");
+}
+
+static bool startsLeak(StringRef Line) {
+  return Line.ltrim().starts_with("Direct leak") || Line.ltrim().starts_with("Indirect leak");
+}
+
+/// What follows \p Start in the first line that begins with it.
+static StringRef after(StringRef Start, ArrayRef<std::string> Lines) {
+  for (StringRef Line : Lines)
+    if (Line = Line.ltrim(); Line.consume_front(Start))
+      return Line;
+  return {};
+}
+
+static StringRef weaknessIn(ArrayRef<std::string> Lines) {
+  const auto *Found = find_if(Lines, [](StringRef L) { return L.ltrim().starts_with("CWE-"); });
+  return Found == Lines.end() ? "" : StringRef(*Found).ltrim().split(':').first;
+}
+
+static StringRef explanationIn(ArrayRef<std::string> Lines) {
+  if (StringRef Message = StringRef(Lines.front()).split(": runtime error: ").second;
+      !Message.empty())
+    return Message;
+  const auto *Found = find_if(Lines, [](StringRef L) { return L.ltrim().starts_with("The "); });
+  return Found == Lines.end() ? "" : StringRef(*Found).ltrim();
+}
+
+/// All frames go into \p Frames. Returns how many belong to the first stack.
+static size_t parseStacks(ArrayRef<std::string> Lines, std::vector<Location> &Frames) {
+  size_t InFirst = 0;
+  for (const StringRef Line : make_filter_range(Lines, isFrame)) {
+    if (!InFirst && Line.ltrim().starts_with("#0 "))
+      InFirst = Frames.size();
+    Frames.push_back(parseFrame(Line));
   }
-  if (!Numbers.empty())
-    Where = {Text.str(), Numbers.front(), Numbers.size() == 2 ? Numbers.back() : 0, Function.str()};
-  return Where;
+  return InFirst ? InFirst : Frames.size();
 }
 
-/// Reads `#0 0x1234 in FUNCTION POSITION`. Both may hold spaces, but a path tends to be absolute.
-static Location parseFrame(StringRef Line) {
-  const StringRef Rest = Line.split(" in ").second;
-  const size_t Split = Rest.contains(" /") ? Rest.find(" /") : Rest.rfind(' ');
-  return parsePosition(Rest.substr(Split + 1), Rest.take_front(Split));
+static std::string describe(const Location &Where) {
+  const StringRef File = Where.File.empty() ? Where.Module : Where.File;
+  return (File.empty() ? "(no place)" : File.str()) + (Where.Line ? ":" + utostr(Where.Line) : "") +
+         (Where.Function.empty() ? "" : " in " + Where.Function.str());
 }
 
-static void takeLine(StringRef Line, Finding &F, bool &InFirstStack) {
-  F.Text += (Line + "\n").str();
-  if (Line.ltrim().starts_with("#") && Line.starts_with(" ")) {
-    InFirstStack |= F.Stack.empty();
-    if (InFirstStack)
-      F.Stack.push_back(parseFrame(Line));
+void Findings::add(ArrayRef<std::string> Report) {
+  const StringRef Title = StringRef(Report.front()).split("Sanitizer: ").second;
+  if (Title.starts_with("detected memory leaks"))
+    return addLeaks(Report);
+
+  const auto [Kind, Place] = after("SUMMARY: ", Report).split("Sanitizer: ").second.split(' ');
+  Finding F{.Kind = Title.empty() ? Kind : Title.split(' ').first.rtrim(':'),
+            .Place = Place.trim(),
+            .At = parsePlace(Place.trim()),
+            .Stack = {},
+            .Weakness = weaknessIn(Report),
+            .Explanation = explanationIn(Report)};
+  const size_t InFirst = parseStacks(Report, F.Stack);
+  // Where the object was made is better than no file at all.
+  const Location *Nearest = nearestOf(ArrayRef(F.Stack).take_front(InFirst));
+  const bool HasNoFile = F.At.File.empty() && (!Nearest || Nearest->File.empty());
+  if (HasNoFile)
+    Nearest = nearestOf(F.Stack);
+  const bool IsBetter = Nearest && (F.Place.empty() || nearnessOf(*Nearest) < nearnessOf(F.At));
+  if (IsBetter)
+    F.At = *Nearest;
+  F.Stack.resize(InFirst);
+
+  // The same fault in a library is another bug for each of its callers.
+  const std::string Identity = F.Place.str() + (IsBetter ? " from " + describe(F.At) : "");
+  const std::string Shown = F.Place.empty() ? describe(F.At) : HasNoFile ? F.Place.str() : Identity;
+  F.Place = Shown;
+  count(std::move(F), Identity, Report);
+}
+
+void Findings::addLeaks(ArrayRef<std::string> Report) {
+  const auto *Start = find_if(Report, startsLeak);
+  if (Start == Report.end()) // It was cut short.
+    Start = Report.begin();
+  const StringRef Weakness = weaknessIn(Report);
+  while (Start != Report.end()) {
+    const auto *Next = std::find_if(Start + 1, Report.end(), startsLeak);
+    const auto *End = std::find_if(Start + 1, Next, [](StringRef L) { return L.trim().empty(); });
+    Finding F{Leak, {},       {},
+              {},   Weakness, StringRef(*Start).split(" allocated from:").first.ltrim()};
+    parseStacks({Start, End}, F.Stack);
+    if (const Location *Nearest = nearestOf(F.Stack))
+      F.At = *Nearest;
+    const std::string Place = describe(F.At);
+    F.Place = Place;
+
+    // Leaks through one xmalloc differ further out.
+    std::string Identity;
+    for (const auto &[Frame, Line] : zip(F.Stack, make_filter_range(ArrayRef(Start, End), isFrame)))
+      Identity += Frame.Line ? describe(Frame) : StringRef(Line).rsplit(" (").second.str();
+    std::vector<std::string> Text(Start, End);
+    if (Start != Report.begin())
+      Text.insert(Text.begin(), Report.front());
+    Text.push_back(("SUMMARY: " + Leak + " " + Place).str());
+    count(std::move(F), Identity, Text);
+    Start = Next;
+  }
+}
+
+void Findings::keep(Location &Where) {
+  for (StringRef *Text : {&Where.File, &Where.Function, &Where.Module})
+    *Text = Texts.save(*Text);
+}
+
+void Findings::count(Finding F, StringRef Identity, ArrayRef<std::string> Text) {
+  const XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef((F.Kind + " " + Identity).str()));
+  const auto [Known, IsNew] = Numbers.try_emplace({Hash.low64, Hash.high64}, All.size());
+  if (!IsNew) {
+    ++All[Known->second].Count;
     return;
   }
-  InFirstStack &= Line.starts_with(" ");
-  if (F.Explanation.empty() && (Line.starts_with("The ") || Line.starts_with("Direct leak")))
-    F.Explanation = Line.split(" allocated from:").first;
-  else if (Line.starts_with("CWE-"))
-    F.Weakness = Line.split(':').first;
-  else if (Line.starts_with("SUMMARY: ") && F.Kind != "memory-leak")
-    F.Place = Line.split("Sanitizer: ").second.split(' ').second;
+  Transcript << '\n' << join(Text, "\n") << '\n';
+  for (StringRef *Part : {&F.Kind, &F.Place, &F.Weakness, &F.Explanation})
+    *Part = Texts.save(*Part);
+  keep(F.At);
+  for (Location &Frame : F.Stack)
+    keep(Frame);
+  F.Stack.shrink_to_fit();
+  All.push_back(std::move(F));
 }
 
-static void addFinding(Finding F, std::vector<Finding> &Findings) {
-  const auto [Position, Function] = StringRef(F.Place).split(" in ");
-  F.At = parsePosition(Position, Function);
-  if (F.Place.empty() && !F.Stack.empty()) {
-    F.At = F.Stack.front();
-    F.Place = F.At.File + ":" + std::to_string(F.At.Line) + " in " + F.At.Function;
-  }
-  const auto Same = std::ranges::find_if(
-      Findings, [&](const Finding &Old) { return Old.Kind == F.Kind && Old.Place == F.Place; });
-  if (Same == Findings.end())
-    Findings.push_back(std::move(F));
-  else
-    ++Same->Count;
-}
-
-void scc::report::parseLog(StringRef Log, std::vector<Finding> &Findings) {
-  std::optional<Finding> Current;
-  bool InFirstStack = false;
-  auto Finish = [&] {
-    if (Current)
-      addFinding(*std::exchange(Current, std::nullopt), Findings);
-  };
-  for (line_iterator Line(MemoryBufferRef(Log, ""), /*SkipBlanks=*/false); !Line.is_at_end();
-       ++Line) {
-    if (const StringRef Title = Line->split("==ERROR: ").second.split("Sanitizer: ").second;
-        !Title.empty()) {
-      Finish(); // A report may have been cut short.
-      Current.emplace().Kind =
-          Title.starts_with("detected memory leaks") ? "memory-leak" : Title.split(' ').first;
-    }
-    if (Current)
-      takeLine(*Line, *Current, InFirstStack);
-    if (Line->starts_with("SUMMARY: "))
-      Finish();
-  }
-  Finish();
-}
-
-Error scc::report::readFindings(StringRef Path, std::vector<Finding> &Findings) {
-  if (!sys::fs::is_directory(Path)) {
-    const auto Log = MemoryBuffer::getFileOrSTDIN(Path);
-    if (!Log)
-      return createFileError(Path, Log.getError());
-    parseLog((*Log)->getBuffer(), Findings);
-    return Error::success();
-  }
-  std::error_code Failure;
-  std::vector<std::string> Logs;
-  for (sys::fs::directory_iterator Entry(Path, Failure), End; !Failure && Entry != End;
-       Entry.increment(Failure))
-    Logs.push_back(Entry->path());
-  if (Failure)
-    return createFileError(Path, Failure);
-  std::ranges::sort(Logs);
-  for (const std::string &Log : Logs)
-    if (Error E = readFindings(Log, Findings))
-      return E;
-  return Error::success();
+ArrayRef<Finding> Findings::sorted() {
+  std::ranges::sort(All, [](const Finding &A, const Finding &B) {
+    return std::tie(B.Count, A.Place, A.Kind) < std::tie(A.Count, B.Place, B.Kind);
+  });
+  return All;
 }

@@ -1,11 +1,9 @@
 // scc-report: gathers the reports of a whole test run, which harnesses tend to swallow.
-#include "Findings.h"
+#include "Command.h"
+#include "LogReader.h"
+#include "Sarif.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Program.h"
-
-#include <csignal>
-#include <cstdlib>
 
 using namespace llvm;
 using namespace scc::report;
@@ -60,49 +58,29 @@ static Expected<Request> parse(ArrayRef<StringRef> Arguments) {
   return R;
 }
 
-/// A new one even under --keep, so that the logs of an earlier run are neither counted nor lost.
-static Expected<std::string> createLogFolder(const Request &R) {
-  SmallString<256> Prefix(R.Keep.empty() ? "scc-report" : R.Keep + "/run");
-  SmallString<256> Folder;
-  std::error_code Failure =
-      R.Keep.empty() ? std::error_code() : sys::fs::create_directories(R.Keep);
-  if (!Failure && !R.Keep.empty())
-    Failure = sys::fs::make_absolute(Prefix);
-  if (!Failure)
-    Failure = sys::fs::createUniqueDirectory(Prefix, Folder);
+/// \p Command ends in a null pointer.
+static Expected<int> runAndRead(char *const *Command, StringRef Keep, LogReader &Reader) {
+  Expected<Collector> Reports = Collector::open(Keep);
+  if (!Reports)
+    return Reports.takeError();
+  Expected<int> Status = runCommand(Command, *Reports);
+  Error Failure = Reader.read(Reports->folder());
+  if (!Failure && Keep.empty())
+    Failure = errorCodeToError(sys::fs::remove_directories(Reports->folder()));
   if (Failure)
-    return createStringError("cannot create a folder for the logs: " + Failure.message());
-  return Folder.str().str();
+    return joinErrors(Status.takeError(), std::move(Failure));
+  return Status;
 }
 
-static Expected<int> runCommand(ArrayRef<StringRef> Command, const std::string &Folder) {
-  const ErrorOr<std::string> Program = sys::findProgramByName(Command.front());
-  if (!Program)
-    return createStringError("cannot find '" + Command.front() + "'");
-  setenv("SCC_REPORT_FOLDER", Folder.c_str(), /*overwrite=*/1);
-  // Ctrl-C ends the command, and what it had found is still shown.
-  std::signal(SIGINT, [](int) {});
-  std::string Problem;
-  bool NeverRan = false;
-  const int Status =
-      sys::ExecuteAndWait(*Program, Command, std::nullopt, {}, 0, 0, &Problem, &NeverRan);
-  if (NeverRan)
-    return createStringError("cannot run '" + Command.front() + "': " + Problem);
-  if (Status < 0)
-    errs() << "scc-report: '" << Command.front() << "' failed: " << Problem << '\n';
-  return Status < 0 ? 1 : Status;
-}
-
-static void printFindings(ArrayRef<Finding> Findings) {
+static void printSummary(ArrayRef<Finding> Findings) {
   unsigned Total = 0;
-  for (const Finding &F : Findings) {
-    outs() << '\n' << F.Text;
+  for (const Finding &F : Findings)
     Total += F.Count;
-  }
   outs() << (Findings.empty() ? "" : "\n") << "scc-report: " << Total
          << (Total == 1 ? " report, " : " reports, ") << Findings.size() << " distinct\n";
   for (const Finding &F : Findings)
     outs() << "  " << F.Count << " x " << F.Kind << ' ' << F.Place << '\n';
+  outs().flush();
 }
 
 int main(int Argc, char **Argv) {
@@ -115,27 +93,22 @@ int main(int Argc, char **Argv) {
   const Request R = Check(parse(Arguments));
 
   int Status = 0;
-  std::vector<Finding> Findings;
+  Findings Found(outs());
+  LogReader Reader(Found);
   if (R.Runs) {
-    const std::string Folder = Check(createLogFolder(R));
-    Expected<int> Result = runCommand(R.Operands, Folder);
-    Check(readFindings(Folder, Findings));
-    if (R.Keep.empty())
-      Check(errorCodeToError(sys::fs::remove_directories(Folder)));
-    Status = Check(std::move(Result));
+    Status = Check(runAndRead(Argv + Argc - R.Operands.size(), R.Keep, Reader));
   } else {
     for (StringRef Log : R.Operands)
-      Check(readFindings(Log, Findings));
+      Check(Reader.read(Log));
   }
+  Reader.finish();
 
-  std::ranges::sort(Findings, [](const Finding &A, const Finding &B) {
-    return std::tie(B.Count, A.Place) < std::tie(A.Count, B.Place);
-  });
-  printFindings(Findings);
+  const ArrayRef<Finding> Sorted = Found.sorted();
+  printSummary(Sorted);
   if (!R.Sarif.empty())
     Check(writeToOutput(R.Sarif, [&](raw_ostream &Out) {
-      writeSarif(Out, Findings);
+      writeSarif(Out, Sorted);
       return Error::success();
     }));
-  return Findings.empty() ? Status : FoundStatus;
+  return Sorted.empty() ? Status : FoundStatus;
 }
