@@ -25,7 +25,7 @@ class Tool:
     @property
     def folder(self) -> str:
         """Tools that differ only in their run-time options share a build."""
-        return Path(self.cc).name + "".join(Path(flag).name for flag in self.flags)
+        return self.cc.replace("/", "_") + "".join(Path(flag).name for flag in self.flags)
 
 
 @dataclass(frozen=True)

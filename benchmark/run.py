@@ -88,6 +88,19 @@ class Benchmark:
             bars = {**results, "Geometric mean": overall}
             chart.draw(self.options.chart, [(name, row[0], row[2]) for name, row in bars.items()])
 
+    def against(self, prefix: Path) -> None:
+        other = Tool("other", str(prefix / "bin/scc-clang"), str(prefix / "bin/scc-clang++"))
+        results = {}
+        for workload in self.workloads:
+            costs = self.harness.run(workload, [other, self.ours])
+            results[workload.name] = ratios([c.cpu for c in costs]) + ratios(
+                [c.kilobytes for c in costs]
+            )
+        results["**Geometric mean**"] = means(results.values())
+        print_table(
+            [f"Against {prefix}", "Time", "Memory"], ([name, *row] for name, row in results.items())
+        )
+
     def build_cost(self) -> None:
         results = {}
         for program in (workload.program for workload in self.workloads if workload.is_real):
@@ -273,11 +286,16 @@ def main() -> None:
     parser.add_argument("--only", default="", help="only the workloads whose name has this text")
     parser.add_argument("--reuse", action="store_true", help="keep the programs of the last run")
     parser.add_argument("--chart", type=Path, help="draw the run times into this SVG file")
+    parser.add_argument(
+        "--against", type=Path, metavar="PREFIX", help="compare with the scc-clang installed there"
+    )
     options = parser.parse_intermixed_args()
     for section in set(options.sections) - set(SECTIONS):
         parser.error(f"unknown section '{section}'")
     benchmark = Benchmark(options)
-    for section in options.sections or SECTIONS:
+    if options.against:
+        benchmark.against(options.against.resolve())
+    for section in options.sections or ([] if options.against else SECTIONS):
         SECTIONS[section](benchmark)
 
 
