@@ -11,13 +11,13 @@ readonly HERE work=$1 name=$2 first_step=$3
 readonly tree=$work/build/$name log=$work/logs/$name.log recipe=$HERE/recipes/$name.sh
 export REPORTS=$work/reports/$name
 
-# shellcheck source=test/corpus/recipe.sh
+# shellcheck source=corpus/recipe.sh
 source "$HERE/recipe.sh"
 # shellcheck source=/dev/null
 source "$recipe"
 
 unpack() {
-    "$HERE/../sources.sh" "$work" "$name" "$1"
+    "$HERE/../test/sources.sh" "$work" "$name" "$1"
 }
 
 run_step() {
