@@ -55,7 +55,7 @@ bool scc_mirrors_live_local(const struct scc_object *mirror) {
 }
 
 void scc_begin_local(int64_t tag, uintptr_t start, size_t size) {
-  *scc_header_of(start) = (struct scc_local_header){start + size, tag};
+  *scc_header_of(start) = (struct scc_local_header){~(start + size), tag};
   scc_set_entry(start - SCC_GRANULE, tag);
   scc_fill_shadow(start, start + scc_padded_size(size), (int64_t)(start + size));
 }

@@ -68,7 +68,9 @@ static inline uint64_t scc_padded_size(uint64_t size) {
 
 // What lies just before a local. Code from the first release writes only the cookie.
 struct scc_local_header {
-  uintptr_t end; // of the local while it is in scope, and 0 afterwards
+  // Of the local while it is in scope, and 0 afterwards. pool_register_stack stores the complement,
+  // which a pointer that was left on the stack cannot pass for.
+  uintptr_t end;
   int64_t cookie;
 };
 
