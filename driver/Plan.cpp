@@ -114,6 +114,7 @@ private:
     add(Argument);
   }
   void addPluginOptions();
+  std::string interceptorsArgument();
   void addProcessArchives();
   void addProcessPart();
 
@@ -211,6 +212,17 @@ Error Additions::forCompiler() {
   return Error::success();
 }
 
+/// From the archive the linker takes only the functions that nothing before it has defined.
+std::string Additions::interceptorsArgument() {
+  constexpr StringRef WeakArchive = "libscc-weak-interceptors.a";
+  std::string File = exportableForm(R, WeakArchive);
+  if (File == WeakArchive)
+    File = "libscc-interceptors.a";
+  P.Parts.push_back(Install.path(File));
+  return "-Wl,--undefined=__scc_skip_interceptor,--push-state,--no-whole-archive,-l:" + File +
+         ",--pop-state";
+}
+
 /// Our malloc and operator new are weak. So where the user names libc or the C++ library, ours go
 /// right before it, or the linker would take that library's.
 void Additions::addProcessArchives() {
@@ -226,6 +238,8 @@ void Additions::addProcessArchives() {
     Insertions.emplace(Rival.value_or(P.Arguments.size()),
                        "-Wl,--push-state,--whole-archive,-l:" + File + ",--pop-state");
   }
+  if (!R.Static)
+    Insertions.emplace(R.Link.LibcAt.value_or(P.Arguments.size()), interceptorsArgument());
   for (const auto &[Position, Argument] : reverse(Insertions))
     P.Arguments.insert(P.Arguments.begin() + Position, Argument);
   addForLinker("--library-path=" + Install.LibraryDir);

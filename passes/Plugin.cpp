@@ -40,6 +40,8 @@ static ModulePassManager afterOptimizer() {
   // A pointer that a library call's check has seen needs no check for escaping.
   Passes.addPass(CheckLibcCallsPass());
   Passes.addPass(CheckAccessesPass());
+  // The checks know a library call by its callee, which this hides.
+  Passes.addPass(SkipInterceptorsPass());
   Passes.addPass(SealPass());
   if (!options::KeepBitcode.empty())
     Passes.addPass(KeepBitcodeAfterPass());

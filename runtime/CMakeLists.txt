@@ -8,6 +8,13 @@ target_compile_options(scc-runtime-flags INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:
   -O2 -fPIC -fvisibility=hidden -fno-builtin -fno-omit-frame-pointer -fno-stack-protector
   -fasynchronous-unwind-tables -ftls-model=initial-exec -U_FORTIFY_SOURCE>)
 target_link_libraries(scc-runtime-flags INTERFACE scc-warnings)
+# A target's files call memcpy and its kin by way of this header, unless it names another.
+set(own_header $<TARGET_PROPERTY:SCC_STRING_FUNCTIONS>)
+set(header ${CMAKE_CURRENT_SOURCE_DIR}/base/$<IF:$<BOOL:${own_header}>,${own_header},direct_calls.h>)
+target_compile_options(scc-runtime-flags INTERFACE $<$<COMPILE_LANGUAGE:C>:-include${header}>)
+# These need the functions' real addresses.
+set_source_files_properties(calls/indirect.c interceptors/routes.c
+  PROPERTIES COMPILE_DEFINITIONS SCC_KEEPS_LIBC_NAMES)
 
 function(scc_runtime_objects name)
   add_library(${name} OBJECT ${ARGN})
@@ -38,8 +45,8 @@ set(linked_on_request heap/operators.c objects/argv_entry.c objects/library_mloc
   start/unlimited_quarantine.c)
 set(may_use_libc_or_vectors check/handover.c lookup/frames.c objects/detached.c
   objects/global_tables.c objects/globals.c objects/memory_locks.c objects/system_heap.c
-  shared/fill.c stacks/frame_table.c stacks/unwind.c start/announce.c start/global_rules.c
-  start/options.c)
+  shared/fill.c stacks/frame_table.c stacks/unwind.c start/announce.c start/direct_stubs.S
+  start/global_rules.c start/options.c)
 scc_sources_in(slow_path_sources base shared stacks objects lookup check start
   EXCEPT ${linked_on_request} ${may_use_libc_or_vectors})
 scc_sources_in(calls_and_report_sources calls report)
@@ -62,8 +69,8 @@ scc_runtime_objects(scc-slow-path ${slow_path_sources})
 scc_runtime_objects(scc-slot-lookup heap/slab.c)
 scc_runtime_objects(scc-threads ${thread_sources})
 foreach(target scc-slow-path scc-slot-lookup scc-threads)
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-mgeneral-regs-only
-    -include ${CMAKE_CURRENT_SOURCE_DIR}/base/own_string_functions.h>)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-mgeneral-regs-only>)
+  set_target_properties(${target} PROPERTIES SCC_STRING_FUNCTIONS own_string_functions.h)
 endforeach()
 
 scc_runtime_objects(scc-rest-of-core ${may_use_libc_or_vectors} ${calls_and_report_sources})
@@ -83,20 +90,37 @@ scc_process_archive(scc-system-heap ${process_sources} ${system_heap_sources})
 scc_process_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c)
 scc_process_archive(scc-sanitizer-hooks asan/hooks.c)
 
-add_library(scc-preload SHARED ${core_objects} ${process_sources} ${heap_sources})
+# Each stub is a member by itself, so that the linker takes only those which the program and its
+# libraries leave undefined. A link that hides what comes from archives gets the weak ones instead.
+scc_sources_in(interceptor_sources interceptors EXCEPT interceptors/weak_stubs.S)
+scc_runtime_objects(scc-interceptor-objects ${interceptor_sources})
+set(interceptors $<TARGET_OBJECTS:scc-interceptor-objects>)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/scc/intercepted.def)
+file(STRINGS include/scc/intercepted.def intercepted REGEX "^SCC_INTERCEPTED")
+list(TRANSFORM intercepted REPLACE ".*\\((.*)\\)" "\\1")
+foreach(name ${intercepted})
+  set(stub ${CMAKE_CURRENT_BINARY_DIR}/stubs/${name}.S)
+  file(CONFIGURE OUTPUT ${stub} CONTENT "#include \"interceptors/stub.h\"\nstub ${name}, .globl\n")
+  list(APPEND stubs ${stub})
+endforeach()
+scc_runtime_archive(scc-interceptors ${interceptors} ${stubs})
+scc_process_archive(scc-weak-interceptors ${interceptors} interceptors/weak_stubs.S)
+
+add_library(scc-preload SHARED ${core_objects} ${process_sources} ${heap_sources} ${interceptors}
+  interceptors/weak_stubs.S)
 target_compile_definitions(scc-preload PRIVATE SCC_PRELOADED)
 target_link_libraries(scc-preload PRIVATE scc-runtime-flags)
 target_link_options(scc-preload PRIVATE LINKER:-z,defs,-z,now,-z,nodelete)
 scc_place(scc-preload ${SCC_LIB_DIR})
 
 scc_place_files(${SCC_INCLUDE_DIR}/scc include/scc/abi.h include/scc/abi_libc.h
-  include/scc/entry_points.def include/scc/library_calls.def include/scc/pool.h)
+  include/scc/entry_points.def include/scc/intercepted.def include/scc/library_calls.def include/scc/pool.h)
 scc_place_files(${SCC_LIB_DIR}/checked-include private-include/scc-clang-checks.h)
 
 set(exports ${PROJECT_BINARY_DIR}/${SCC_LIB_DIR}/exports.list)
 add_custom_command(OUTPUT ${exports}
   COMMAND ${CMAKE_C_COMPILER} -E -P -Iinclude -x c exports.list.in -o ${exports}
-  DEPENDS exports.list.in include/scc/entry_points.def
+  DEPENDS exports.list.in include/scc/entry_points.def include/scc/intercepted.def
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 add_custom_target(scc-exports ALL DEPENDS ${exports})
 install(FILES ${exports} DESTINATION ${SCC_LIB_DIR})

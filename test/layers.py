@@ -9,7 +9,7 @@ from pathlib import Path
 LAYERS = {
     "passes": "support analysis prepare register libcalls checks finish retarget".split(),
     "runtime": """include private-include base shared stacks objects lookup report check calls start
-                  threads heap leaks system-heap process asan""".split(),
+                  threads heap leaks system-heap interceptors process asan""".split(),
 }
 MOST_FILES = 27
 INCLUDE = re.compile(r'\s*#\s*include\s+"([^"]+)"')

@@ -92,7 +92,11 @@ static void checkIndirectCall(CallBase &Call, BaseFinder &Bases) {
       Offset, B.CreateLoad(B.getInt64Ty(), B.CreateConstGEP1_64(B.getInt64Ty(), Span, 1))));
 
   Arguments.push_back(Call.arg_size() > 2 ? Call.getArgOperand(2) : B.getInt64(0));
-  callEntryPoint(Path.cold(), runtime::__scc_libc_indirect, Arguments);
+  CallInst *Direct = callEntryPoint(Path.cold(), runtime::__scc_libc_indirect, Arguments);
+  PHINode *Callee = Builder(&Call).CreatePHI(Direct->getType(), 2);
+  Callee->addIncoming(Direct, Direct->getParent());
+  Callee->addIncoming(Call.getCalledOperand(), Direct->getParent()->getSinglePredecessor());
+  Call.setCalledOperand(Callee);
   ++NumIndirect;
 }
 

@@ -35,6 +35,7 @@ SCC_DECLARE_PASS(RsInvokeHelperPass);
 SCC_DECLARE_PASS(RsRetargetPass);
 SCC_DECLARE_PASS(RsVectorsPass);
 SCC_DECLARE_PASS(SealPass);
+SCC_DECLARE_PASS(SkipInterceptorsPass);
 SCC_DECLARE_PASS(TagVectorReadsPass);
 
 // reg-custom-alloc: with the standard allocators as pools, or as the driver runs it.

@@ -46,7 +46,7 @@ SCC_INTERFACE const char *__asan_get_report_description(void) { return scc_kind_
 
 SCC_INTERFACE void __asan_report_error(void *pc, void *bp, void *sp, void *address, int is_write,
                                        size_t size) {
-  scc_judge(&(struct scc_site){SCC_CALLER(), 0}, (uintptr_t)address, (uintptr_t)address, size,
+  scc_judge(&(struct scc_site){.frame = SCC_CALLER()}, (uintptr_t)address, (uintptr_t)address, size,
             is_write ? SCC_WRITE : SCC_READ);
 }
 

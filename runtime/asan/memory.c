@@ -194,12 +194,12 @@ SCC_INTERFACE int __asan_update_allocation_context(void *p) {
 #define UNALIGNED(bits)                                                                            \
   SCC_INTERFACE uint##bits##_t __sanitizer_unaligned_load##bits(const void *p) {                   \
     uint##bits##_t value;                                                                          \
-    scc_check(&(struct scc_site){SCC_CALLER(), 0}, p, p, sizeof value, SCC_READ);                  \
+    scc_check(&(struct scc_site){.frame = SCC_CALLER()}, p, p, sizeof value, SCC_READ);            \
     memcpy(&value, p, sizeof value);                                                               \
     return value;                                                                                  \
   }                                                                                                \
   SCC_INTERFACE void __sanitizer_unaligned_store##bits(void *p, uint##bits##_t value) {            \
-    scc_check(&(struct scc_site){SCC_CALLER(), 0}, p, p, sizeof value, SCC_WRITE);                 \
+    scc_check(&(struct scc_site){.frame = SCC_CALLER()}, p, p, sizeof value, SCC_WRITE);           \
     memcpy(p, &value, sizeof value);                                                               \
   }
 UNALIGNED(16)

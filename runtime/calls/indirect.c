@@ -2,6 +2,8 @@
 // programs compare it, so call sites test whether it lies near these functions and then ask here.
 #include "measure.h"
 
+#include "shared/skip_interceptor.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -51,11 +53,16 @@ enum shape {
 
 struct scc_span __scc_libc_span;
 
+#define DECLARE(function, ...) static const void *direct_##function;
+FUNCTIONS(DECLARE)
+
 __attribute__((constructor)) static void find_span(void) {
   uintptr_t low = UINTPTR_MAX, high = 0;
 #define WIDEN(function, ...)                                                                       \
   low = scc_min(low, (uintptr_t)(function)), high = scc_max(high, (uintptr_t)(function));
   FUNCTIONS(WIDEN)
+#define SKIP(function, ...) direct_##function = scc_skip_interceptor((void *)(function));
+  FUNCTIONS(SKIP)
   __scc_libc_span = (struct scc_span){low, high - low + 1};
 }
 
@@ -115,7 +122,7 @@ static void check(const struct scc_site *site, enum shape shape, bool is_limited
   }
 }
 
-void __scc_libc_indirect(const void *callee, SCC_POINTER(a), SCC_POINTER(b), size_t c) {
+const void *__scc_libc_indirect(const void *callee, SCC_POINTER(a), SCC_POINTER(b), size_t c) {
   // glibc's memcpy and memmove may be one function, though the compiler assumes otherwise.
   const void *volatile move = (const void *)memmove;
   size_t leniency = callee == move ? SCC_MAY_OVERLAP : 0;
@@ -123,7 +130,8 @@ void __scc_libc_indirect(const void *callee, SCC_POINTER(a), SCC_POINTER(b), siz
   if (callee == (const void *)(function)) {                                                        \
     check(SCC_SITE(#function), shape, is_limited, (style) | leniency, SCC_PAIR(a), SCC_PAIR(b),    \
           c);                                                                                      \
-    return;                                                                                        \
+    return direct_##function;                                                                      \
   }
   FUNCTIONS(TRY)
+  return callee;
 }

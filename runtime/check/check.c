@@ -101,7 +101,8 @@ int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address
     scc_judge_escape(&access);
     return SCC_UNFILLED;
   }
-  if (!size || judge_bounded_base(&access) || judge_stray_reference(&access))
+  if (!size || (site->excuses && site->excuses(&access)) || judge_bounded_base(&access) ||
+      judge_stray_reference(&access))
     return SCC_UNFILLED;
   return judge_access(&access);
 }

@@ -58,6 +58,7 @@ void scc_deliver(const struct scc_access *access, struct scc_report *report) {
                                               : SCC_READING;
   report->site = access->site->frame;
   report->function = access->site->function;
+  report->by_library = access->site->excuses;
   report->address = access->address;
   report->size = access->size;
   scc_with_vectors_saved(send_report, report);

@@ -28,7 +28,7 @@ int64_t scc_enter_check(const struct scc_stub_call *call) {
   unsigned use = USE_OF(argument[2]);
   if (!settle_use(&use))
     return SCC_UNFILLED;
-  return scc_judge(&(struct scc_site){call->caller, 0}, argument[0], argument[1],
+  return scc_judge(&(struct scc_site){.frame = call->caller}, argument[0], argument[1],
                    SIZE_OF(argument[2]), use);
 }
 
@@ -40,14 +40,15 @@ void scc_enter_range(const struct scc_stub_call *call) {
   // A huge function comes here without having compared anything.
   if (use >= SCC_ESCAPE ||
       argument[2] > scc_quick_room((const void *)argument[0], (const void *)argument[1]))
-    scc_judge(&(struct scc_site){call->caller, 0}, argument[0], argument[1], argument[2], use);
+    scc_judge(&(struct scc_site){.frame = call->caller}, argument[0], argument[1], argument[2],
+              use);
 }
 
 void scc_enter_bounded(const struct scc_stub_call *call) {
   const uintptr_t *argument = call->arguments;
   unsigned use = (unsigned)argument[3];
   if (settle_use(&use))
-    scc_judge_bounded(&(struct scc_site){call->caller, 0}, argument[0],
+    scc_judge_bounded(&(struct scc_site){.frame = call->caller}, argument[0],
                       (const struct scc_bound *)argument[4], argument[1], argument[2], use);
 }
 
@@ -58,6 +59,6 @@ void scc_enter_rebase(const struct scc_stub_call *call) {
 void scc_enter_overlap(const struct scc_stub_call *call) {
   const uintptr_t *argument = call->arguments;
   if (checks_bulk_accesses())
-    scc_judge_overlap(&(struct scc_site){call->caller, "memcpy"}, argument[0], argument[2],
-                      argument[1], argument[2]);
+    scc_judge_overlap(&(struct scc_site){.frame = call->caller, .function = "memcpy"}, argument[0],
+                      argument[2], argument[1], argument[2]);
 }

@@ -4,6 +4,7 @@
 #include "forwarding.h"
 #include "heap/role.h"
 #include "heap/slab.h"
+#include "interceptors/interceptors.h"
 #include "leaks/leaks.h"
 #include "objects/arguments.h"
 #include "objects/registry.h"
@@ -68,6 +69,8 @@ static void start_process(int argc, char **argv, char **environment) {
   scc_announce_heap();
   scc_start_threads();
   scc_install_signal_handlers();
+  if (scc_is_linked(scc_start_interceptors))
+    scc_start_interceptors();
   pthread_atfork(before_fork, after_fork, after_fork);
   __cxa_atexit(at_exit, 0, 0);
 }

@@ -3,7 +3,10 @@
 #include "base/sys.h"
 #include "draft.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <scc/abi.h>
+#include <string.h>
 
 // As a hand-written strlen does. Such a read cannot fault, since it stays within a page.
 static bool reads_last_word(const struct scc_report *report) {
@@ -31,7 +34,19 @@ static const char *hint_for_stale_record(const struct scc_report *report) {
   return 0;
 }
 
+static void print_library_hint(const struct scc_report *report) {
+  struct dl_find_object module;
+  if (!report->by_library || _dl_find_object((void *)report->site.pc, &module))
+    return;
+  const char *path = module.dlfo_link_map->l_name, *slash = strrchr(path, '/');
+  if (*path) // Not the executable.
+    scc_print("HINT: the call is in %s; if the fault is that library's own, suppress it with "
+              "interceptor_via_lib:%s\n",
+              path, slash ? slash + 1 : path);
+}
+
 void scc_print_hints(const struct scc_report *report) {
+  print_library_hint(report);
   if (report->error >= SCC_ALLOCATION_TOO_BIG && report->error <= SCC_BAD_ALIGNMENT)
     scc_print(
         "HINT: if the program can cope with a null pointer, set allocator_may_return_null=1\n");

@@ -3,6 +3,7 @@
 
 #include "draft.h"
 #include "shared/control.h"
+#include "shared/skip_interceptor.h"
 #include "stacks/unwind.h"
 #include "suppressions.h"
 #include "wording.h"
@@ -42,6 +43,23 @@ static bool is_switched_off(const struct scc_report *report) {
          (is_in_last_word && !options->poison_partial);
 }
 
+// Object files from the first release check a call and then make it to the interceptor, which has the
+// same to say. Later code goes past that, so a direct call to an interceptor tells them apart.
+static bool is_echo(const struct scc_report *report, const struct scc_report *last) {
+  enum { CALL = 0xe8 };
+  uintptr_t pc = (report->by_library ? report : last)->site.pc;
+  struct __attribute__((packed)) {
+    uint8_t opcode;
+    int32_t distance;
+  } call;
+  if (report->by_library == last->by_library || report->address != last->address ||
+      scc_function_start(report->site.pc) != scc_function_start(last->site.pc) ||
+      !scc_read_safely(&call, pc - sizeof call, sizeof call) || call.opcode != CALL)
+    return false;
+  void *callee = (char *)pc + call.distance;
+  return scc_skip_interceptor(callee) != callee;
+}
+
 static void decide(const struct scc_report *report) {
   bool can_go_on = !report->signal;
   bool may_suppress = can_go_on && scc_control.options.suppression_list;
@@ -50,6 +68,11 @@ static void decide(const struct scc_report *report) {
     return;
   if (can_go_on && *find_site(report->site.pc) == report->site.pc) {
     scc_survive_error(); // This may be a forked child.
+    return;
+  }
+  if (can_go_on && is_echo(report, &scc_workspace.last_report)) {
+    if (scc_control.options.suppress_equal_pcs)
+      *find_site(report->site.pc) = report->site.pc;
     return;
   }
   scc_print_report(report);

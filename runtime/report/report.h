@@ -40,6 +40,7 @@ struct scc_report {
   struct scc_object neighbour; // another object that the access landed in; may be no object
   bool jumped;                 // only the rule that detect_jumps=0 turns off objects to it
   bool may_dangle;             // the pointer may be to a returned local, whose place `object` took
+  bool by_library;             // the site is in unchecked code, which called an interceptor
   scc_stack_id bound_at;       // where a C++ reference was bound to the bad address
 };
 

@@ -78,6 +78,7 @@ struct scc_options {
   bool use_unaligned;
   bool use_sigaltstack;
   bool warn_unchecked;
+  bool check_inside_libraries;
 };
 
 _Static_assert(sizeof(struct scc_options) <= SCC_OPTIONS_ROOM, "the control block has no more");

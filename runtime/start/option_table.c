@@ -65,6 +65,7 @@ const struct scc_option scc_option_table[] = {
     SWITCH(allocator_frees_and_returns_null_on_realloc_zero, 1, "realloc(p, 0) returns null"),
 
     // Library calls
+    SWITCH(check_inside_libraries, 1, "Check the calls that unchecked code makes to libc"),
     SWITCH(replace_str, 1, "Check the string functions"),
     SWITCH(replace_intrin, 1, "Check memcpy, memmove and memset"),
     SWITCH(check_printf, 1, "Check the arguments of printf and its kin"),

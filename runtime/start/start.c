@@ -88,6 +88,7 @@ void __scc_init(void) {
 }
 
 void scc_start(char **environment) {
+  scc_skip_interceptors();
   bool is_first_copy = !scc_control.constructors_started;
   scc_control.constructors_started = true;
   scc_load_options(environment, is_first_copy);

@@ -11,6 +11,9 @@ void scc_start(char **environment);
 // reads only those that it was too old to know.
 void scc_load_options(char **environment, bool is_first_copy);
 
+// Lets this module's calls to libc go past the interceptors.
+void scc_skip_interceptors(void);
+
 // Warns if this module's process has no checked heap. Under verbosity=1, lists the module.
 void scc_announce_module(void);
 

@@ -43,6 +43,9 @@
 // A site word is 32 bits: a signed offset from the anchor, above an access word of this many.
 #define SCC_SITE_ACCESS_BITS 13
 
+// Holds the slots through which checked code calls the functions in intercepted.def.
+#define SCC_DIRECT_CALLS_SECTION "scc_direct_calls"
+
 #ifndef __ASSEMBLER__
 #include <stdarg.h>
 #include <stddef.h>

@@ -1,0 +1,18 @@
+// What unchecked code may do that checked code may not. It cannot say no_sanitize, and nothing tells
+// the runtime about its frames or its allocators.
+#ifndef SCC_LENIENCY_H
+#define SCC_LENIENCY_H
+
+#include "shared/access.h"
+
+// Whether an access that the shadow does not vouch for is let through without a verdict.
+bool scc_excuses_library(const struct scc_access *access);
+
+// Unchecked frames lie where checked ones have been. If the shadow shows a local at `address` whose
+// function has returned, this erases it there and returns true.
+bool scc_forget_returned_local(uintptr_t address, const struct scc_frame *caller);
+
+// Whether the caller may give memcpy ranges that overlap.
+bool scc_excuses_overlap(const struct scc_frame *caller);
+
+#endif
