@@ -1,6 +1,5 @@
 """The ways in which a generated program is built from a checked file and an unchecked one."""
 
-import os
 import subprocess
 from pathlib import Path
 from typing import Sequence
@@ -20,11 +19,15 @@ def flags_of_build(number: int) -> list[str]:
     return [flag for flag in " ".join(choices).split() if HAS_AVX2 or flag != "-mavx2"]
 
 
-def build(folder: Path, flags: Sequence[str], checked_flags: Sequence[str] = ()) -> None:
-    """Makes `program` from checked.c and unchecked.c. LTO inlines each into the other."""
+def build(folder: Path, flags: Sequence[str], checking: Sequence[str | Path]) -> None:
+    """Makes `program` from checked.c and unchecked.c. LTO inlines each into the other.
+
+    `checking` is the compiler for checked.c, with its flags and any more inputs.
+    """
     linker = ["-fuse-ld=lld"] if any(flag.startswith("-flto") for flag in flags) else []
-    for command in (
+    commands: list[list[str | Path]] = [
         ["clang-22", "-gline-tables-only", "-c", "unchecked.c"],
-        [os.environ["CC"], *checked_flags, *linker, "checked.c", "unchecked.o", "-o", "program"],
-    ):
+        [*checking, *linker, "-xc", "checked.c", "-xnone", "unchecked.o", "-o", "program"],
+    ]
+    for command in commands:
         subprocess.run([*command, "-w", *flags], cwd=folder, check=True)

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 
 PRELUDE = """
 #include <alloca.h>
+#if __has_include(<scc/pool.h>)
 #include <scc/pool.h>
+#else
+#define pool_register(pool, p, size) (void)0
+#define pool_unregister(pool, p) (void)0
+#endif
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +24,9 @@ typedef char w16 __attribute__((vector_size(16), aligned(1)));
 char first_data[9000] = {1}, first_bss[9000] = {0}, arena[40000], spare[64];
 void *volatile kept;
 volatile int yes = 1;
+void library_reads(const char *, long), string_reads(const char *, long);
+void stream_reads(const char *, long);
+void library_writes(char *, long), string_writes(char *, long), stream_writes(char *, long);
 __attribute__((noinline)) long hide(long n) { __asm__ volatile("" : "+r"(n)); return n; }
 """
 
@@ -36,7 +44,10 @@ UNCHECKED_PRELUDE = """
 """
 
 IN_PLACE = ("direct", "loop", "counted", "libc", "group", "branch")
-IN_CALLEE = ("callee", "column", "leaf")
+# Inputs/ has these.
+IN_LIBRARY = ("library", "string", "stream")
+LAX_IN_LIBRARY = ("mapping", "pool")
+IN_CALLEE = ("callee", "column", "leaf", *IN_LIBRARY)
 
 
 @dataclass(frozen=True)
@@ -95,6 +106,8 @@ class Pair:
     kind: str
     # What they need in the unchecked file.
     unchecked: str
+    # The line at fault is then not the report's first.
+    is_in_library: bool
 
 
 def route_code(
@@ -113,6 +126,9 @@ def route_code(
             f"{access('q + i')}{fault}}}",
             f"NAME_at(p, {at});",
         )
+    if route in IN_LIBRARY:
+        call = f"{route}_{'writes' if writes else 'reads'}(p + {start}, {at} + {width} - {start})"
+        return "", f"{call}; hide(0);{fault}"
     if route == "leaf":
         return (
             "void NAME_leaf(char *, long);\n"
@@ -161,8 +177,11 @@ def generate(name: str, chance: random.Random) -> Pair:
     )
     if place == "heap" and chance.random() < 0.1:
         size += 300_000
-    route, writes = chance.choice(storage.routes), chance.random() < 0.5
-    step = chance.choice(storage.directions)
+    # Unchecked code may use the rest of a mapping's last page, and may be a pool's allocator.
+    routes = [each for each in storage.routes if each != "library" or place not in LAX_IN_LIBRARY]
+    route, writes = chance.choice(routes), chance.random() < 0.5
+    # A library is only given the start of its range, so that has to be in the object.
+    step = 1 if route in IN_LIBRARY else chance.choice(storage.directions)
     distance = chance.choice([1, 1, chance.randint(1, 32), chance.randint(1, 4000)])
     good = size - width if step > 0 else 0
     # An aligned vector read may overhang its object (docs/limits.md), but a write may not.
@@ -224,4 +243,4 @@ def generate(name: str, chance: random.Random) -> Pair:
     }[when]
     text = f"// {place}, {route}\n" + function("bad", True) + function("good", False)
     leaves = (f"LEAF({name}_{twin}_leaf, {name}_{twin}_at)\n" for twin in ("bad", "good"))
-    return Pair(text, kind, "".join(leaves) if route == "leaf" else "")
+    return Pair(text, kind, "".join(leaves) if route == "leaf" else "", route in IN_LIBRARY)

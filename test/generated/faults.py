@@ -7,19 +7,21 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from builds import build, flags_of_build
-from fault_cases import PRELUDE, UNCHECKED_PRELUDE, generate
+from fault_cases import PRELUDE, UNCHECKED_PRELUDE, Pair, generate
 
 PAIRS_PER_PROGRAM = 50
+INPUTS = Path(__file__).resolve().parent / "Inputs"
+COMPILER = Path(os.environ["CC"])
+Run = subprocess.CompletedProcess[str]
 
 
-def check_program(seed: int, keep: Path | None) -> int:
-    """Returns how many of its pairs failed."""
-    chance = random.Random(seed)
-    pairs = {f"case{index}": generate(f"case{index}", chance) for index in range(PAIRS_PER_PROGRAM)}
+def write_sources(pairs: dict[str, Pair], folder: Path) -> dict[str, int]:
+    """Returns the line of each fault."""
     table = ", ".join(f"{name}_bad, {name}_good" for name in pairs)
     source = (
         PRELUDE
@@ -27,53 +29,83 @@ def check_program(seed: int, keep: Path | None) -> int:
         + f"void (*cases[])(void) = {{{table}}};\n"
         + "int main(int argc, char **argv) { cases[atoi(argv[1])](); }\n"
     )
-    lines = {line.rpartition("// ")[2]: number for number, line in enumerate(source.split("\n"), 1)}
+    (folder / "checked.c").write_text(source)
+    (folder / "unchecked.c").write_text(
+        UNCHECKED_PRELUDE + "".join(pair.unchecked for pair in pairs.values())
+    )
+    return {line.rpartition("// ")[2]: number for number, line in enumerate(source.split("\n"), 1)}
+
+
+def build_and_run(folder: Path, flags: list[str], compiler: list[str], cases: range) -> list[Run]:
+    libraries = ["-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN", "-lroutes"]
+    build(folder, flags, [*compiler, INPUTS / "cxx_routes.cpp", *libraries])
+    quick = {"SCC_OPTIONS": "symbolize=0", "ASAN_OPTIONS": "symbolize=0:detect_leaks=0"}
+    # A fault that is missed may wreck the stack, and never end.
+    commands = (["/usr/bin/timeout", "20", "./program", str(case)] for case in cases)
+    return [
+        subprocess.run(each, cwd=folder, text=True, capture_output=True, env=quick)
+        for each in commands
+    ]
+
+
+def explain(runs: list[Run]) -> list[str]:
+    """Symbolizing all reports at once is much quicker."""
+    return subprocess.run(
+        [COMPILER.with_name("scc-explain")],
+        check=True,
+        input="".join(run.stderr + "----\n" for run in runs),
+        text=True,
+        capture_output=True,
+    ).stdout.split("----\n")
+
+
+def is_reported(pair: Pair, line: int, report: str) -> bool:
+    if pair.is_in_library:
+        wanted = rf"ERROR: \w+: {pair.kind} .*\n.*\n(?: +.*\n)*? +#\d+ .*checked.c:{line}\b"
+    else:
+        wanted = rf"SUMMARY: \w+: {pair.kind} \S*checked.c:{line}\b"
+    return bool(re.search(wanted, report))
+
+
+def check_program(seed: int, keep: Path | None, beside_asan: bool) -> Counter[str]:
+    chance = random.Random(seed)
+    pairs = {f"case{index}": generate(f"case{index}", chance) for index in range(PAIRS_PER_PROGRAM)}
     flags = flags_of_build(seed)
+    shared = [chance.choice(["-stdlib=libstdc++", "-stdlib=libc++"])]
+    shared += ["-fsanitize=address"] if beside_asan else []
+    count = 2 * len(pairs)
 
     with tempfile.TemporaryDirectory() as name:
         folder = keep or Path(name)
-        (folder / "checked.c").write_text(source)
-        (folder / "unchecked.c").write_text(
-            UNCHECKED_PRELUDE + "".join(pair.unchecked for pair in pairs.values())
-        )
-        build(folder, flags, ["-fscc-fields"])
-        runs = [
-            subprocess.run(
-                ["./program", str(index)],
-                cwd=folder,
-                text=True,
-                capture_output=True,
-                env={"SCC_OPTIONS": "symbolize=0"},
-                check=False,
-            )
-            for index in range(2 * len(pairs))
-        ]
-        # Symbolizing all reports at once is much quicker.
-        outputs = subprocess.run(
-            [Path(os.environ["CC"]).with_name("scc-explain")],
-            check=True,
-            input="".join(run.stderr + "----\n" for run in runs),
-            text=True,
-            capture_output=True,
-        ).stdout.split("----\n")
+        lines = write_sources(pairs, folder)
+        library = ["-fPIC", "-shared", str(INPUTS / "library_routes.c"), "-o", "libroutes.so"]
+        subprocess.run(["clang-22", "-O2", *library], cwd=folder, check=True)
+        theirs = []
+        if beside_asan:
+            theirs = build_and_run(folder, flags, ["clang++-22", *shared], range(0, count, 2))
+        ours = [str(COMPILER.with_name("scc-clang++")), "-fscc-fields", *shared]
+        runs = build_and_run(folder, flags, ours, range(count))
+        reports = explain(runs)
 
-    failures = 0
+    tally = Counter({"caught by ASan": sum("ERROR: Address" in run.stderr for run in theirs)})
     for index, (name, pair) in enumerate(pairs.items()):
         bad, good = 2 * index, 2 * index + 1
-        wanted = rf"SUMMARY: \w+: {pair.kind} \S*checked.c:{lines[name]}\b"
         if (
             runs[bad].returncode != 86
-            or not re.search(wanted, outputs[bad])
+            or not is_reported(pair, lines[name], reports[bad])
             or runs[good].returncode
         ):
             print(
-                f"seed {seed}, {' '.join(flags)}: expected {pair.kind} at line {lines[name]}, and "
-                f"a clean twin (status {runs[good].returncode}):\n"
-                f"{pair.text}\n{outputs[bad]}\n{outputs[good]}",
+                f"seed {seed}, {' '.join(flags + shared)}: expected {pair.kind} at line "
+                f"{lines[name]}, and a clean twin (status {runs[good].returncode}):\n"
+                f"{pair.text}\n{reports[bad]}\n{reports[good]}",
                 flush=True,
             )
-            failures += 1
-    return failures
+            tally["failed"] += 1
+            tally["only by ASan"] += (
+                beside_asan and "ERROR: " in theirs[index].stderr and "ERROR: " not in reports[bad]
+            )
+    return tally
 
 
 def main() -> None:
@@ -81,12 +113,19 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=500, help="pairs, by the fifty")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="build in this folder; for one program")
+    parser.add_argument(
+        "--asan", action="store_true", help="build with -fsanitize=address, and with ASan itself"
+    )
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + max(1, options.count // PAIRS_PER_PROGRAM))
+    tally: Counter[str] = Counter()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failures = sum(pool.map(lambda seed: check_program(seed, options.keep), seeds))
-    print(f"{len(seeds) * PAIRS_PER_PROGRAM} pairs, {failures} failed")
-    sys.exit(failures > 0)
+        for each in pool.map(lambda seed: check_program(seed, options.keep, options.asan), seeds):
+            tally += each
+    print(f"{len(seeds) * PAIRS_PER_PROGRAM} pairs, {tally['failed']} failed")
+    if options.asan:
+        print(f"ASan caught {tally['caught by ASan']}, of which we missed {tally['only by ASan']}")
+    sys.exit(tally["failed"] > 0)
 
 
 if __name__ == "__main__":

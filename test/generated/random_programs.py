@@ -91,7 +91,7 @@ def check(seeds: list[int], builds: int) -> list[bool]:
         for flags in map(flags_of_build, range(first, first + builds)):
             are_mixed = any(flag.startswith("-flto") for flag in flags)
             write_sources({seed: programs[seed] for seed in expected}, folder, are_mixed)
-            build(folder, [*flags, HEADERS])
+            build(folder, [*flags, HEADERS], [os.environ["CC"]])
             for seed, output in expected.items():
                 if (got := run(folder, str(seed))) != output:
                     how = " ".join(flags)
