@@ -30,7 +30,7 @@ def unpack(work: Path, package: str) -> Path:
     tree = work / "sources" / package
     if not (tree / ".unpacked").exists():
         subprocess.run(
-            [HERE.parent / "test/sources.sh", work.parent / "sources", package, tree], check=True
+            [HERE.parent / "corpus/sources.sh", work.parent / "sources", package, tree], check=True
         )
         (tree / ".unpacked").touch()
     return tree

@@ -1,5 +1,5 @@
 // The allocator is static, so this needs SQLite's source.
-// RUN: %root/test/sources.sh %build/sources sqlite3 %t.source
+// RUN: %root/corpus/sources.sh %build/sources sqlite3 %t.source
 // RUN: cd %t.source && env CC=%clang-cc ./configure --disable-tcl CFLAGS=-O0 > log && make sqlite3.c > log 2>&1
 // RUN: %scc-cc -w -DSQLITE_ENABLE_MEMSYS5 -fscc-allocators=%root/allocators/sqlite.txt -I. %s sqlite3.c -o %t
 // RUN: %every-bug %s %t
