@@ -8,7 +8,8 @@
 int main(void) {
   static unsigned char pixels[16 * 3];
   FILE *file = tmpfile();
-  png_image image = {.version = PNG_IMAGE_VERSION, .width = 16, .height = 1, .format = PNG_FORMAT_RGB};
+  png_image image = {
+      .version = PNG_IMAGE_VERSION, .width = 16, .height = 1, .format = PNG_FORMAT_RGB};
   png_image_write_to_stdio(&image, file, 0, pixels, 0, NULL);
   rewind(file);
 

@@ -5,7 +5,9 @@
 #include <sqlite3.h>
 #include <string>
 
-static std::string label(int id) { return "a label too long for the inline buffer " + std::to_string(id); }
+static std::string label(int id) {
+  return "a label too long for the inline buffer " + std::to_string(id);
+}
 
 int main() {
   sqlite3 *db;

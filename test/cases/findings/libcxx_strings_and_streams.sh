@@ -1,3 +1,4 @@
+#!/bin/sh
 # The members of std::string and the streams that libc++ ships compiled are checked at the call site.
 set -eu
 cat > main.cpp <<'END'

@@ -11,10 +11,14 @@ __attribute__((noinline)) static uint32_t tail(const void *key, size_t length) {
 #else
   const uint32_t *word = key;
   switch (length) {
-  case 1: return *word & 0xff;
-  case 2: return *word & 0xffff;
-  case 3: return *word & 0xffffff;
-  default: return *word;
+  case 1:
+    return *word & 0xff;
+  case 2:
+    return *word & 0xffff;
+  case 3:
+    return *word & 0xffffff;
+  default:
+    return *word;
   }
 #endif
 }

@@ -17,6 +17,7 @@ int main(void) {
   arena = next = malloc(4096);
   take(64);
   row = (double *)take(8 * sizeof *row) - 1;
-  for (int i = 1; i <= 8; i++) row[i] = i;
+  for (int i = 1; i <= 8; i++)
+    row[i] = i;
   return row[8] != 8;
 }
