@@ -49,7 +49,11 @@
   }                                                                                                \
   __attribute__((noinline)) static type check_##name parameters
 
-static inline size_t scc_room_from(const void *p) { return scc_quick_room(p, p); }
+// scc_quick_room in fewer instructions, for a pointer that is its own base.
+static inline size_t scc_room_from(const void *p) {
+  int64_t room = (int64_t)((uintptr_t)scc_entry((uintptr_t)p) - (uintptr_t)p);
+  return room > 0 ? (size_t)room : 0;
+}
 
 static inline bool scc_fits(const void *p, size_t size) { return size <= scc_room_from(p); }
 
@@ -71,7 +75,8 @@ SCC_PART void scc_reads(const char *function, const void *p, size_t count, size_
 
 // A string, up to its terminator or `limit`.
 SCC_PART void scc_reads_text(const char *function, const void *p, size_t limit, size_t style) {
-  if (!scc_fits(p, SCC_ADDRESS_LIMIT))
+  size_t room = scc_room_from(p);
+  if (room < SCC_ADDRESS_LIMIT && (style || SCC_LIBC(strnlen)(p, scc_min(limit, room)) >= room))
     scc_check_string(SCC_LIBRARY_SITE(function), scc_measurable(p), limit, style);
 }
 

@@ -3,6 +3,7 @@
 #include "lookup/lookup.h"
 #include "modules.h"
 #include "objects/locals.h"
+#include "objects/registry.h"
 #include "shared/control.h"
 #include "shared/shadow.h"
 
@@ -25,6 +26,21 @@ bool scc_forget_returned_local(uintptr_t address, const struct scc_frame *caller
   // A fiber's stack may be a heap block, whose end the next look-up will put back.
   scc_set_entry(address, on_own_stack ? SCC_UNKNOWN : SCC_UNFILLED);
   return true;
+}
+
+static bool holds(const struct scc_object *object, uintptr_t address, size_t size) {
+  return scc_is_live(object) && scc_contains(object, address) &&
+         size <= scc_end_of(object) - address;
+}
+
+bool scc_fits_without_shadow(uintptr_t address, size_t size) {
+  const size_t worth_a_look_up = 512;
+  if (size < worth_a_look_up || scc_entry(address) != SCC_UNFILLED || scc_in_slabs(address))
+    return false;
+  struct scc_reading reading = scc_begin_reading();
+  const struct scc_record *record = scc_outermost_record(address);
+  bool fits = !record || (!record->object.nests && holds(&record->object, address, size));
+  return fits && scc_is_stable(&reading);
 }
 
 static bool read_module_of(const struct scc_frame *caller, struct scc_module *module) {
@@ -66,14 +82,14 @@ static bool may_be_abandoned(const struct scc_object *object, const struct scc_a
 }
 
 bool scc_excuses_library(const struct scc_access *access) {
-  if (scc_forget_returned_local(access->address, &access->site->frame))
+  if (scc_fits_without_shadow(access->address, access->size) ||
+      scc_forget_returned_local(access->address, &access->site->frame))
     return true;
   struct scc_place place;
   if (!scc_look_up(access->address, &place, SCC_BRIEFLY))
     return false;
   const struct scc_object *outer = &place.outer;
-  bool is_inside = scc_is_live(outer) && scc_contains(outer, access->address) &&
-                   access->size <= scc_end_of(outer) - access->address;
+  bool is_inside = holds(outer, access->address, access->size);
   bool is_poisoned = place.poison != UINTPTR_MAX && place.poison - access->address < access->size;
   if (!is_poisoned && (is_inside || !has_firm_bounds(outer) || may_be_abandoned(outer, access)))
     return true;

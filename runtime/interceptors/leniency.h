@@ -12,6 +12,10 @@ bool scc_excuses_library(const struct scc_access *access);
 // function has returned, this erases it there and returns true.
 bool scc_forget_returned_local(uintptr_t address, const struct scc_frame *caller);
 
+// Whether a long range is fine though its shadow is unfilled, which it then stays. Filling it in would
+// cost a quarter of each large buffer that only a library touches.
+bool scc_fits_without_shadow(uintptr_t address, size_t size);
+
 // Whether the caller may give memcpy ranges that overlap.
 bool scc_excuses_overlap(const struct scc_frame *caller);
 

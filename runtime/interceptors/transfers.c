@@ -9,7 +9,8 @@
 #include <sys/uio.h>
 
 SCC_PART bool is_too_short(const void *p, size_t size) {
-  return !scc_fits(p, size) && size > scc_room(scc_measurable(p).address);
+  return !scc_fits(p, size) && !scc_fits_without_shadow((uintptr_t)p, size) &&
+         size > scc_room(scc_measurable(p).address);
 }
 
 // `moved` can use `result`.

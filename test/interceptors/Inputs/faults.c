@@ -33,6 +33,8 @@ int main(int argc, char **argv) {
     library_copy(block, local, size - 1);
   if (IS("heap"))
     library_copy(block, source, size);
+  if (IS("large"))
+    library_copy((char *)malloc(1 << 20) + (1 << 19), calloc(1, 1 << 20), (1 << 19) + 1);
   if (IS("local"))
     fill(local);
   if (IS("global"))
