@@ -79,10 +79,12 @@ std::optional<size_t> *LinkerArgumentReader::firstMentionBy(StringRef Word) {
 
 bool LinkerArgumentReader::read(const Arg &A, Strings &Out) {
   const Option &Opt = A.getOption();
-  if (Opt.matches(OPT_fuse_ld_EQ) || Opt.matches(OPT_ld_path_EQ))
+  if (Opt.matches(OPT_fuse_ld_EQ) || Opt.matches(OPT_ld_path_EQ)) {
     Found.IsMold = sys::path::filename(A.getValue()).contains("mold");
-  else if (Opt.matches(OPT_B))
+    Found.IsGold = sys::path::filename(A.getValue()).contains("gold");
+  } else if (Opt.matches(OPT_B)) {
     Found.IsMold |= StringRef(A.getValue()).rtrim('/').ends_with("/mold");
+  }
 
   // The plan adds arguments right before those libraries, so `-Wl,a.o,-lc` must come apart.
   constexpr size_t ArgumentsPerWord = 2;

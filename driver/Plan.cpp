@@ -212,15 +212,24 @@ Error Additions::forCompiler() {
   return Error::success();
 }
 
-/// From the archive the linker takes only the functions that nothing before it has defined.
+/// From the usual archive the linker takes only the functions that nothing before it has defined.
 std::string Additions::interceptorsArgument() {
   constexpr StringRef WeakArchive = "libscc-weak-interceptors.a";
   std::string File = exportableForm(R, WeakArchive);
-  if (File == WeakArchive)
+  // Without ASan, clang gives libFuzzer comparisons of its own, which check nothing. --defsym
+  // outranks them, but gold does not relocate a pointer to such a symbol.
+  const bool OutranksFuzzer = R.Sanitize.Fuzzer && !R.Link.IsGold;
+  const bool AreWeak = File != WeakArchive || OutranksFuzzer;
+  if (!AreWeak)
     File = "libscc-interceptors.a";
   P.Parts.push_back(Install.path(File));
-  return "-Wl,--undefined=__scc_skip_interceptor,--push-state,--no-whole-archive,-l:" + File +
-         ",--pop-state";
+  std::string Argument = "-Wl,--undefined=__scc_skip_interceptor,--push-state,";
+  Argument += (AreWeak ? "--whole-archive,-l:" : "--no-whole-archive,-l:") + File + ",--pop-state";
+  if (OutranksFuzzer)
+    for (StringRef Name : {"bcmp", "memcmp", "memmem", "strcasecmp", "strcasestr", "strcmp",
+                           "strncasecmp", "strncmp", "strstr"})
+      Argument += (",--defsym=" + Name + "=__scc_interceptor_" + Name).str();
+  return Argument;
 }
 
 /// Our malloc and operator new are weak. So where the user names libc or the C++ library, ours go

@@ -71,6 +71,7 @@ struct LinkLine {
   /// --whole-archive is in force where the C++ library is named.
   bool TakesWholeCxxLibrary = false;
   bool IsMold = false;
+  bool IsGold = false;
   /// Where in ClangArguments the user first names libc, and the C++ library.
   std::optional<size_t> LibcAt;
   std::optional<size_t> CxxLibraryAt;
