@@ -28,7 +28,8 @@ SCC_PART void compares(const char *function, const void *a, const void *b, size_
 // that is held to that much has the answer.
 SCC_PART int compare_text(const char *function, const char *a, const char *b, size_t limit,
                           size_t style) {
-  __typeof__(strncmp) *compare = style ? SCC_LIBC(strncasecmp) : SCC_LIBC(strncmp);
+  int (*compare)(const char *, const char *, size_t) =
+      style ? SCC_LIBC(strncasecmp) : SCC_LIBC(strncmp);
   size_t room = scc_min(scc_room_from(a), scc_room_from(b));
   if (SCC_LIKELY(!scc_control.options.strict_string_checks)) {
     int result = compare(a, b, scc_min(limit, room));
