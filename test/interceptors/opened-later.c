@@ -26,7 +26,7 @@ __attribute__((no_sanitize("address"))) void clear(void *p, size_t size) {
 int main(int argc, char **argv) {
   for (int i = 2; i < argc; i++) {
     void *library = dlopen(argv[i], RTLD_LAZY), *block = malloc(16);
-    ((void (*)(void *, size_t))dlsym(library, "clear"))(block, (size_t)atoi(argv[1]));
+    ((void (*)(void *, size_t))dlsym(library, "clear"))(block, strtoul(argv[1], 0, 10));
     free(block);
     dlclose(library);
   }

@@ -143,7 +143,7 @@ static void in_children(void) {
 static void cross_soft_bounds(void) {
   const int access = PROT_READ | PROT_WRITE, flags = MAP_PRIVATE | MAP_ANONYMOUS;
   char *pages = mmap(0, 8192, access, flags, -1, 0);
-  mmap(pages + 4096, 100, access, flags | MAP_FIXED, -1, 0);
+  assert(mmap(pages + 4096, 100, access, flags | MAP_FIXED, -1, 0) != MAP_FAILED);
   clear(pages, 8192);
   char *arena = malloc(256);
   pool_register(&arena, arena, 16);
