@@ -15,9 +15,9 @@ static volatile size_t size = 41;
 static void *(*volatile copy)(void *, const void *, size_t) = memcpy;
 static size_t (*volatile read_items)(void *, size_t, size_t, FILE *) = fread;
 
+// NOLINTNEXTLINE(bugprone-signal-handler): it only calls memcpy.
 static void *fill(void *buffer) { return (void *)library_copy(buffer, source, size); }
 
-// NOLINTNEXTLINE(bugprone-signal-handler): it only calls memcpy.
 static void handle(int signal) { fill(block); }
 
 __attribute__((no_sanitize("address"), noinline)) static size_t exempt(void) {
