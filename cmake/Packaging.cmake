@@ -2,7 +2,8 @@
 include(CMakePackageConfigHelpers)
 
 scc_place_files(${SCC_DATA_DIR} toolchain-files/scc-clang.cmake toolchain-files/scc-clang.ini)
-scc_place_files(${SCC_DATA_DIR}/allocators allocators/apr.txt allocators/pmr.txt allocators/sqlite.txt)
+scc_place_files(${SCC_DATA_DIR}/allocators allocators/apr.txt allocators/nginx.txt
+  allocators/pmr.txt allocators/postgresql.txt allocators/sqlite.txt)
 scc_place_files(share/man/man1 docs/scc-clang.1)
 scc_place_link(share/man/man1/scc-clang++.1 scc-clang.1)
 install(FILES LICENSE DESTINATION share/doc/scc-clang RENAME copyright)

@@ -79,6 +79,8 @@ check_package() {
     rm -rf "$REPORTS" && mkdir -m 1777 "$REPORTS" || return
     # A path that is compiled in also reaches a process whose environment was cleared.
     [[ ! $reporter ]] || flags+=" -fmemsafety-logfile=$REPORTS/report"
+    [[ ! $reporter || ! $allocators ]] ||
+        flags+=" -fscc-allocators=${reporter%/*}/../share/scc-clang/allocators/$allocators"
     CC+=${flags:+ ${flags# }} CXX+=${flags:+ ${flags# }}
     run_steps || status=1
     [[ ! $reporter ]] || { reports_are_as_expected && is_instrumented; } || status=1

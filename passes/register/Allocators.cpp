@@ -12,11 +12,13 @@ using namespace scc;
 using Role = Allocator::Role;
 
 void AllocatorTable::addStandardAllocators() {
-  auto Add = [&](Role Does, std::initializer_list<StringRef> Names, ArrayRef<unsigned> Size = {}) {
+  auto Add = [&](Role Does, std::initializer_list<StringRef> Names, ArrayRef<int> Size = {}) {
     const bool TakesPointer = Does == Role::Release || Does == Role::Reallocate;
-    for (StringRef Name : Names)
-      Descriptions.push_back(
-          {.Does = Does, .Name = Name.str(), .SizeArguments{Size}, .Pointer{TakesPointer ? 1 : 0}});
+    for (StringRef Name : Names) {
+      Descriptions.push_back({.Does = Does, .Name = Name.str(), .Pointer{TakesPointer ? 1 : 0}});
+      for (const int Position : Size)
+        Descriptions.back().SizeTerms.push_back({Position});
+    }
   };
   Add(Role::Allocate,
       {"malloc", "valloc", "_Znwm", "_Znam", "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t",
@@ -50,9 +52,11 @@ constexpr auto Directives = std::to_array<Directive>({
     {"helper", Role::Helper, "", ""},
     {"opaque", Role::Opaque, "", ""},
     {"reallocate", Role::Reallocate, "pointer size", "pool"},
-    {"release", Role::Release, "pointer", "pool"},
+    {"release", Role::Release, "pointer", "pool success"},
     {"release-from", Role::ReleaseFrom, "pointer", "pool"},
     {"reset", Role::Reset, "", "pool"},
+    {"resize", Role::Resize, "pointer size", "success"},
+    {"usable-size", Role::UsableSize, "pointer", ""},
 });
 
 constexpr unsigned MostArguments = 99;
@@ -61,17 +65,26 @@ static Error badValue(StringRef Field, StringRef Expected) {
   return createStringError("in '" + Field + "', expected " + Expected);
 }
 
+/// Reads `N` or `N[OFFSET]`.
+static bool parseArgument(StringRef Text, Allocator::Source &Source) {
+  unsigned Position = 0;
+  if (Text.consumeInteger(10, Position) || Position == 0 || Position > MostArguments)
+    return false;
+  Source.Position = static_cast<int>(Position);
+  return Text.empty() || (Text.consume_front("[") && Text.consume_back("]") &&
+                          !Text.getAsInteger(10, Source.StoredAt.emplace()));
+}
+
 static Error parseSize(StringRef Field, StringRef Text, Allocator &Described) {
   for (StringRef Factor : split(Text, '*')) {
-    const bool InBytes = Factor.consume_back("bytes");
-    uint64_t Number = 0;
-    if (Factor.getAsInteger(10, Number) || Number == 0 || (!InBytes && Number > MostArguments))
+    uint64_t Bytes = 1;
+    const bool IsGood = Factor.consume_back("bytes")
+                            ? !Factor.getAsInteger(10, Bytes) && Bytes != 0
+                            : parseArgument(Factor, Described.SizeTerms.emplace_back());
+    if (!IsGood)
       return badValue(
           Field, "argument numbers from 1, or a number of bytes, as in size=1*2 or size=1*16bytes");
-    if (InBytes)
-      Described.SizeFactor *= Number;
-    else
-      Described.SizeArguments.push_back(Number);
+    Described.SizeFactor *= Bytes;
   }
   return Error::success();
 }
@@ -79,39 +92,49 @@ static Error parseSize(StringRef Field, StringRef Text, Allocator &Described) {
 static Error parseSource(StringRef Field, StringRef Text, Allocator::Source &Source) {
   if (Text == "result") {
     Source.Position = Allocator::Source::Result;
-    return Error::success();
+  } else if (Text.size() > 1 && Text.consume_front("@")) {
+    Source = {.Position = Allocator::Source::Global, .StoredAt = 0, .GlobalName = Text.str()};
+  } else if (!parseArgument(Text.consume_front("*") ? (Text + "[0]").str() : Text.str(), Source)) {
+    return badValue(Field, "an argument's number from 1, that number after a *, or 'result'; or "
+                           "N[OFFSET] or @GLOBAL");
   }
-  Source.Indirect = Text.consume_front("*");
-  unsigned Position = 0;
-  if (Text.getAsInteger(10, Position) || Position == 0 || Position > MostArguments)
-    return badValue(Field, "an argument's number from 1, that number after a *, or 'result'");
-  Source.Position = static_cast<int>(Position);
   return Error::success();
+}
+
+static Error parseField(StringRef Field, Allocator &Described) {
+  const auto [Key, Value] = Field.split('=');
+  if (Key == "size")
+    return parseSize(Field, Value, Described);
+  if (Key == "success") {
+    Described.Success = Value == "0" ? Allocator::Outcome::Zero : Allocator::Outcome::NonZero;
+    return Value == "0" || Value == "nonzero" ? Error::success()
+                                              : badValue(Field, "0 or 'nonzero'");
+  }
+  if (Value == "result" && Described.Does != Role::Create)
+    return createStringError("only 'create' takes '" + Field + "'");
+  return parseSource(Field, Value,
+                     Key == "pool"     ? Described.Pool
+                     : Key == "parent" ? Described.Parent
+                                       : Described.Pointer);
 }
 
 static Error parseFields(const Directive &Kind, ArrayRef<StringRef> Fields, Allocator &Described) {
   SmallVector<StringRef> Seen;
   for (StringRef Field : Fields) {
-    const auto [Key, Value] = Field.split('=');
+    const StringRef Key = Field.split('=').first;
     if (Key.empty() || !(is_contained(split(Kind.Required, ' '), Key) ||
                          is_contained(split(Kind.Optional, ' '), Key)))
       return createStringError("'" + Kind.Word + "' takes no '" + Field + "'");
     if (is_contained(Seen, Key))
       return createStringError("'" + Key + "' is given twice");
     Seen.push_back(Key);
-    Allocator::Source &Source = Key == "pool"     ? Described.Pool
-                                : Key == "parent" ? Described.Parent
-                                                  : Described.Pointer;
-    if (Error E =
-            Key == "size" ? parseSize(Field, Value, Described) : parseSource(Field, Value, Source))
+    if (Error E = parseField(Field, Described))
       return E;
-    if (Key != "size" && Source.Position == Allocator::Source::Result && Kind.Does != Role::Create)
-      return createStringError("only 'create' takes '" + Field + "'");
   }
   for (StringRef Key : split(Kind.Required, ' '))
     if (!Key.empty() && !is_contained(Seen, Key))
       return createStringError("'" + Kind.Word + "' needs '" + Key + "='");
-  if (Kind.Does == Role::Allocate && Described.Pointer && !Described.Pointer.Indirect)
+  if (Kind.Does == Role::Allocate && Described.Pointer && !Described.Pointer.StoredAt)
     return createStringError(
         "'allocate' can only store its pointer through an argument, as in pointer=*1");
   return Error::success();
@@ -199,6 +222,6 @@ SmallVector<const Allocator *, 2> AllocatorTable::descriptionsOf(const Function 
       Found.push_back(&Described);
   // `opaque` is for whatever has no description.
   if (any_of(Found, [](const Allocator *Described) { return Described->Does < Role::Helper; }))
-    erase_if(Found, [](const Allocator *Described) { return Described->Does >= Role::Helper; });
+    erase_if(Found, [](const Allocator *Described) { return Described->Does == Role::Opaque; });
   return Found;
 }

@@ -25,32 +25,41 @@ struct Allocator {
     ReleaseFrom,
     Create,
     Reset,
+    UsableSize,
     Helper,
-    Opaque
+    Opaque,
+    Resize
   };
 
-  /// Where a value comes from: an argument, counted from 1, or the result.
+  /// Where a value comes from: an argument, counted from 1, the result, or a global variable.
   struct Source {
-    enum : std::int8_t { Missing = 0, Result = -1 };
+    enum : std::int8_t { Missing = 0, Result = -1, Global = -2 };
     int Position = Missing;
-    /// The value is stored where the argument points.
-    bool Indirect = false;
+    /// The value is stored this many bytes beyond where the argument points.
+    std::optional<unsigned> StoredAt = std::nullopt;
+    std::string GlobalName = {};
     explicit operator bool() const { return Position != Missing; }
   };
+
+  /// Which results say that the call has done its work.
+  enum class Outcome : std::uint8_t { Any, Zero, NonZero };
 
   Role Does;
   std::string Name;
   std::optional<llvm::GlobPattern> Pattern = std::nullopt;
-  /// The size is the product of these arguments and this number.
-  llvm::SmallVector<unsigned, 2> SizeArguments = {};
+  /// The size is the product of these values and this number.
+  llvm::SmallVector<Source, 2> SizeTerms = {};
   uint64_t SizeFactor = 1;
   Source Pool = {}, Pointer = {}, Parent = {};
+  Outcome Success = Outcome::Any;
   /// What reports call the pool.
   std::string PoolName = {};
   /// `FILE:LINE`, or empty for a standard allocator.
   std::string Origin = {};
 
   bool isStandard() const { return Origin.empty(); }
+  /// Whether the function works on the pool's raw memory, and so must not be checked.
+  bool isPartOfAllocator() const { return !isStandard() && Does <= Role::Helper; }
 };
 
 class AllocatorTable {

@@ -12,7 +12,7 @@
 // Run by name in `opt`, the pass treats malloc and its kin in the same way. In a normal build the
 // runtime's malloc registers its blocks, so those calls are hooked only under -fscc-heap=system.
 // The described functions themselves are not checked, and their calls of each other are not hooked.
-#include "Allocators.h"
+#include "AllocatorCall.h"
 #include "support/Counter.h"
 #include "support/Options.h"
 #include "support/Pipeline.h"
@@ -30,180 +30,15 @@
 using namespace llvm;
 using namespace scc;
 using Role = Allocator::Role;
-using Source = Allocator::Source;
 
 SCC_COUNTER(NumHooked, "Calls of allocators hooked");
 SCC_COUNTER(NumMismatched, "Calls of standard allocators skipped for their prototype");
 
-/// An `sret` parameter is not one that the source has.
-static unsigned firstArgument(const CallBase &Call) { return Call.hasStructRetAttr() ? 1 : 0; }
-
-/// Returns what is wrong with describing \p Call by \p Described, or nothing.
-static std::string findMismatch(const Allocator &Described, const CallBase &Call) {
-  const unsigned Count = Call.arg_size() - firstArgument(Call);
-  auto Check = [&](int Position, bool WantsInteger) -> std::string {
-    const bool IsResult = Position == Source::Result;
-    if (!IsResult && static_cast<unsigned>(Position) > Count)
-      return ("has no argument " + Twine(Position) + "; it takes " + Twine(Count)).str();
-    const Type *T = IsResult ? Call.getType()
-                             : Call.getArgOperand(firstArgument(Call) + Position - 1)->getType();
-    if (WantsInteger ? T->isIntegerTy() : T->isPointerTy())
-      return "";
-    return IsResult ? "does not return a pointer"
-                    : ("has an argument " + Twine(Position) + " that is not " +
-                       (WantsInteger ? "an integer" : "a pointer"))
-                          .str();
-  };
-  std::string Problem;
-  for (const unsigned Position : Described.SizeArguments)
-    Problem = Problem.empty() ? Check(static_cast<int>(Position), true) : Problem;
-  for (const Source &Each : {Described.Pool, Described.Pointer, Described.Parent})
-    Problem = Problem.empty() && Each ? Check(Each.Position, false) : Problem;
-  const bool Returns = Described.Does <= Role::Reallocate &&
-                       !(Described.Does == Role::Allocate && Described.Pointer);
-  return Problem.empty() && Returns ? Check(Source::Result, false) : Problem;
-}
-
-namespace {
-
-class CallSite {
-public:
-  CallSite(const Allocator &Described, CallBase &Call, bool OnSystemHeap)
-      : Described(Described), Call(Call), OnSystemHeap(OnSystemHeap), Before(&Call),
-        After(&*insertionPointAfter(Call)) {
-    After.SetCurrentDebugLocation(Call.getDebugLoc());
-  }
-  void hook();
-
-private:
-  Value *argument(unsigned Position) const {
-    return Call.getArgOperand(firstArgument(Call) + Position - 1);
-  }
-  Value *valueOf(Builder &B, Source From) const;
-  Value *pool(Builder &B) const;
-  Value *size();
-  void hookSystemHeap();
-  void hookAllocation();
-
-  const Allocator &Described;
-  CallBase &Call;
-  bool OnSystemHeap;
-  Builder Before, After;
-};
-
-} // namespace
-
-Value *CallSite::valueOf(Builder &B, Source From) const {
-  if (!From)
-    return ConstantPointerNull::get(B.getPtrTy());
-  Value *V = From.Position == Source::Result ? &Call : argument(From.Position);
-  return From.Indirect ? B.CreateLoad(B.getPtrTy(), V) : V;
-}
-
-/// An allocator that has no pool argument gets a symbol to stand for its one pool.
-Value *CallSite::pool(Builder &B) const {
-  if (Described.Pool || Described.PoolName.empty())
-    return valueOf(B, Described.Pool);
-  Module &M = *Call.getModule();
-  const std::string Name = "__scc_pool." + Described.PoolName;
-  return M.getOrInsertGlobal(Name, B.getInt8Ty(), [&] {
-    auto *Symbol = new GlobalVariable(M, B.getInt8Ty(), false, GlobalValue::WeakAnyLinkage,
-                                      B.getInt8(0), Name);
-    exemptGlobal(*Symbol);
-    return Symbol;
-  });
-}
-
-Value *CallSite::size() {
-  if (Described.Does == Role::Duplicate)
-    return After.CreateAdd(callRuntime(After, runtime::nullstrlen, {&Call}), After.getInt64(1));
-  Value *Size = Described.SizeFactor == 1 && !Described.SizeArguments.empty()
-                    ? nullptr
-                    : After.getInt64(Described.SizeFactor);
-  for (const unsigned Position : Described.SizeArguments) {
-    Value *Factor = After.CreateZExtOrTrunc(argument(Position), After.getInt64Ty());
-    Size = Size ? After.CreateMul(Size, Factor) : Factor;
-  }
-  return Size;
-}
-
-void CallSite::hookSystemHeap() {
-  if (Described.Does == Role::Release) {
-    callRuntime(Before, runtime::__scc_unregister_heap, {argument(1)});
-  } else if (Described.Does == Role::Reallocate) {
-    Value *OldSize = callRuntime(Before, runtime::__scc_suspend_heap, {argument(1)});
-    callRuntime(After, runtime::__scc_reregister_heap, {&Call, argument(1), size(), OldSize});
-  } else if (Described.Name != "getenv") {
-    callRuntime(After, runtime::__scc_register_heap, {&Call, size()});
-  }
-}
-
-void CallSite::hookAllocation() {
-  const SmallVector<Use *> Uses(make_pointer_range(Call.uses()));
-  Value *Pool = pool(After);
-  if (!Described.PoolName.empty())
-    callRuntime(After, runtime::pool_set_name,
-                {Pool, createRuntimeString(*Call.getModule(), Described.PoolName)});
-  if (Described.Does == Role::Allocate && Described.Pointer) {
-    callRuntime(After, runtime::pool_register, {Pool, valueOf(After, Described.Pointer), size()});
-    return;
-  }
-  if (Described.Does != Role::Reallocate) {
-    callRuntime(After, runtime::pool_register, {Pool, &Call, size()});
-  } else if (Described.isStandard()) {
-    callRuntime(After, runtime::pool_reregister,
-                {Pool, &Call, valueOf(Before, Described.Pointer), size()});
-  } else {
-    Value *Clock = callRuntime(Before, runtime::__scc_pool_clock);
-    callRuntime(After, runtime::__scc_pool_reregister,
-                {Pool, &Call, valueOf(Before, Described.Pointer), size(), Clock});
-  }
-  if (Described.isStandard())
-    return;
-  Value *Object = After.createOpaqueCopy(&Call);
-  for (Use *U : Uses)
-    U->set(Object);
-}
-
-void CallSite::hook() {
-  if (OnSystemHeap)
-    return hookSystemHeap();
-  switch (Described.Does) {
-  case Role::Allocate:
-  case Role::Duplicate:
-  case Role::Reallocate:
-    return hookAllocation();
-  case Role::Release:
-  case Role::ReleaseFrom:
-    callRuntime(Before,
-                Described.Does == Role::Release ? runtime::pool_unregister
-                                                : runtime::pool_unregister_from,
-                {pool(Before), valueOf(Before, Described.Pointer)});
-    break;
-  case Role::Create:
-    callRuntime(After, runtime::pool_set_parent, {pool(After), valueOf(After, Described.Parent)});
-    break;
-  case Role::Reset: {
-    // Afterwards, since a pool's clean-up callbacks still use its objects.
-    Value *Pool = pool(Before);
-    callRuntime(After, runtime::pool_unregister_all, {Pool});
-    break;
-  }
-  case Role::Opaque:
-    callRuntime(Before, runtime::__scc_pool_forget_released);
-    callRuntime(After, runtime::__scc_pool_forget_released);
-    break;
-  case Role::Helper:
-    break;
-  }
-}
-
 using DescriptionsByFunction = DenseMap<const Value *, SmallVector<const Allocator *, 2>>;
 
 static bool isPartOfAllocator(const Function &F, const DescriptionsByFunction &Descriptions) {
-  return any_of(Descriptions.lookup(&F), [](const Allocator *Described) {
-    return !Described->isStandard() && Described->Does != Role::Opaque;
-  });
+  return any_of(Descriptions.lookup(&F),
+                [](const Allocator *Described) { return Described->isPartOfAllocator(); });
 }
 
 static void hookCall(CallBase &Call, const Allocator &Described, bool StandardAsPools) {
@@ -215,7 +50,7 @@ static void hookCall(CallBase &Call, const Allocator &Described, bool StandardAs
       Call.getContext().emitError(Described.Origin + ": '" + Described.Name + "' " + Problem);
     return;
   }
-  CallSite(Described, Call, Described.isStandard() && !StandardAsPools).hook();
+  hookAllocatorCall(Described, Call, Described.isStandard() && !StandardAsPools);
   ++NumHooked;
 }
 

@@ -173,14 +173,18 @@ void __scc_pool_forget_released(void) {
   scc_unlock_registry();
 }
 
-static void unregister(void *pool, void *p, uint64_t up_to_serial, struct scc_frame caller) {
+// Returns the pool that the object was in, or else `pool`.
+static void *unregister(void *pool, void *p, uint64_t up_to_serial, struct scc_frame caller) {
   scc_stack_id freed_at = p ? scc_record_own_stack(&caller) : 0;
   if (!p || !scc_lock_registry())
-    return;
+    return pool;
   struct scc_record *record = find_object(pool, p);
-  if (record && record->pool_link->serial <= up_to_serial)
+  if (record && record->pool_link->serial <= up_to_serial) {
+    pool = pool ? pool : (void *)record->object.owner;
     end_object(record, freed_at);
+  }
   scc_unlock_registry();
+  return pool;
 }
 
 void pool_unregister(void *pool, void *p) { unregister(pool, p, UINT64_MAX, SCC_CALLER()); }
@@ -206,8 +210,21 @@ uint64_t __scc_pool_clock(void) {
 void __scc_pool_reregister(void *pool, void *new_p, void *old_p, size_t size, uint64_t clock) {
   if (!new_p && size)
     return;
-  unregister(pool, old_p, clock, SCC_CALLER());
+  pool = unregister(pool, old_p, clock, SCC_CALLER());
   register_as(SCC_POOLED, pool, new_p, size, SCC_CALLER());
+}
+
+void __scc_pool_resize(void *p, size_t size) {
+  if (!p || size > SCC_ADDRESS_LIMIT || !scc_lock_registry())
+    return;
+  const struct scc_record *record = find_object(0, p);
+  if (record && record->object.size != size) {
+    struct scc_object resized = record->object;
+    resized.size = size;
+    resized.nests = false;
+    add_object((void *)resized.owner, &resized);
+  }
+  scc_unlock_registry();
 }
 
 static void end_objects_from(struct pool *pool, uint64_t serial, scc_stack_id freed_at) {
