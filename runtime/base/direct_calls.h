@@ -5,11 +5,11 @@
 #ifndef SCC_DIRECT_CALLS_H
 #define SCC_DIRECT_CALLS_H
 
-#define SCC_CALLED_DIRECTLY(X)                                                                     \
-  X(memchr)                                                                                        \
-  X(memcpy)                                                                                        \
-  X(memmove) X(memset) X(strchr) X(strcmp) X(strlen) X(strncmp) X(strnlen) X(strstr) X(vsnprintf)  \
-      X(wcsnlen)
+// clang-format off
+#define SCC_CALLED_DIRECTLY(X) \
+  X(memchr) X(memcpy) X(memmove) X(memset) X(strchr) X(strcmp) X(strlen) X(strncmp) X(strnlen) \
+  X(strstr) X(vsnprintf) X(wcsnlen)
+// clang-format on
 
 #if !defined __ASSEMBLER__ && !defined SCC_KEEPS_LIBC_NAMES
 #define SCC_RENAME(name) __asm__(".set " #name ", scc_direct_" #name);

@@ -143,7 +143,7 @@ static bool restore_from_header(const struct scc_object *local, uintptr_t end) {
 }
 
 bool scc_confirm_local(struct scc_object *local, uintptr_t address, const struct scc_frame *site) {
-  struct scc_local_header header;
+  struct scc_local_header header = {0};
   identify(local, address);
   bool has_cookie = read_header(local->start, &header);
   if (is_really_there(local, address, has_cookie, site))

@@ -7,7 +7,7 @@ static uintptr_t follow(const struct scc_global *descriptor, int64_t distance) {
 }
 
 static uintptr_t address_of(const struct scc_global *descriptor) {
-  uintptr_t address = follow(descriptor, descriptor->address);
+  uintptr_t address = (uintptr_t)descriptor + (uintptr_t)descriptor->address;
   return descriptor->flags & SCC_GLOBAL_INDIRECT ? *(const uintptr_t *)address : address;
 }
 
