@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+typedef uint64_t tail_reader(const uint64_t *word, unsigned length);
 #define TAIL(name) __attribute__((noinline)) uint64_t name(const uint64_t *word, unsigned length)
 
 static volatile uint64_t seed = 5, sink;
@@ -91,7 +92,7 @@ TAIL(after_free) {
   return value & 0xffffff;
 }
 
-static int status_of(__typeof__(by_switch) *tail, unsigned length, unsigned size) {
+static int status_of(tail_reader *tail, unsigned length, unsigned size) {
   if (fork() == 0) {
     sink = tail(calloc(size, 1), length);
     _exit(0);
@@ -104,9 +105,9 @@ static int status_of(__typeof__(by_switch) *tail, unsigned length, unsigned size
 static const _Alignas(4) char short_key[3] = "ab";
 
 int main(void) {
-  __typeof__(by_switch) *tails[] = {by_switch,           by_halves, by_computed_mask, by_shift,
-                                    by_big_endian_shift, by_table,  in_a_variable,    compared,
-                                    by_given_mask,       after_free};
+  tail_reader *tails[] = {by_switch,           by_halves, by_computed_mask, by_shift,
+                          by_big_endian_shift, by_table,  in_a_variable,    compared,
+                          by_given_mask,       after_free};
   int failures = (*(const uint32_t *)short_key & 0xffffff) != ('a' | 'b' << 8);
   for (size_t way = 0; way < sizeof tails / sizeof *tails; way++) {
     for (unsigned length = 1; length <= 8; length++) {

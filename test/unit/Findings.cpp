@@ -154,7 +154,7 @@ TEST_CASE("a frame's function and file are told apart, though both have spaces")
   for (const std::string Function : {"main", "void f<a, b>(int) const", "operator new", "operator<",
                                      "A::operator()(int) &&", "(anonymous namespace)::g(char *)"}) {
     for (const std::string File : {"a.c", "my src/a.c", "/my (old) src/a.c"}) {
-      const std::string Line = "    #3 0x51 in " + Function + " " + File + ":7:2";
+      const std::string Line = llvm::join_items("", "    #3 0x51 in ", Function, " ", File, ":7:2");
       const Location Where = parseFrame(Line);
       CHECK_MESSAGE(
           std::tie(Where.Function, Where.File, Where.Line) == std::tuple(Function, File, 7U), Line);

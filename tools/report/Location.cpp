@@ -92,7 +92,7 @@ std::string scc::report::projectPathOf(StringRef File) {
       Names.fill(StringRef("/"));
     return Names;
   }();
-  const std::string Path = withoutDots(File);
+  std::string Path = withoutDots(File);
   for (const StringRef Root : Roots)
     if (StringRef Rest = Path; Rest.consume_front(Root) && Rest.consume_front("/"))
       return Rest.str();

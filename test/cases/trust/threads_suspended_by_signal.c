@@ -17,7 +17,7 @@ __attribute__((noinline)) static int peek(const volatile char *cell) { return *c
 static void onStop(int signal) {
   sem_post(&answered);
   while (!atomic_load(&resumed))
-    usleep(10);
+    usleep(10); // NOLINT(bugprone-signal-handler): it only makes a system call.
   sem_post(&answered);
 }
 
