@@ -157,6 +157,10 @@ static bool isObject(const Function &F, unsigned Index) {
          fits(Parameter::Pointer, F.getArg(Index)->getType());
 }
 
+static bool isThis(const CallBase &Call, const Signature &S, unsigned Index) {
+  return Index == (Call.hasStructRetAttr() ? 1 : 0) && Index + S.Types.size() < Call.arg_size();
+}
+
 static uint32_t fingerprint(StringRef Symbol) {
   return static_cast<uint32_t>(xxh3_64bits(Symbol)) | 1;
 }
@@ -183,7 +187,9 @@ Match scc::libc::matchCxxCall(const CallBase &Call, StringRef Symbol) {
     const Expression Detail{
         Expression::Number, Style.value_or(IsStandard ? 0 : fingerprint(Symbol)), {}, {}};
     Found.Positions.push_back(Index);
-    Objects.push_back({Style ? "cxx_text" : "cxx_object", {Object, Detail}, {}});
+    // The standard library takes no range as two references.
+    const char *Checker = IsStandard || isThis(Call, *S, Index) ? "cxx_object" : "cxx_reference";
+    Objects.push_back({Style ? "cxx_text" : Checker, {Object, Detail}, {}});
   }
   // The table's checks may look into the objects.
   Found.Checks.insert(Found.Checks.begin(), Objects.begin(), Objects.end());

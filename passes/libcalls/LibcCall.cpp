@@ -56,7 +56,7 @@ static std::optional<std::pair<unsigned, Expression>> rangesOf(const Check &C) {
     return {{2, C.Operands[2]}};
   if (C.Checker == "watch")
     return {{1, {Expression::Operator, 0, "*", {C.Operands[1], C.Operands[2]}}}};
-  if (C.Checker == "cxx_object")
+  if (C.Checker == "cxx_object" || C.Checker == "cxx_reference")
     return {{1, {Expression::Number, 1, {}, {}}}};
   return std::nullopt;
 }

@@ -33,12 +33,19 @@ static AttributeList passingAttributes(const CallBase &Call) {
   return AttributeList::get(Context, {}, Filter(All.getRetAttrs()), Parameters);
 }
 
+/// A function with `target("avx2")` must not share its wrapper with one that runs on any processor.
+static AttributeSet processorOf(const Function &F) {
+  AttrBuilder Kept(F.getContext());
+  for (const StringRef Kind : {"target-cpu", "target-features"})
+    if (F.hasFnAttribute(Kind))
+      Kept.addAttribute(F.getFnAttribute(Kind));
+  return AttributeSet::get(F.getContext(), Kept);
+}
+
 /// Fills in the wrapper, and returns the library call in it.
 static CallInst &defineWrapper(Function &Wrapper, const CallBase &Call) {
   Wrapper.setAttributes(passingAttributes(Call));
-  for (const StringRef Kind : {"target-cpu", "target-features"})
-    if (Call.getFunction()->hasFnAttribute(Kind))
-      Wrapper.addFnAttr(Call.getFunction()->getFnAttribute(Kind));
+  Wrapper.addFnAttrs(AttrBuilder(Call.getContext(), processorOf(*Call.getFunction())));
   Wrapper.addFnAttr(Attribute::NoInline);
   Wrapper.addFnAttr("frame-pointer", "all"); // The checkers find the real call site through it.
   Wrapper.setUWTableKind(UWTableKind::Default);
@@ -91,7 +98,8 @@ CallBase &scc::wrapCall(CallBase &Call, const Twine &Variant, BaseOfArgument Bas
       false);
 
   std::string Identity;
-  raw_string_ostream(Identity) << Variant << *Type;
+  raw_string_ostream(Identity) << Variant << *Type
+                               << processorOf(*Call.getFunction()).getAsString();
   const std::string Name = ("scc.wrapper." + Call.getCalledOperand()->getName() + "." +
                             utohexstr(static_cast<uint32_t>(xxh3_64bits(Identity))))
                                .str();

@@ -84,13 +84,21 @@ static int module_defines(struct dl_phdr_info *module, size_t size, void *callee
 }
 
 // Only the first byte, since a class may end in an array that is allocated short.
-void __scc_libc_cxx_object(const char *f, SCC_POINTER(object), size_t callee) {
-  if (scc_surely_fits(SCC_PAIR(object), 1))
-    return;
+static void judge_object(const struct scc_site *site, struct scc_pointer object, size_t callee) {
   // Searching the notes takes long, so it must not happen for every live object with an odd base.
   uint32_t fingerprint = (uint32_t)callee;
-  if (callee && scc_room(object))
-    scc_room(object_base); // Fills in the shadow, for the next time.
+  if (callee && scc_room(object.address))
+    scc_room(object.base); // Fills in the shadow, for the next time.
   else if (!callee || !dl_iterate_phdr(module_defines, &fingerprint))
-    scc_judge_bytes(SCC_SITE(f), SCC_PAIR(object), 1, SCC_READ);
+    scc_judge_bytes(site, object, 1, SCC_READ);
+}
+
+void __scc_libc_cxx_object(const char *f, SCC_POINTER(object), size_t callee) {
+  if (!scc_surely_fits(SCC_PAIR(object), 1))
+    judge_object(SCC_SITE(f), SCC_PAIR(object), callee);
+}
+
+void __scc_libc_cxx_reference(const char *f, SCC_POINTER(object), size_t callee) {
+  if (!scc_surely_fits(SCC_PAIR(object), 1) && scc_room((const char *)object - 1) != 1)
+    judge_object(SCC_SITE(f), SCC_PAIR(object), callee);
 }

@@ -1,4 +1,5 @@
 // expect: heap-buffer-overflow
+// asan: caught
 // flags: -lz
 // twin: malloc(100) -> malloc(110)
 // Claims more output space than was allocated; the system's zlib copies a stored block into it with memcpy.

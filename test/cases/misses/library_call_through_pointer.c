@@ -1,11 +1,10 @@
 // asan: caught
 // A library function that is no mem or str function is called through a pointer.
-#include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 int main(void) {
-  FILE *out = fopen("/dev/null", "w");
-  char *volatile small = malloc(8);
-  size_t (*volatile write_block)(const void *, size_t, size_t, FILE *) = fwrite;
-  write_block(small, 1, 9, out); // BUG
+  time_t *volatile small = malloc(4);
+  time_t (*volatile get_time)(time_t *) = time;
+  get_time(small); // BUG
   return 0;
 }

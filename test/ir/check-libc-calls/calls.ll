@@ -21,6 +21,14 @@ define void @after(ptr %to) sanitize_address {
   ret void
 }
 
+; CHECK-LABEL: @for_newer_processors(
+; CHECK-NOT: @[[WRAPPER]](
+; CHECK: ret
+define void @for_newer_processors(ptr %to) sanitize_address "target-features"="+avx2" {
+  %done = call i64 @read(i32 0, ptr %to, i64 100)
+  ret void
+}
+
 ; CHECK-LABEL: @known_to_fit(
 ; CHECK-NEXT: call i64 @read(
 ; CHECK-NEXT: ret
