@@ -136,6 +136,22 @@ static Move createStorage(GlobalVariable &Global, unsigned GapBefore) {
   return {&Global, Storage, Alias, describe(Global, Alias, GapBefore)};
 }
 
+/// Every table needs this, since `ld -r` refuses a section of which only some parts are tied.
+static GlobalVariable *tie(GlobalVariable *Table, Constant *To) {
+  Table->setMetadata(LLVMContext::MD_associated,
+                     MDNode::get(To->getContext(), ValueAsMetadata::get(To)));
+  return Table;
+}
+
+/// GNU ld's `-r` merges all of a kind's tables, and ties the whole to the first global. So every file
+/// has one table that is always kept, which then keeps the rest. Common symbols go there.
+static void createRetainedTable(Module &M, SmallVectorImpl<Descriptor> &Common) {
+  if (Common.empty())
+    Common.push_back({fileNameOf(M), 0, "", 0});
+  GlobalVariable *Table = tie(createTable(M, TableKind::Zeroed, Common), fileNameOf(M));
+  appendToUsed(M, {fileNameOf(M), Table});
+}
+
 /// Each global gets a table of its own, so that the linker can drop it alone. String literals share
 /// one, as they share a section in unchecked code.
 static void createTables(Module &M, MutableArrayRef<Move> Moves) {
@@ -151,16 +167,14 @@ static void createTables(Module &M, MutableArrayRef<Move> Moves) {
     GlobalVariable *Table = createTable(
         M, isZeroed(Global) ? TableKind::Zeroed : TableKind::WithContents, Each.Described);
     Table->setComdat(Each.Storage->getComdat());
-    Table->setMetadata(LLVMContext::MD_associated,
-                       MDNode::get(M.getContext(), ValueAsMetadata::get(Each.Storage)));
-    Tables.push_back(Table);
+    Tables.push_back(tie(Table, Each.Storage));
     Each.Table = isZeroed(Global) ? nullptr : Table;
   }
   if (!Literals.empty()) {
     GlobalVariable *Table =
         createTable(M, TableKind::WithContents,
                     map_to_vector(Literals, [](const Move *Each) { return Each->Described; }));
-    Tables.push_back(Table);
+    Tables.push_back(tie(Table, Literals.front()->Storage));
     for (Move *Each : Literals)
       Each->Table = Table;
   }
@@ -268,8 +282,7 @@ PreservedAnalyses RegGlobalsPass::run(Module &M, ModuleAnalysisManager & /*Analy
       Common.push_back(describeCommon(*Global));
     else
       Moves.push_back(createStorage(*Global, gapBefore(*Global, SectionsSeen)));
-  if (!Common.empty())
-    appendToUsed(M, createTable(M, TableKind::Zeroed, Common));
+  createRetainedTable(M, Common);
   createTables(M, Moves);
   keepRetainedStorage(M, Moves);
   finishMoves(M, Moves);
