@@ -24,6 +24,6 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "A drop-in clang whose programs stop at their first memory error, with a report.")
 # The plugins link nothing, since they run inside clang: so dpkg-shlibdeps cannot see that need.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22 (>= 1:${LLVM_PACKAGE_VERSION}), libc6-dev (>= 2.35)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22 (>= 1:${LLVM_PACKAGE_VERSION}), libc6-dev (>= 2.34)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libclang-rt-22-dev, lld-22, llvm-22")
 include(CPack)

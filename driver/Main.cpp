@@ -4,6 +4,7 @@
 #include "Plan.h"
 #include "Run.h"
 #include "SccFlags.h"
+#include "Toolchain.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -11,11 +12,14 @@
 using namespace llvm;
 using namespace scc::driver;
 
-/// Everything but clang is found from our own real path, so an installed tree can be moved.
+/// Everything is found from our own real path, so an installed tree can be moved. Unless a package
+/// has put clang beside us, it is the one that built us.
 static Installation findInstallation(const char *ProgramName) {
-  std::string Self = sys::fs::getMainExecutable(ProgramName, nullptr);
-  StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Self));
-  return {SCC_CLANG, (Prefix + "/" SCC_LIB_DIR).str(), sys::path::parent_path(Self).str()};
+  const std::string Self = sys::fs::getMainExecutable(ProgramName, nullptr);
+  const StringRef Folder = sys::path::parent_path(Self);
+  const std::string Beside = (Folder + "/clang-22").str();
+  return {sys::fs::exists(Beside) ? Beside : SCC_CLANG,
+          (sys::path::parent_path(Folder) + "/" SCC_LIB_DIR).str(), Folder.str()};
 }
 
 static Error requireParts(const Strings &Parts) {
@@ -26,9 +30,6 @@ static Error requireParts(const Strings &Parts) {
 }
 
 static Error requireFiles(const Plan &P) {
-  if (!sys::fs::can_execute(P.Program))
-    return createStringError("cannot find clang at '" + P.Program +
-                             "'; install clang-22, or name it with -fscc-clang=PATH");
   for (const std::string &File : P.PluginInputs) {
     sys::fs::file_status Status;
     std::error_code Failure = sys::fs::status(File, Status);
@@ -69,6 +70,7 @@ int main(int Argc, char **Argv) {
 
   bool UnderCache = calledByCcache();
   Plan P = Check(makePlan(R, Install, UnderCache));
+  Check(requireToolchain(P, R));
   Check(requireFiles(P));
   if (UnderCache && Check(refuseCaching(P, R)))
     return 0;

@@ -70,6 +70,7 @@ static bool splitsFunctions(const ArgList &Args) {
 
 static void describeBuild(const ArgList &Args, Request &R) {
   R.Output = Args.getLastArgValue(OPT_o);
+  R.Sysroot = Args.getLastArgValue(OPT__sysroot_EQ);
   R.Freestanding = Args.hasFlag(OPT_ffreestanding, OPT_fhosted, false);
   R.ChoseDebugInfo = Args.hasArg(OPT_g_Group);
   R.SavesTemporaries = Args.hasArg(OPT_save_temps_EQ);

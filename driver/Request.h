@@ -88,6 +88,7 @@ struct Request {
   Strings ConfigFiles;
   /// The value of -o, if any.
   std::string Output;
+  std::string Sysroot;
 
   /// The driver was called by its C++ name.
   bool CxxDriver = false;

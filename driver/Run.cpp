@@ -1,15 +1,11 @@
 #include "Run.h"
 
+#include "Process.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/raw_ostream.h"
-
-#include <boost/process/args.hpp>
-#include <boost/process/child.hpp>
-#include <boost/process/detail/handler.hpp>
-#include <boost/process/error.hpp>
-#include <boost/process/exe.hpp>
 
 #include <csignal>
 #include <sys/mman.h>
@@ -17,7 +13,6 @@
 #include <sys/wait.h>
 
 using namespace llvm;
-namespace process = boost::process;
 
 namespace scc::driver {
 namespace {

@@ -15,7 +15,14 @@ config.test_exec_root = os.path.join(config.build_dir, "test")
 
 bin_dir = os.path.join(config.build_dir, "bin")
 lib_dir = os.path.join(config.build_dir, "lib", "scc-clang")
-config.environment["PATH"] = os.pathsep.join([bin_dir, config.llvm_bin_dir, os.environ["PATH"]])
+# conda-forge keeps FileCheck and its kin apart.
+test_tools_dir = os.path.join(config.llvm_bin_dir, os.pardir, "libexec", "llvm")
+config.environment["PATH"] = os.pathsep.join(
+    [bin_dir, config.llvm_bin_dir, test_tools_dir, os.environ["PATH"]]
+)
+# For a test of a library or a tool that conda/environment.yml does not bring.
+if not os.path.isdir(os.path.join(config.llvm_bin_dir, os.pardir, "conda-meta")):
+    config.available_features.add("debian")
 config.environment["CC"] = os.path.join(bin_dir, "scc-clang")
 config.environment["CXX"] = os.path.join(bin_dir, "scc-clang++")
 # For the download of a source package.
