@@ -3,6 +3,8 @@
 #   SccClang_C_COMPILER, SccClang_CXX_COMPILER, SccClang_REPORT
 #   SccClang_TOOLCHAIN_FILE   for an ExternalProject
 #   SccClang_ALLOCATORS_DIR   the shipped allocator descriptions
+#   scc_clang_options(TARGET NAME...)
+#                             gives TARGET our flags, as in `fields allocators=pools.txt`
 get_filename_component(_scc_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." REALPATH)
 set(SccClang_C_COMPILER "${_scc_prefix}/bin/scc-clang")
 set(SccClang_CXX_COMPILER "${_scc_prefix}/bin/scc-clang++")
@@ -16,3 +18,10 @@ if(NOT TARGET SccClang::headers)
     INTERFACE_INCLUDE_DIRECTORIES "${_scc_prefix}/include")
 endif()
 unset(_scc_prefix)
+
+# Uses the spelling that clangd, clang-tidy and the scan for C++ modules accept.
+function(scc_clang_options target)
+  list(TRANSFORM ARGN PREPEND -fplugin-arg-scc- OUTPUT_VARIABLE flags)
+  target_compile_options(${target} PRIVATE ${flags})
+  target_link_options(${target} PRIVATE ${flags})
+endfunction()

@@ -1,6 +1,7 @@
 #include "CommandLine.h"
 
 #include "Inputs.h"
+#include "SccFlags.h"
 
 #include "clang/Config/config.h"
 #include "clang/Options/Options.h"
@@ -51,17 +52,19 @@ static cl::TokenizerCallback chooseQuoting(ArrayRef<const char *> Arguments) {
 }
 
 /// The value of the last -fscc-clang, or nothing.
-static StringRef chosenClang(const ArgList &Args) {
-  for (const Arg *A : Args.filtered_reverse(OPT_UNKNOWN))
-    if (StringRef Flag = A->getValue(); Flag.consume_front("-fscc-clang="))
-      return Flag;
+static std::string chosenClang(const ArgList &Args) {
+  for (const Arg *A : Args.filtered_reverse(OPT_UNKNOWN, OPT_fplugin_arg)) {
+    const std::string Word = shortSpelling(Args.getArgString(A->getIndex()));
+    if (StringRef Flag = Word; Flag.consume_front("-fscc-clang="))
+      return Flag.str();
+  }
   return "";
 }
 
 /// Where clang looks for a configuration file that is named without a folder.
 static Strings configFolders(const ArgList &Args, const Surroundings &Around) {
   SmallString<128> Clang;
-  StringRef Chosen = chosenClang(Args);
+  const std::string Chosen = chosenClang(Args);
   std::ignore = Around.Files->getRealPath(Chosen.empty() ? Around.Clang : Chosen, Clang);
   std::string User(Args.getLastArgValue(OPT_config_user_dir_EQ, CLANG_CONFIG_FILE_USER_DIR));
   if (const char *Home = std::getenv("HOME"); Home && User.starts_with("~/"))

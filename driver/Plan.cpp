@@ -271,6 +271,9 @@ void Additions::addProcessPart() {
     for (StringRef Name : {"set_death_callback", "install_malloc_and_free_hooks", "set_report_path",
                            "get_report_path", "set_report_fd"})
       addForLinker("--wrap=__sanitizer_" + Name);
+  if (R.Sanitize.ClangRuntime) // See runtime/asan/ubsan_findings.c.
+    addForLinker("--wrap=_ZN7__ubsan23UndefinedBehaviorReportC1EPKcRNS_8LocationERN11__"
+                 "sanitizer20InternalScopedStringE");
   if (R.Link.TakesWholeCxxLibrary) // Its operator new beats ours, and the runtime is to say so.
     addForLinker("--defsym=__scc_has_whole_cxx_library=__scc_init");
   if (R.Scc.UnlimitedQuarantine)

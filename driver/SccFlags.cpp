@@ -83,20 +83,25 @@ static Error unknownFlag(StringRef Argument, StringRef Name) {
                                                           : "-fscc-help lists the flags"));
 }
 
+std::string shortSpelling(StringRef Argument) {
+  return Argument.consume_front("-fplugin-arg-scc-") ? "-fscc-" + Argument.str() : Argument.str();
+}
+
 bool isSccFlag(StringRef Argument) {
-  return Argument.starts_with("-fscc-") || Argument.starts_with("-fmemsafety");
+  return shortSpelling(Argument).starts_with("-fscc-") || Argument.starts_with("-fmemsafety");
 }
 
 Error parseSccFlag(ArrayRef<const char *> Arguments, unsigned &Next, Settings &Scc) {
   StringRef Argument = Arguments[Next++];
-  auto [Name, Value] = Argument.split('=');
+  const std::string Short = shortSpelling(Argument);
+  auto [Name, Value] = StringRef(Short).split('=');
   const Flag *F = std::ranges::find(Flags, Name, &Flag::Name);
   if (F == Flags.end())
     return unknownFlag(Argument, Name);
   if (Argument == LogFileFlag && Next < Arguments.size())
     Value = Arguments[Next++];
 
-  if (F->ValueName.empty() && Argument != Name)
+  if (F->ValueName.empty() && Short != Name)
     return createStringError("'" + Name + "' takes no value");
   if (!F->ValueName.empty() && Value.empty())
     return createStringError("'" + Name + "' needs a value, as in '" + usage(*F) + "'");
@@ -111,7 +116,9 @@ void printHelp(raw_ostream &Out) {
   Out << "usage: scc-clang [clang's options] [these flags] file...\n\n";
   for (const Flag &F : Flags)
     Out << "  " << left_justify(usage(F), UsageWidth) << F.Help << '\n';
-  Out << "\n-fsanitize=address selects the same checks, with ASan's macros and interface.\n"
+  Out << "\n-fplugin-arg-scc-NAME means -fscc-NAME, and clangd, clang-tidy and module scans accept "
+         "it.\n"
+         "-fsanitize=address selects the same checks, with ASan's macros and interface.\n"
          "--help lists clang's options. A checked program lists its own under "
          "SCC_OPTIONS=help=1.\n";
 }

@@ -6,6 +6,9 @@
 
 namespace scc::driver {
 
+/// Turns -fplugin-arg-scc-NAME, which clang's other tools tolerate, into -fscc-NAME.
+std::string shortSpelling(llvm::StringRef Argument);
+
 /// True for misspelt flags too, so that the driver is the one to complain about them.
 bool isSccFlag(llvm::StringRef Argument);
 

@@ -43,7 +43,7 @@ endfunction()
 # The core is linked, hidden, into every checked executable and shared library.
 set(linked_on_request heap/operators.c objects/argv_entry.c objects/library_mlockall.c
   start/unlimited_quarantine.c)
-set(may_use_libc_or_vectors check/handover.c lookup/frames.c objects/detached.c
+set(may_use_libc_or_vectors base/find_object.c check/handover.c lookup/frames.c objects/detached.c
   objects/global_tables.c objects/globals.c objects/memory_locks.c objects/system_heap.c
   shared/fill.c stacks/frame_table.c stacks/unwind.c start/announce.c start/direct_stubs.S
   start/global_rules.c start/options.c)
@@ -88,7 +88,7 @@ scc_process_archive(scc-heap ${process_sources} ${heap_sources})
 scc_process_archive(scc-new heap/catch.cpp heap/new.c)
 scc_process_archive(scc-system-heap ${process_sources} ${system_heap_sources})
 scc_process_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c)
-scc_process_archive(scc-sanitizer-hooks asan/hooks.c)
+scc_process_archive(scc-sanitizer-hooks asan/hooks.c asan/ubsan_findings.c)
 
 # Each stub is a member by itself, so that the linker takes only those which the program and its
 # libraries leave undefined. A link that hides what comes from archives gets the weak ones instead.

@@ -1,5 +1,6 @@
 add_executable(scc-explain
   explain/Arguments.cpp
+  explain/Folding.cpp
   explain/Main.cpp
   explain/Picture.cpp
   explain/Rewriter.cpp

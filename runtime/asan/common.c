@@ -1,6 +1,7 @@
 // Reports, callbacks, and the calls that have nothing to do here.
 #include "interface.h"
 
+#include "base/find_object.h"
 #include "check/check.h"
 #include "objects/detached.h"
 #include "report/draft.h"
@@ -76,8 +77,8 @@ SCC_INTERFACE void __sanitizer_print_stack_trace(void) {
 
 SCC_INTERFACE int __sanitizer_get_module_and_offset_for_pc(void *pc, char *path, size_t path_size,
                                                            void **offset) {
-  struct dl_find_object module;
-  if (_dl_find_object(pc, &module))
+  scc_found_object module;
+  if (scc_find_object(pc, &module))
     return 0;
   const struct link_map *map = module.dlfo_link_map;
   if (path)

@@ -9,6 +9,14 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
+// From Linux 5.14 and 5.9 on, which an older sysroot does not know. A kernel that lacks them refuses.
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
+
 #define SCC_PAGE ((uintptr_t)4096)
 #define SCC_EXPORT __attribute__((visibility("default")))
 // A function of libc's that we define in its place, unless the program does.

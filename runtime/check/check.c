@@ -8,6 +8,7 @@
 #include "objects/arguments.h"
 #include "objects/marks.h"
 #include "objects/references.h"
+#include "report/seen.h"
 #include "shared/handover.h"
 
 // Returns whether all of it is stable.
@@ -50,7 +51,7 @@ static int64_t judge_access(const struct scc_access *access) {
     bool stable = gather_evidence(access, patience, &evidence);
     if (!scc_find_error(access, &evidence, &report))
       return stable ? settle(access, &evidence.target) : SCC_UNFILLED;
-    if (!stable && patience == SCC_PATIENTLY)
+    if ((!stable && patience == SCC_PATIENTLY) || scc_has_survived_at(access->site->frame.pc))
       break;
     patience = SCC_PATIENTLY;
     if (stable && !scc_catch_up_marks() &&

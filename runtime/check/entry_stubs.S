@@ -31,6 +31,7 @@
 // call the stub has pushed `saved` bytes, and its caller took `passed` bytes of stack before that.
 // A call from `aside` has no line and no unwind table, so the check that it belongs to stands in.
 .macro call_c function, saved=0, passed=0, aside=0
+  .cfi_remember_state
   push %rbp
   .cfi_adjust_cfa_offset 8
   .cfi_rel_offset %rbp, 0
@@ -39,6 +40,11 @@
   push %rax
   push %r9
   push %r10
+  .if \saved == 0
+  .cfi_rel_offset %rax, -8
+  .endif
+  .cfi_rel_offset %r9, -16
+  .cfi_rel_offset %r10, -24
   push (%rbp)
   lea (16 + \saved + \passed)(%rbp), %rax
   push %rax
@@ -61,7 +67,25 @@
   push %rdx
   push %rsi
   push %rdi
+  .cfi_rel_offset %r8, -56
+  .cfi_rel_offset %rcx, -64
+  .if \saved <= 8 // Otherwise the stub has saved these, and changed them since.
+  .cfi_rel_offset %rdx, -72
+  .cfi_rel_offset %rsi, -80
+  .cfi_rel_offset %rdi, -88
+  .endif
+  // A debugger would take the C code's vector registers for the caller's.
+  .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+  .cfi_undefined %xmm\number
+  .endr
   mov %rsp, %rdi
+  // A debugger looks variables up one byte before this. Inside the check, it would take a register
+  // that the check has used as scratch for the variable that was last in it.
+  .if \aside
+  inc %rax
+  push %rax
+  .cfi_offset %rip, -(16 + \saved + \passed + 96)
+  .endif
   and $-16, %rsp
   call \function
   mov %rax, %r11
@@ -75,9 +99,8 @@
   mov -16(%rbp), %r9
   mov -8(%rbp), %rax
   leave
-  .cfi_def_cfa %rsp, 8 + \saved + \passed
-  .cfi_restore %rbp
-  .cfi_offset %rip, -(8 + \passed)
+  .cfi_restore_state
+  .cfi_def_cfa %rsp, 8 + \saved + \passed // For the assembler, which has not remembered it.
 .endm
 
 .macro load_entry address, to
@@ -172,6 +195,7 @@
   .irp register, \registers
   push \register
   .cfi_adjust_cfa_offset 8
+  .cfi_rel_offset \register, 0
   .endr
 .endm
 
@@ -179,6 +203,7 @@
   .irp register, \registers
   pop \register
   .cfi_adjust_cfa_offset -8
+  .cfi_restore \register
   .endr
 .endm
 

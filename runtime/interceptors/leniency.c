@@ -1,5 +1,6 @@
 #include "leniency.h"
 
+#include "base/find_object.h"
 #include "lookup/lookup.h"
 #include "modules.h"
 #include "objects/locals.h"
@@ -44,8 +45,8 @@ bool scc_fits_without_shadow(uintptr_t address, size_t size) {
 }
 
 static bool read_module_of(const struct scc_frame *caller, struct scc_module *module) {
-  struct dl_find_object found;
-  if (_dl_find_object((void *)caller->pc, &found))
+  scc_found_object found;
+  if (scc_find_object((void *)caller->pc, &found))
     return false;
   *module = scc_read_module(found.dlfo_link_map);
   return true;

@@ -75,8 +75,8 @@ static const char *find_suppression(const struct scc_leak_group *group, const ch
   char note[128];
   snprintf(note, sizeof note, SCC_NOTE "name %s\n",
            callee ? callee : scc_allocator_name(group->allocator));
-  const char *pattern = scc_suppresses("leak", 0, note);
-  return pattern ? pattern : scc_suppresses("leak", 0, stack);
+  const char *pattern = scc_suppresses("leak", 0, note, 0);
+  return pattern ? pattern : scc_suppresses("leak", 0, stack, 0);
 }
 
 static void count_use(const char *pattern, const struct scc_leak_group *group) {

@@ -1,5 +1,7 @@
 #include "forwarding.h"
 
+#include "base/find_object.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <gnu/libc-version.h>
@@ -10,8 +12,8 @@
 struct scc_wrappers scc_wrappers;
 
 static const struct link_map *module_of(void *address) {
-  struct dl_find_object module;
-  return _dl_find_object(address, &module) ? 0 : module.dlfo_link_map;
+  scc_found_object module;
+  return scc_find_object(address, &module) ? 0 : module.dlfo_link_map;
 }
 
 static void *unless_in(const struct link_map *libc, void *function) {

@@ -1,5 +1,7 @@
 #include "draft.h"
 
+#include "base/find_object.h"
+#include "errand.h"
 #include "shared/control.h"
 #include "stacks/depot.h"
 #include "stacks/unwind.h"
@@ -8,21 +10,20 @@
 #include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 bool scc_open_draft(void) {
   if (!scc_lock(&scc_unforked.report))
     return false;
   scc_workspace.draft.length = 0;
   scc_workspace.draft.bytes[0] = 0;
-  scc_workspace.has_snapshot = false;
+  memset(&scc_workspace.progress, 0, offsetof(struct scc_progress, frames));
   return true;
 }
 
 void scc_close_draft(void) {
-  if (scc_workspace.has_snapshot)
-    scc_syscall(SYS_close, scc_workspace.snapshot);
+  scc_release_signals();
   scc_unlock(&scc_unforked.report);
 }
 
@@ -43,6 +44,10 @@ void scc_append(struct scc_text *text, const char *bytes, size_t length) {
   text->bytes[text->length] = 0;
 }
 
+void scc_append_text(struct scc_text *text, const char *more) {
+  scc_append(text, more, scc_length(more));
+}
+
 const char *scc_tool_name(void) {
   return scc_control.options.poses_as_asan ? "AddressSanitizer" : "SccSanitizer";
 }
@@ -60,8 +65,8 @@ const char *scc_executable_name(void) {
 }
 
 void scc_print_location(uintptr_t address) {
-  struct dl_find_object module;
-  if (_dl_find_object((void *)address, &module)) {
+  scc_found_object module;
+  if (scc_find_object((void *)address, &module)) {
     scc_print("(<unknown module>)");
     return;
   }
@@ -76,24 +81,24 @@ void scc_print_frame(unsigned number, uintptr_t address) {
   scc_print("\n");
 }
 
+uintptr_t scc_address_of_plain_frame(const char *line) {
+  if (!scc_starts_with(line, "    #"))
+    return 0;
+  char *rest;
+  strtoul(line + 5, &rest, 10);
+  uintptr_t address = strtoul(rest, &rest, 16);
+  return scc_starts_with(rest, "  (") ? address : 0;
+}
+
 void scc_print_recorded_stack(scc_stack_id id) {
   const struct scc_stack *stack = scc_stack_by_id(id);
   // Past the last frame with a frame pointer there may be anything.
-  struct dl_find_object module;
+  scc_found_object module;
   for (unsigned i = 0; i < stack->depth; i++) {
-    if (i && _dl_find_object((void *)(stack->pcs[i] - 1), &module))
+    if (i && scc_find_object((void *)(stack->pcs[i] - 1), &module))
       break;
     scc_print_frame(i, stack->pcs[i] - 1);
   }
-}
-
-static void open_snapshot(void) {
-  struct rlimit file_size = {0, 0};
-  scc_syscall(SYS_getrlimit, RLIMIT_FSIZE, &file_size);
-  if (scc_workspace.has_snapshot || file_size.rlim_cur != RLIM_INFINITY)
-    return;
-  scc_workspace.snapshot = (int)scc_syscall(SYS_memfd_create, "scc-stack", MFD_CLOEXEC);
-  scc_workspace.has_snapshot = scc_workspace.snapshot >= 0;
 }
 
 // Gives scc-explain what it needs to show a frame's arguments.
@@ -104,12 +109,12 @@ static void note_frame(const struct scc_cursor *cursor, uintptr_t caller_sp) {
     scc_print(" %lx", cursor->preserved[i]);
   scc_print("\n");
   uintptr_t low = cursor->frame.sp - red_zone, high = caller_sp + stack_arguments;
-  if (scc_workspace.has_snapshot && high - low < largest_frame)
-    scc_syscall(SYS_pwrite64, scc_workspace.snapshot, low, high - low, low);
+  struct scc_progress *progress = &scc_workspace.progress;
+  if (high - low < largest_frame && progress->frame_count < SCC_MOST_LIVE_FRAMES)
+    progress->frames[progress->frame_count++] = (struct scc_range){low, high};
 }
 
 void scc_print_live_stack(const struct scc_frame *site, bool interrupted) {
-  open_snapshot();
   struct scc_cursor cursor = scc_cursor_at(site, interrupted);
   for (unsigned number = 0; number < SCC_MOST_LIVE_FRAMES; number++) {
     struct scc_cursor callee = cursor;

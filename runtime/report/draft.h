@@ -5,6 +5,7 @@
 #define SCC_DRAFT_H
 
 #include "base/addresses.h"
+#include "base/sys.h"
 #include "report.h"
 
 #include <limits.h>
@@ -20,15 +21,29 @@ struct scc_text {
   char bytes[SCC_DRAFT_SIZE]; // always terminated
 };
 
+// What has become of the draft so far.
+struct scc_progress {
+  bool holds_signals;
+  uint64_t signal_mask; // the program's
+  // How many of its first lines have been written there.
+  unsigned lines_in_log, lines_in_stream;
+  // The memory of the live frames, in which scc-explain finds their arguments.
+  unsigned frame_count;
+  struct scc_range frames[SCC_MOST_LIVE_FRAMES];
+};
+
+// Earlier releases share it, so only append.
 struct scc_workspace {
-  bool has_snapshot;
-  int snapshot; // a sparse file with the stack's bytes at their addresses
+  uint64_t first_releases_snapshot;
   struct scc_report last_report;
   char path[PATH_MAX];
   char executable[PATH_MAX];
   _Alignas(16) char spawn_stack[16384];
-  uint64_t seen_sites[SCC_SEEN_SITES];
+  _Atomic uint64_t seen_sites[SCC_SEEN_SITES];
   struct scc_text draft, spare;
+  struct scc_progress progress;
+  _Alignas(16) char errand_stack[65536];
+  struct scc_report last_call; // the last error at a library call, even if it was suppressed
 };
 
 #define scc_workspace (*(struct scc_workspace *)SCC_REPORT_SPACE_ADDRESS)
@@ -39,6 +54,7 @@ void scc_close_draft(void);
 
 __attribute__((format(printf, 1, 2))) void scc_print(const char *format, ...);
 void scc_append(struct scc_text *text, const char *bytes, size_t length);
+void scc_append_text(struct scc_text *text, const char *more);
 
 // "SccSanitizer", or the name that ASan's users' tools look for.
 const char *scc_tool_name(void);
@@ -62,6 +78,12 @@ void scc_explain_draft_as(const char *format);
 void scc_publish_note(void);
 void scc_publish_report(void);
 
+// Sends the first lines of a report ahead, in case the process does not live to finish it.
+void scc_publish_headline(void);
+
+// Sends the draft to scc-report alone, if that is listening.
+void scc_publish_to_collector(void);
+
 // Ends the process as the options say.
 _Noreturn void scc_halt(void);
 
@@ -70,6 +92,10 @@ int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
 
 // Lets the program go on, but not end in success.
 void scc_survive_error(void);
+
+// The address in a line such as `    #0 0x55d1c2  (/bin/app+0x11c2)`, a frame that has no name. 0 for
+// any other line.
+uintptr_t scc_address_of_plain_frame(const char *line);
 
 // Where the line that starts at `line` ends: at its newline, or at the end of the text.
 static inline const char *scc_line_end(const char *line) {

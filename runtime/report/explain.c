@@ -1,23 +1,20 @@
 // Runs scc-explain as a filter over the draft.
 #include "draft.h"
 
+#include "errand.h"
 #include "shared/control.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/auxv.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 // Where the toolchain was when this module was compiled.
 SCC_OPTIONAL extern const char __scc_explain_path[];
-
-// A program may have a `clone` of its own.
-int __clone(int (*function)(void *), void *stack, int flags, void *argument, ...);
 
 static bool can_run(const char *path) { return scc_syscall(SYS_access, path, X_OK) == 0; }
 
@@ -47,25 +44,30 @@ static const char *find_helper(void) {
                                                                           : search_path();
 }
 
-struct launch {
-  const char *program;
-  int channel;
-};
+// An errand starts with the first two descriptors free, so a socket pair lands there.
+enum { OUR_END = STDIN_FILENO, HELPERS_END = STDOUT_FILENO, SNAPSHOT = 3 };
+
+// Makes a sparse file with the live frames' bytes at their addresses.
+static bool take_snapshot(void) {
+  enum { SPARE_FOR_HELPER = 3 };
+  const struct scc_progress *progress = &scc_workspace.progress;
+  long probe = scc_syscall(SYS_fcntl, STDIN_FILENO, F_DUPFD_CLOEXEC, SNAPSHOT + SPARE_FOR_HELPER);
+  long file = probe < 0 ? probe : scc_syscall(SYS_memfd_create, "scc-stack", 0);
+  for (const struct scc_range *frame = progress->frames;
+       file >= 0 && frame < progress->frames + progress->frame_count; frame++)
+    scc_syscall(SYS_pwrite64, file, frame->low, frame->high - frame->low, frame->low);
+  return scc_syscall(SYS_dup2, file, SNAPSHOT) == SNAPSHOT;
+}
 
 // The environment is empty, since the program's LD_PRELOAD and LD_LIBRARY_PATH could break LLVM.
-static int start_helper(void *argument) {
-  enum { SNAPSHOT = 3, OUT_OF_THE_WAY = 10 };
-  const struct launch *launch = argument;
-  long channel = scc_syscall(SYS_fcntl, launch->channel, F_DUPFD_CLOEXEC, OUT_OF_THE_WAY);
-  long snapshot = scc_workspace.has_snapshot ? scc_syscall(SYS_fcntl, scc_workspace.snapshot,
-                                                           F_DUPFD_CLOEXEC, OUT_OF_THE_WAY)
-                                             : -1;
-  scc_syscall(SYS_dup2, channel, STDIN_FILENO);
-  scc_syscall(SYS_dup2, channel, STDOUT_FILENO);
-  bool has_snapshot = scc_syscall(SYS_dup2, snapshot, SNAPSHOT) == SNAPSHOT;
-  const char *arguments[] = {launch->program, "--notes", has_snapshot ? "--stack-fd=3" : 0, 0};
+static int become_helper(void *program) {
+  scc_syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
+  scc_syscall(SYS_dup2, HELPERS_END, STDIN_FILENO);
+  if (scc_syscall(SYS_fcntl, STDERR_FILENO, F_GETFD) < 0) // Or the snapshot would land there.
+    scc_syscall(SYS_dup2, HELPERS_END, STDERR_FILENO);
+  const char *arguments[] = {program, "--notes", take_snapshot() ? "--stack-fd=3" : 0, 0};
   const char *environment[] = {0};
-  scc_syscall(SYS_execve, launch->program, arguments, environment);
+  scc_syscall(SYS_execve, program, arguments, environment);
   return 1;
 }
 
@@ -90,9 +92,11 @@ static void send_style(int channel, const char *format) {
   snprintf(text->bytes, sizeof text->bytes,
            STYLE("strip_path_prefix %.*s") STYLE("stack_trace_format %.*s")
                STYLE("dedup_token_length %zu") STYLE("demangle %d")
-                   STYLE("symbolize_inline_frames %d") STYLE("symbolize_vs_style %d"),
+                   STYLE("symbolize_inline_frames %d") STYLE("symbolize_vs_style %d")
+                       STYLE("full_stacks %d"),
            line_length(prefix), prefix, line_length(format), format, options->dedup_token_length,
-           options->demangle, options->symbolize_inline_frames, options->symbolize_vs_style);
+           options->demangle, options->symbolize_inline_frames, options->symbolize_vs_style,
+           options->full_stacks);
   text->length = scc_length(text->bytes);
   send_text(channel, text);
 }
@@ -107,7 +111,7 @@ static void exchange(int channel, const struct scc_text *question, struct scc_te
   answer->bytes[answer->length] = 0;
 }
 
-// The exit status is no guide, since the program may reap the child or ignore SIGCHLD.
+// The exit status is no guide, since the program may ignore SIGCHLD.
 static bool is_complete(const struct scc_text *answer) {
   static const char last_line[] = SCC_NOTE "end\n";
   size_t length = sizeof last_line - 1;
@@ -115,29 +119,44 @@ static bool is_complete(const struct scc_text *answer) {
          scc_starts_with(answer->bytes + answer->length - length, last_line);
 }
 
+struct consultation {
+  const char *format;
+  bool has_begun, was_answered;
+};
+
+static void consult_helper(void *argument) {
+  struct consultation *consultation = argument;
+  consultation->has_begun = true;
+  scc_syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
+  const char *program = find_helper();
+  int ends[2];
+  if (!program || scc_syscall(SYS_socketpair, AF_UNIX, SOCK_STREAM, 0, ends))
+    return;
+  long helper = scc_start_child(become_helper, (void *)program, scc_workspace.spawn_stack,
+                                sizeof scc_workspace.spawn_stack, 0);
+  if (helper < 0)
+    return;
+  scc_syscall(SYS_close, HELPERS_END);
+  send_style(OUR_END, consultation->format);
+  exchange(OUR_END, &scc_workspace.draft, &scc_workspace.spare);
+  scc_syscall(SYS_close, OUR_END);
+  scc_syscall(SYS_wait4, helper, 0, __WALL);
+  consultation->was_answered = is_complete(&scc_workspace.spare);
+}
+
 void scc_explain_draft(void) { scc_explain_draft_as(scc_control.options.stack_trace_format); }
 
 void scc_explain_draft_as(const char *format) {
-  const char *program = scc_control.options.symbolize ? find_helper() : 0;
-  int ends[2] = {-1, -1};
-  if (!program || scc_syscall(SYS_socketpair, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+  const struct scc_options *options = &scc_control.options;
+  struct consultation consultation = {.format = format ? format : ""};
+  if (!options->symbolize)
     return;
-  // The child shares our memory until it execs, so no handler of the program may run in it.
-  uint64_t all = UINT64_MAX, blocked = 0;
-  scc_syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &blocked, sizeof all);
-  struct launch launch = {program, ends[1]};
-  int child = __clone(start_helper, scc_workspace.spawn_stack + sizeof scc_workspace.spawn_stack,
-                      CLONE_VM | CLONE_VFORK, &launch);
-  scc_syscall(SYS_close, ends[1]);
-  struct scc_text *draft = &scc_workspace.draft, *answer = &scc_workspace.spare;
-  send_style(ends[0], format ? format : "");
-  exchange(ends[0], draft, answer);
-  scc_syscall(SYS_close, ends[0]);
-  if (child > 0)
-    scc_syscall(SYS_wait4, child, 0, __WALL);
-  scc_syscall(SYS_rt_sigprocmask, SIG_SETMASK, &blocked, 0, sizeof all);
-  if (is_complete(answer)) {
-    draft->length = 0;
-    scc_append(draft, answer->bytes, answer->length);
+  if (!scc_run_errand(consult_helper, &consultation, options->explain_timeout) &&
+      consultation.has_begun)
+    scc_print("scc-clang: scc-explain did not answer in time; run it on this report for the names, "
+              "or raise explain_timeout\n");
+  if (consultation.was_answered) {
+    scc_workspace.draft.length = 0;
+    scc_append(&scc_workspace.draft, scc_workspace.spare.bytes, scc_workspace.spare.length);
   }
 }

@@ -1,5 +1,6 @@
 #include "hints.h"
 
+#include "base/find_object.h"
 #include "base/sys.h"
 #include "draft.h"
 
@@ -35,8 +36,8 @@ static const char *hint_for_stale_record(const struct scc_report *report) {
 }
 
 static void print_library_hint(const struct scc_report *report) {
-  struct dl_find_object module;
-  if (!report->by_library || _dl_find_object((void *)report->site.pc, &module))
+  scc_found_object module;
+  if (!report->by_library || scc_find_object((void *)report->site.pc, &module))
     return;
   const char *path = module.dlfo_link_map->l_name, *slash = strrchr(path, '/');
   if (*path) // Not the executable.
@@ -45,7 +46,17 @@ static void print_library_hint(const struct scc_report *report) {
               path, slash ? slash + 1 : path);
 }
 
+// A small negative number that has become a size_t, perhaps by way of an unsigned int; or else 0.
+static long as_negative(size_t size) {
+  const long smallest = -(1L << 28);
+  long value = size <= UINT32_MAX ? (int32_t)size : (long)size;
+  return value < 0 && value > smallest ? value : 0;
+}
+
 void scc_print_hints(const struct scc_report *report) {
+  if (as_negative(report->size))
+    scc_print("HINT: the size may be the negative number %ld, made unsigned\n",
+              as_negative(report->size));
   print_library_hint(report);
   if (report->error >= SCC_ALLOCATION_TOO_BIG && report->error <= SCC_BAD_ALIGNMENT)
     scc_print(

@@ -4,7 +4,6 @@
 #include "shared/control.h"
 #include "shared/metadata.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,19 +57,14 @@ const char *scc_log_name(void) {
   return name;
 }
 
-static void make_folders(char *path) {
-  for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+void scc_make_log_folders(void) {
+  if (!scc_control.options.poses_as_asan || !*scc_log_name())
+    return;
+  for (char *slash = name; (slash = strchr(slash + 1, '/'));) {
     *slash = 0;
-    scc_syscall(SYS_mkdir, path, 0777);
+    scc_syscall(SYS_mkdir, name, 0777);
     *slash = '/';
   }
-}
-
-long scc_open_log(void) {
-  scc_log_name();
-  if (scc_control.options.poses_as_asan)
-    make_folders(name);
-  return scc_syscall(SYS_open, name, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 }
 
 int scc_log_stream(void) {

@@ -6,10 +6,10 @@
 // The next call overwrites it.
 const char *scc_log_name(void);
 
-// Opens that file for appending. Returns a negated error number on failure.
-long scc_open_log(void);
+// Under -fsanitize=address, creates the folders in that name.
+void scc_make_log_folders(void);
 
-// The stream for reports where there is no such file, or it cannot be opened.
+// The stream for reports where there is no such file, or it cannot be written.
 int scc_log_stream(void);
 
 // What a program may choose while it runs. `path` is copied, and null means stderr.

@@ -2,6 +2,9 @@
 #include "report.h"
 
 #include "draft.h"
+#include "errand.h"
+#include "seen.h"
+#include "shared/breakpoints.h"
 #include "shared/control.h"
 #include "shared/skip_interceptor.h"
 #include "stacks/unwind.h"
@@ -10,23 +13,24 @@
 
 #include <errno.h>
 
-// Returns the slot that holds `key`, or the free one where it would go.
-static uint64_t *find_site(uint64_t key) {
-  uint64_t *sites = scc_workspace.seen_sites;
-  size_t index = key * 0x9e3779b97f4a7c15 >> 48;
-  for (size_t tries = 0; tries < 64 && sites[index] && sites[index] != key; tries++)
-    index = (index + 1) % SCC_SEEN_SITES;
-  return &sites[index];
+// Whether a frame suppresses an error depends on the kind and on the library function alone.
+static uint64_t key_of_frame(const struct scc_report *report, uintptr_t address) {
+  uint64_t key = address;
+  const char *texts[] = {scc_kind_of(report), report->function};
+  for (size_t i = 0; i < 2; i++)
+    for (const char *letter = texts[i]; letter && *letter; letter++)
+      key = (key ^ (uint8_t)*letter) * 0x100000001b3;
+  return key | (uint64_t)1 << 63;
 }
 
-// A suppression may name any frame, so it is remembered for all that a report shows. Following the
-// frame pointers would skip the caller of a function that has not set one up.
-static uint64_t stack_key(const struct scc_report *report) {
+// Following the frame pointers would skip the caller of a function that has not set one up.
+static bool has_suppressed_frame(const struct scc_report *report) {
   struct scc_cursor cursor = {.frame = report->site};
-  uint64_t key = (uint64_t)report->error << 56 ^ cursor.frame.pc;
-  for (unsigned number = 1; number < SCC_MOST_LIVE_FRAMES && scc_unwind_step(&cursor); number++)
-    key = (key << 19 | key >> 45) * 9 + cursor.frame.pc;
-  return key | (uint64_t)1 << 63; // Neither a free slot nor a site's address.
+  for (unsigned number = 1;
+       !scc_has_seen(key_of_frame(report, cursor.frame.pc - !cursor.interrupted)); number++)
+    if (number == SCC_MOST_LIVE_FRAMES || !scc_unwind_step(&cursor))
+      return false;
+  return true;
 }
 
 // ASan has options that leave memory unpoisoned. Here the checks still fail, and nothing is said.
@@ -43,53 +47,103 @@ static bool is_switched_off(const struct scc_report *report) {
          (is_in_last_word && !options->poison_partial);
 }
 
-// Object files from the first release check a call and then make it to the interceptor, which has the
-// same to say. Later code goes past that, so a direct call to an interceptor tells them apart.
-static bool is_echo(const struct scc_report *report, const struct scc_report *last) {
+// Later code calls past the interceptors, so a direct call to one is from the first release.
+static bool calls_interceptor(uintptr_t return_address) {
   enum { CALL = 0xe8 };
-  uintptr_t pc = (report->by_library ? report : last)->site.pc;
   struct __attribute__((packed)) {
     uint8_t opcode;
     int32_t distance;
   } call;
-  if (report->by_library == last->by_library || report->address != last->address ||
-      scc_function_start(report->site.pc) != scc_function_start(last->site.pc) ||
-      !scc_read_safely(&call, pc - sizeof call, sizeof call) || call.opcode != CALL)
+  if (!scc_read_safely(&call, return_address - sizeof call, sizeof call) || call.opcode != CALL)
     return false;
-  void *callee = (char *)pc + call.distance;
+  void *callee = (char *)return_address + call.distance;
   return scc_skip_interceptor(callee) != callee;
+}
+
+// Object files from the first release check a call and then make it to the interceptor, which has the
+// same to say.
+static bool is_checked_twice(const struct scc_report *report, const struct scc_report *last) {
+  return report->by_library != last->by_library && report->address == last->address &&
+         scc_function_start(report->site.pc) == scc_function_start(last->site.pc) &&
+         calls_interceptor((report->by_library ? report : last)->site.pc);
+}
+
+// A call whose error was let through goes ahead, and the library may then meet the same bytes again.
+static bool is_inside_last_call(const struct scc_report *report) {
+  const struct scc_report *call = &scc_workspace.last_call;
+  if (!report->by_library || report->address - call->address >= call->size)
+    return false;
+  struct scc_cursor cursor = {.frame = report->site};
+  while (cursor.frame.sp < call->site.sp)
+    if (!scc_unwind_step(&cursor))
+      return false;
+  return cursor.frame.pc != report->site.pc &&
+         scc_function_start(cursor.frame.pc) == scc_function_start(call->site.pc);
+}
+
+static void tell_program(const struct scc_report *report) {
+  scc_workspace.last_report = *report;
+  scc_break_before_report();
+  if (!scc_control.callbacks.on_error)
+    return;
+  scc_release_signals();
+  scc_control.callbacks.on_error();
+}
+
+// Another thread may end the process at any moment, so the first lines go ahead.
+static void draft_in_the_open(const struct scc_report *report) {
+  scc_print_headline(report);
+  scc_publish_to_collector();
+  tell_program(report);
+  scc_publish_headline();
+  scc_print_details(report);
+  scc_explain_draft();
+}
+
+// Nothing may show before the frames have their names. False if one of them suppresses the error.
+static bool draft_in_private(const struct scc_report *report) {
+  if (scc_suppresses(scc_kind_of(report), report->function, "", 0))
+    return false;
+  scc_print_headline(report);
+  scc_print_details(report);
+  scc_explain_draft();
+  uintptr_t frame = 0;
+  if (scc_suppresses(scc_kind_of(report), report->function, scc_workspace.draft.bytes, &frame)) {
+    if (frame)
+      scc_note_seen(key_of_frame(report, frame));
+    return false;
+  }
+  tell_program(report);
+  return true;
 }
 
 static void decide(const struct scc_report *report) {
   bool can_go_on = !report->signal;
-  bool may_suppress = can_go_on && scc_control.options.suppression_list;
-  uint64_t suppressed_key = may_suppress ? stack_key(report) : 0;
-  if (may_suppress && *find_site(suppressed_key) == suppressed_key)
+  if (is_inside_last_call(report))
     return;
-  if (can_go_on && *find_site(report->site.pc) == report->site.pc) {
+  if (report->function && !report->by_library)
+    scc_workspace.last_call = *report;
+  bool may_suppress = can_go_on && scc_may_suppress(scc_kind_of(report), report->function);
+  if (may_suppress && has_suppressed_frame(report))
+    return;
+  if (can_go_on && scc_has_seen(report->site.pc)) {
     scc_survive_error(); // This may be a forked child.
     return;
   }
-  if (can_go_on && is_echo(report, &scc_workspace.last_report)) {
+  if (can_go_on && is_checked_twice(report, &scc_workspace.last_report)) {
     if (scc_control.options.suppress_equal_pcs)
-      *find_site(report->site.pc) = report->site.pc;
+      scc_note_seen(report->site.pc);
     return;
   }
-  scc_print_report(report);
-  scc_explain_draft();
-  if (may_suppress &&
-      scc_suppresses(scc_kind_of(report), report->function, scc_workspace.draft.bytes)) {
-    *find_site(suppressed_key) = suppressed_key;
+  if (!may_suppress)
+    draft_in_the_open(report);
+  else if (!draft_in_private(report))
     return;
-  }
-  scc_workspace.last_report = *report;
-  if (scc_control.callbacks.on_error)
-    scc_control.callbacks.on_error();
   scc_publish_report();
   if (!can_go_on || scc_control.options.halt_on_error)
     scc_halt();
   if (scc_control.options.suppress_equal_pcs)
-    *find_site(report->site.pc) = report->site.pc;
+    scc_note_seen(report->site.pc);
   scc_survive_error();
 }
 

@@ -13,20 +13,28 @@ static char *trim(char *start, char *end) {
   return start;
 }
 
+// A comment starts at a `#` that begins a word, so `{lambda()#1}` has none.
+static char *find_comment(char *line, const char *end) {
+  char *at = line;
+  while (at < end && !(*at == '#' && (at == line || is_space(at[-1]))))
+    at++;
+  return at;
+}
+
 // A line ends with LF, CRLF or CR.
 static char *cut_line(char **text) {
   char *start = *text, *end = start;
   while (*end && *end != '\n' && *end != '\r')
     end++;
   *text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != 0);
-  return trim(start, end);
+  return trim(start, find_comment(start, end));
 }
 
 bool scc_next_suppression(char **text, struct scc_suppression_line *line) {
   while (**text) {
     char *start = cut_line(text), *colon = start;
     line->number++;
-    if (!*start || *start == '#')
+    if (!*start)
       continue;
     while (*colon && *colon != ':')
       colon++;

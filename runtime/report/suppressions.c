@@ -9,6 +9,7 @@
 #include "wording.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -59,28 +60,38 @@ void scc_load_suppressions(const char *path) {
   scc_add_suppressions(path, text);
 }
 
-// scc-explain notes each frame's function, file and module. Without it there is only the module, in
-// a line such as `    #0 0x55d1c2  (/bin/app+0x11c2)`.
-static bool matches_frame(const char *pattern, const char *line, const char *end) {
-  static const char name_note[] = SCC_NOTE "name ";
+// scc-explain notes each frame's address, and then its function, file and module. Without it there
+// is only the module, in a line such as `    #0 0x55d1c2  (/bin/app+0x11c2)`.
+static bool matches_frame(const char *pattern, const char *line, const char *end,
+                          uintptr_t *address) {
+  static const char address_note[] = SCC_NOTE "frame ", name_note[] = SCC_NOTE "name ";
+  if (scc_starts_with(line, address_note))
+    *address = strtoul(line + sizeof address_note - 1, 0, 16);
   if (scc_starts_with(line, name_note))
     return scc_pattern_occurs(pattern, line + sizeof name_note - 1, end);
   const char *module = memchr(line, '(', (size_t)(end - line));
   const char *offset = memrchr(line, '+', (size_t)(end - line));
-  return scc_starts_with(line, "    #") && module && offset > module && module[-2] == ' ' &&
-         scc_pattern_occurs(pattern, module + 1, offset);
+  if (!scc_address_of_plain_frame(line) || offset < module ||
+      !scc_pattern_occurs(pattern, module + 1, offset))
+    return false;
+  *address = scc_address_of_plain_frame(line);
+  return true;
 }
 
-static bool matches_first_stack(const char *pattern, const char *draft) {
+static bool matches_first_stack(const char *pattern, const char *draft, uintptr_t *frame) {
   bool started = false;
+  uintptr_t address = 0;
   for (const char *line = draft, *end; *line; line = *end ? end + 1 : end) {
     end = scc_line_end(line);
     bool in_stack = *line == ' ' || scc_starts_with(line, SCC_NOTE);
     if (started && !in_stack)
       break;
     started = in_stack;
-    if (in_stack && matches_frame(pattern, line, end))
-      return true;
+    if (!in_stack || !matches_frame(pattern, line, end, &address))
+      continue;
+    if (frame)
+      *frame = address;
+    return true;
   }
   return false;
 }
@@ -90,17 +101,47 @@ static bool matches_name(const struct scc_suppression *s, const char *kind, cons
          scc_pattern_occurs(s->pattern, name, name + scc_length(name));
 }
 
-const char *scc_suppresses(const char *kind, const char *function, const char *draft) {
-  for (const struct scc_suppression *s = scc_control.options.suppression_list; s; s = s->next) {
-    // ASan's stack starts in the library function, so a frame's pattern may name that too.
-    if (function && (matches_name(s, "interceptor_name", function) ||
-                     matches_name(s, "interceptor_via_fun", function)))
+// ASan's stack starts in the library function, so a frame's pattern may name that too.
+static bool matches_callee(const struct scc_suppression *s, const char *name) {
+  return matches_name(s, "interceptor_name", name) || matches_name(s, "interceptor_via_fun", name);
+}
+
+// Stored files may have the first release's names: std::write for std::ostream::write, and
+// std::string::basic_string for the constructors.
+static bool matches_former_name(const struct scc_suppression *s, const char *function) {
+  if (scc_starts_with(function, "std::string::"))
+    return scc_is_same_text(function, "std::string::string") &&
+           matches_callee(s, "std::string::basic_string");
+  if (!scc_starts_with(function, "std::"))
+    return false;
+  char name[128];
+  snprintf(name, sizeof name, "std:%s", strrchr(function, ':'));
+  return matches_callee(s, name);
+}
+
+static bool names_function(const struct scc_suppression *s, const char *function) {
+  return function && (matches_callee(s, function) || matches_former_name(s, function));
+}
+
+static bool applies_to_frames(const struct scc_suppression *s, const char *kind,
+                              const char *function) {
+  return scc_is_same_text(s->kind, kind) || scc_is_same_text(s->kind, "*") ||
+         (function && scc_starts_with(s->kind, "interceptor_via_"));
+}
+
+bool scc_may_suppress(const char *kind, const char *function) {
+  for (const struct scc_suppression *s = scc_control.options.suppression_list; s; s = s->next)
+    if (names_function(s, function) || applies_to_frames(s, kind, function))
+      return true;
+  return false;
+}
+
+const char *scc_suppresses(const char *kind, const char *function, const char *draft,
+                           uintptr_t *frame) {
+  for (const struct scc_suppression *s = scc_control.options.suppression_list; s; s = s->next)
+    if (names_function(s, function) ||
+        (applies_to_frames(s, kind, function) && matches_first_stack(s->pattern, draft, frame)))
       return s->pattern;
-    bool applies = scc_is_same_text(s->kind, kind) || scc_is_same_text(s->kind, "*") ||
-                   (function && scc_starts_with(s->kind, "interceptor_via_"));
-    if (applies && matches_first_stack(s->pattern, draft))
-      return s->pattern;
-  }
   return 0;
 }
 

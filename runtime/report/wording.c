@@ -67,6 +67,8 @@ static void print_position(uintptr_t address, size_t size, const struct scc_obje
     scc_print("is %zu byte%s before its start", distance, plural(distance));
   } else if (address >= end) {
     scc_print("is %zu byte%s past its end", address - end, plural(address - end));
+  } else if ((ptrdiff_t)size < 0) {
+    scc_print("starts at offset %zu and has a negative size", address - object->start);
   } else if (size > end - address) {
     size_t excess = size - (end - address);
     scc_print("starts at offset %zu and runs %zu byte%s past its end", address - object->start,
@@ -224,6 +226,7 @@ static void print_explanation(const struct scc_report *report) {
     break;
   case SCC_STACK_OVERFLOW:
     scc_print("The thread has run out of stack.\n");
+    scc_print_largest_frames(&report->site);
     break;
   case SCC_BAD_USABLE_SIZE:
     scc_print("The pointer is not to a live block.\n");
@@ -262,6 +265,26 @@ static void print_origins(const struct scc_object *object) {
   if (object->unconfirmed && object->name) {
     scc_print("declared at:\n");
     scc_print_frame(0, object->owner);
+  }
+}
+
+static uint32_t thread_of(scc_stack_id id) { return id ? scc_stack_by_id(id)->thread : 0; }
+
+// Says where each thread in the report was created, and so on for its creator.
+static void print_threads(uint32_t current, const struct scc_object *object) {
+  enum { MOST_THREADS = 8 };
+  uint32_t threads[MOST_THREADS] = {current, thread_of(object->freed_at),
+                                    thread_of(object->allocated_at)};
+  for (size_t i = 0, count = 3; i < count; i++) {
+    scc_stack_id origin = *scc_origin_of_thread(threads[i]);
+    for (size_t earlier = 0; earlier < i; earlier++)
+      origin = threads[earlier] == threads[i] ? 0 : origin;
+    if (!origin)
+      continue;
+    scc_print("Thread T%u created by T%u here:\n", threads[i], thread_of(origin));
+    scc_print_recorded_stack(origin);
+    if (count < MOST_THREADS)
+      threads[count++] = thread_of(origin);
   }
 }
 
@@ -339,27 +362,49 @@ static void print_action(const struct scc_report *report) {
   else if (!report->size)
     scc_print("%s at 0x%lx", report->action == SCC_WRITING ? "WRITE" : "READ", report->address);
   else
-    scc_print("%s of size %zu at 0x%lx", report->action == SCC_WRITING ? "WRITE" : "READ",
-              report->size, report->address);
+    scc_print("%s of size %td at 0x%lx", report->action == SCC_WRITING ? "WRITE" : "READ",
+              (ptrdiff_t)report->size, report->address);
   scc_print(" thread T%u", scc_current_thread().number);
   if (report->function)
     scc_print(" in %s", report->function);
   scc_print("\n");
 }
 
-void scc_print_report(const struct scc_report *report) {
-  bool interrupted = report->signal != 0;
-  scc_print("==%ld==ERROR: %s: ", scc_syscall(SYS_getpid), scc_tool_name());
+// ClusterFuzz tells a null dereference from a wild one by these very words of ASan's.
+static void print_signal_as_asan(const struct scc_report *report, long process) {
+  scc_print(" on unknown address");
+  if (report->action != SCC_NO_ACTION || (report->signal != SIGSEGV && report->signal != SIGBUS))
+    scc_print(" 0x%012lx", report->address);
+  scc_print(" (pc 0x%012lx bp 0x%012lx sp 0x%012lx T%u)\n", report->site.pc, report->site.fp,
+            report->site.sp, scc_current_thread().number);
+  if (report->action != SCC_NO_ACTION)
+    scc_print("==%ld==The signal is caused by a %s memory access.\n", process,
+              report->action == SCC_WRITING ? "WRITE" : "READ");
+}
+
+void scc_print_headline(const struct scc_report *report) {
+  long process = scc_syscall(SYS_getpid);
+  scc_print("==%ld==ERROR: %s: ", process, scc_tool_name());
   print_kind(report);
-  scc_print(" on address 0x%lx\n", report->address);
+  if (report->error == SCC_SIGNAL && scc_control.options.poses_as_asan)
+    print_signal_as_asan(report, process);
+  else
+    scc_print(" on address 0x%lx\n", report->address);
   if (report->error != SCC_ODR_VIOLATION)
     print_action(report);
+}
+
+void scc_print_details(const struct scc_report *report) {
+  bool interrupted = report->signal != 0;
   scc_print_live_stack(&report->site, interrupted);
   scc_print(SCC_NOTE "source\n");
   print_explanation(report);
   note_picture(report);
   print_history("the reference was bound", report->bound_at);
-  print_origins(report->object.kind == SCC_POISONED ? &report->neighbour : &report->object);
+  const struct scc_object *object =
+      report->object.kind == SCC_POISONED ? &report->neighbour : &report->object;
+  print_origins(object);
+  print_threads(scc_current_thread().number, object);
   scc_print_hints(report);
   if (weakness_of(report))
     scc_print("CWE-%s\n", weakness_of(report));

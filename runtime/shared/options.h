@@ -79,6 +79,9 @@ struct scc_options {
   bool use_sigaltstack;
   bool warn_unchecked;
   bool check_inside_libraries;
+  bool full_stacks;
+  size_t explain_timeout;
+  const char *report_socket; // where scc-report listens, for when its folder is out of reach
 };
 
 _Static_assert(sizeof(struct scc_options) <= SCC_OPTIONS_ROOM, "the control block has no more");

@@ -7,7 +7,7 @@
 struct scc_thread {
   // The stack that it was created with, which a fiber or a signal handler may have left.
   struct scc_range stack;
-  // 0 for the main thread. Others count up from 1 as the runtime meets them; in a plain host they
+  // 0 for the main thread. Others count up from 1 as they are created or met; in a plain host they
   // go by the kernel's thread id.
   uint32_t number;
 };

@@ -27,6 +27,11 @@ static inline const struct scc_stack *scc_stack_by_id(scc_stack_id id) {
   return id ? (const struct scc_stack *)((const uint64_t *)SCC_DEPOT_ADDRESS + id) : 0;
 }
 
+// The stack that created the thread with this number, or 0.
+static inline scc_stack_id *scc_origin_of_thread(uint32_t number) {
+  return (scc_stack_id *)SCC_THREAD_ORIGINS_ADDRESS + number;
+}
+
 // Notes the library function that the stack's innermost frame calls, such as strdup. The second
 // returns null if there is no such note.
 void scc_name_callee(scc_stack_id id, const char *function);

@@ -1,5 +1,7 @@
 #include "frame_table.h"
 
+#include "base/find_object.h"
+
 #include <dlfcn.h>
 #include <stddef.h>
 
@@ -192,8 +194,8 @@ static void run(struct reader in, const struct common_entry *common, uint64_t di
 
 // Searches .eh_frame_hdr for the last function that starts at or below `pc`.
 static const uint8_t *find_entry(uintptr_t pc) {
-  struct dl_find_object module;
-  if (_dl_find_object((void *)pc, &module) || !module.dlfo_eh_frame)
+  scc_found_object module;
+  if (scc_find_object((void *)pc, &module) || !module.dlfo_eh_frame)
     return 0;
   const uint8_t *header = module.dlfo_eh_frame;
   if (header[3] != (TABLE_RELATIVE | SIGNED_4))

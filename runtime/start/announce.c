@@ -1,6 +1,7 @@
 // What a checked module says about itself as it starts.
 #include "start.h"
 
+#include "base/find_object.h"
 #include "report/draft.h"
 #include "shared/control.h"
 #include "shared/notices.h"
@@ -46,8 +47,8 @@ static void announce_descriptions(void) {
 }
 
 void scc_announce_module(void) {
-  struct dl_find_object found;
-  if (!scc_is_linked(__scc_explain_path) || _dl_find_object((void *)scc_announce_module, &found))
+  scc_found_object found;
+  if (!scc_is_linked(__scc_explain_path) || scc_find_object((void *)scc_announce_module, &found))
     return;
   const struct link_map *module = found.dlfo_link_map;
   if (!scc_control.watches_exit && !will_get_heap(module))

@@ -123,6 +123,12 @@ static const char *variable(char **environment, const char *name) {
   return 0;
 }
 
+// A copy, since a process title may overwrite the environment. Null if the variable is empty.
+static const char *kept_variable(char **environment, const char *name) {
+  const char *value = variable(environment, name);
+  return value && *value ? scc_keep_text(value) : 0;
+}
+
 // A build without -fsanitize=address ignores ASAN_OPTIONS, which may be meant for other programs. It
 // obeys only a request for these checks, which have no other effect.
 static void take_check_requests(const struct loading *loading, const char *list) {
@@ -162,7 +168,6 @@ static void choose_defaults(struct scc_options *options) {
   if (options->poses_as_asan) {
     options->check_malloc_usable_size = true;
     options->detect_leaks = true; // Not fatal unless asked for: see leaks/leaks.h.
-    options->malloc_context_size = 30;
     options->quarantine_size_mb = 256;
   }
   if (scc_is_linked(&__scc_unlimited_quarantine))
@@ -189,9 +194,8 @@ void scc_load_options(char **environment, bool is_first_copy) {
     scc_load_suppressions(loading.suppressions[ASAN]);
   if (loading.suppressions[LSAN] && options->detect_leaks)
     scc_load_suppressions(loading.suppressions[LSAN]);
-  const char *folder = variable(environment, "SCC_REPORT_FOLDER");
-  if (folder && *folder) // Copied, since a process title may overwrite the environment.
-    options->report_folder = scc_keep_text(folder);
+  options->report_folder = kept_variable(environment, "SCC_REPORT_FOLDER");
+  options->report_socket = kept_variable(environment, "SCC_REPORT_SOCKET");
   if (options->help)
     print_help();
   scc_wait_for_debugger(options->sleep_after_init, "after start-up");

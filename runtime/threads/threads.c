@@ -24,13 +24,18 @@ static void end_thread(void *unused) {
 void scc_meet_thread(void) {
   if (!scc_find_own_stack(&scc_known_thread.stack))
     return;
-  scc_known_thread.number = ++threads_met;
+  if (!scc_known_thread.number)
+    scc_known_thread.number = ++threads_met;
   // glibc keeps its first keys in the thread itself, so this neither allocates nor locks.
   if (has_exit_key)
     pthread_setspecific(exit_key, &scc_known_thread);
 }
 
 static const struct scc_thread *current_thread(void) { return scc_this_thread(); }
+
+uint32_t scc_take_thread_number(void) {
+  return scc_control.services.current_thread == current_thread ? ++threads_met : 0;
+}
 
 static void enter_thread(void) {
   struct scc_range stack = scc_this_thread()->stack;

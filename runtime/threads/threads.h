@@ -1,4 +1,4 @@
-// The executable's record of each thread: its stack and its number. pthread_create is not replaced.
+// The executable's record of each thread: its stack and its number.
 // A thread is met at its first allocation, or when a checked start routine calls
 // __scc_thread_entered, and a pthread key's destructor tells of its end.
 #ifndef SCC_THREADS_H
@@ -11,6 +11,9 @@ extern _Thread_local struct scc_thread scc_known_thread;
 extern _Thread_local bool scc_thread_has_ended;
 
 void scc_meet_thread(void);
+
+// For a thread that is about to be created. 0 if another copy of the runtime keeps the records.
+uint32_t scc_take_thread_number(void);
 
 static inline const struct scc_thread *scc_this_thread(void) {
   if (SCC_UNLIKELY(!scc_known_thread.stack.high))

@@ -31,6 +31,12 @@ TEST_CASE("suppressions keep their line numbers, however the lines end") {
   CHECK(linesIn("") == "");
 }
 
+TEST_CASE("a comment may follow a suppression") {
+  CHECK(linesIn("leak:^load$\t# why") == "1 leak ^load$;");
+  CHECK(linesIn("leak:{lambda()#1} #why") == "1 leak {lambda()#1};");
+  CHECK(linesIn("leak: # why") == "1 leak no pattern follows;");
+}
+
 TEST_CASE("a suppression needs a kind and a pattern") {
   CHECK(linesIn("main") == "1 main expected KIND:PATTERN, not;");
   CHECK(linesIn("leak: \n") == "1 leak no pattern follows;");

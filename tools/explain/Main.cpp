@@ -11,6 +11,8 @@ using namespace llvm;
 int main(int Argc, char **Argv) {
   cl::OptionCategory Ours("scc-explain options");
   cl::opt<std::string> Input(cl::Positional, cl::desc("[LOG]"), cl::init("-"), cl::cat(Ours));
+  cl::opt<bool> Full("full-stacks", cl::desc("Fold no frames, and cut no names short"),
+                     cl::cat(Ours));
   cl::opt<bool> Notes("notes", cl::desc("Add the notes that the runtime reads"), cl::Hidden);
   cl::opt<int> Stack("stack-fd", cl::desc("File with the stack at its addresses"), cl::init(-1),
                      cl::Hidden);
@@ -23,7 +25,7 @@ int main(int Argc, char **Argv) {
            << '\n';
     return 1;
   }
-  scc::explain::Rewriter Rewriter(outs(), Notes, Stack);
+  scc::explain::Rewriter Rewriter(outs(), Notes, Stack, Full);
   for (line_iterator Line(**Report, /*SkipBlanks=*/false); !Line.is_at_end(); ++Line)
     Rewriter.take(*Line);
   Rewriter.finish();

@@ -32,11 +32,18 @@ static SmallVector<uint64_t> parseNumbers(StringRef Text) {
   return Numbers;
 }
 
+static bool isInStandardLibrary(const DILineInfo &Info, StringRef Module) {
+  const StringRef Library = sys::path::filename(Module);
+  return StringRef(Info.FileName).contains("/include/c++/") || Library.starts_with("libstdc++.") ||
+         Library.starts_with("libc++.");
+}
+
 /// A distribution's libraries are built with relative paths.
 static bool isInSystemHeader(const DILineInfo &Info) {
   SmallString<256> Path(Info.FileName);
   sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
   return Path.starts_with("/usr/include/") || Path.str().contains("/lib/clang/") ||
+         Path.str().contains("/include/c++/") ||
          (sys::path::is_relative(Path) && !sys::fs::exists(Path));
 }
 
@@ -76,20 +83,24 @@ void Rewriter::flushFrame(const std::optional<Registers> &Known) {
   const SmallVector<std::string> Values =
       Known ? Arguments.read(F.Module, F.Offset, *Known) : SmallVector<std::string>();
   const SmallVector<DILineInfo> Levels = lookUp(F);
+  if (WritesNotes)
+    Notes += (NotePrefix + "frame " + F.Address + "\n").str();
   for (auto [Level, Info] : enumerate(Levels)) {
     if (Look.ShowsInlined || Level == 0) {
       // The runtime finds a stack by its indented lines and notes, whatever a format starts with.
-      Out << (Look.Format.empty() ? "" : (NotePrefix + "show ").str())
-          << Look.frame({NextNumber++, F.Address, F.Module, F.Offset, Info}) << '\n';
+      std::string Text = (Look.Format.empty() ? "" : (NotePrefix + "show ").str()) +
+                         Look.frame({NextNumber++, F.Address, F.Module, F.Offset, Info}) +
+                         (hasFunction(Info) ? "" : F.BuildId) + '\n';
       if (Look.Format.empty() && Level < Values.size() && !Values[Level].empty())
-        Out << "         " << Values[Level] << '\n';
+        Text += "         " + Values[Level] + '\n';
+      Stack.push_back({Text, F.Address + " " + utostr(Level), isInStandardLibrary(Info, F.Module)});
       if (Token.size() < Look.TokenLength)
         Token.push_back(hasFunction(Info) ? Look.function(Info) : "");
     }
     if (WritesNotes)
       for (const std::string &Name : {demangle(Info.FunctionName), Info.FileName, F.Module})
         if (Name != DILineInfo::BadString)
-          Out << NotePrefix << "name " << Name << '\n';
+          Notes += (NotePrefix + "name " + Name + "\n").str();
     // Past the first frame, the system's code is no better than none: it may be main's caller.
     const bool IsFirst = NextNumber == 1 && Level == 0;
     if (hasFile(Info) &&
@@ -98,7 +109,18 @@ void Rewriter::flushFrame(const std::optional<Registers> &Known) {
   }
 }
 
+void Rewriter::printStack() {
+  if (Look.abridges())
+    Out << fold(Stack);
+  else
+    for (const StackEntry &Entry : Stack)
+      Out << Entry.Text;
+  Stack.clear();
+  Out << std::exchange(Notes, {});
+}
+
 void Rewriter::endStack() {
+  printStack();
   if (!Token.empty())
     Out << "DEDUP_TOKEN: " << join(std::exchange(Token, {}), "--") << '\n';
 }
@@ -130,6 +152,20 @@ void Rewriter::printSource() {
     Out.indent(7) << " | " << std::string(Width < 0 ? Before.size() : Width, ' ') << "^\n";
 }
 
+/// As in `    4096 bytes in 2 frames of (/bin/program+0x11c0)`.
+void Rewriter::printStackUsage(StringRef Line) {
+  const StringRef Start = Line.take_front(Line.find(" ("));
+  Frame F;
+  const DILineInfo Info = parseLocation(Line.substr(Start.size() + 1), F.Module, F.Offset)
+                              ? lookUp(F).back()
+                              : DILineInfo();
+  if (hasFunction(Info))
+    Out << Start << ' ' << Look.shownFunction(Info)
+        << (hasFile(Info) ? " " + Look.position(Info) : "") << '\n';
+  else
+    Out << Line << '\n';
+}
+
 void Rewriter::printSummary(StringRef Line) {
   const StringRef Start = Line.take_front(Line.find(" ("));
   Frame F;
@@ -140,7 +176,7 @@ void Rewriter::printSummary(StringRef Line) {
   else
     Out << Line;
   if (ReportedAt && hasFunction(*ReportedAt))
-    Out << " in " << Look.function(*ReportedAt);
+    Out << " in " << Look.shownFunction(*ReportedAt);
   Out << '\n';
   ReportedAt.reset();
 }
@@ -150,6 +186,8 @@ void Rewriter::takeNote(StringRef Note) {
   const SmallVector<uint64_t> Numbers = parseNumbers(Rest);
   flushFrame(Kind == "registers" && Numbers.size() >= 3 ? std::optional(Registers(Numbers))
                                                         : std::nullopt);
+  if (Kind != "registers")
+    printStack();
   if (Kind == "style")
     Look.set(Rest.split(' ').first, Rest.split(' ').second);
   if (Kind == "source")
@@ -168,9 +206,10 @@ void Rewriter::take(StringRef Line) {
   flushFrame(std::nullopt);
 
   // As in `    #0 0x55d1c2  (/bin/program+0x11c2)`.
-  const auto [Start, Location] = Line.ltrim().split("  ");
+  const StringRef Plain = Line.take_front(Line.rfind(" (BuildId: "));
+  const auto [Start, Location] = Plain.ltrim().split("  ");
   const auto [Number, Address] = Start.split(' ');
-  Frame F{Address.str(), "", 0};
+  Frame F{Address.str(), "", 0, Line.drop_front(Plain.size()).str()};
   const bool IsFrame = Number.starts_with("#") && Address.starts_with("0x");
   if (!IsFrame || Number == "#0")
     endStack();
@@ -181,7 +220,12 @@ void Rewriter::take(StringRef Line) {
   if (IsFrame && parseLocation(Location, F.Module, F.Offset))
     Pending = std::move(F);
   else if (IsFrame && !Location.empty())
-    Out << "    #" << NextNumber++ << ' ' << Address << "  " << Location << '\n';
+    Stack.push_back({("    #" + Twine(NextNumber++) + " " + Address + "  " + Location + "\n").str(),
+                     F.Address});
+  else if (IsFrame)
+    Stack.push_back({(Line + "\n").str(), Line.str()});
+  else if (Line.starts_with("    ") && Line.contains(" bytes in ") && Line.ends_with(")"))
+    printStackUsage(Line);
   else if (Line.starts_with("SUMMARY: ") && Line.contains("+0x") && Line.ends_with(")"))
     printSummary(Line);
   else

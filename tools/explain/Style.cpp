@@ -30,10 +30,38 @@ void Style::set(StringRef Option, StringRef Value) {
     ShowsInlined = Value != "0";
   else if (Option == "symbolize_vs_style")
     LikeVisualStudio = Value != "0";
+  else if (Option == "full_stacks")
+    FullStacks = Value != "0";
 }
 
 std::string Style::function(const DILineInfo &Info) const {
   return Demangles ? demangle(Info.FunctionName) : Info.FunctionName;
+}
+
+/// `map<int, pair<int, int>>::at(int)` becomes `map<int, pair<...>>::at(int)` at a depth of 1.
+static std::string elideTemplateArguments(StringRef Name, int MostDepth) {
+  std::string Text;
+  int Depth = 0;
+  for (size_t At = 0; At < Name.size(); ++At) {
+    const StringRef Before = Name.take_front(At).rtrim("<>=-");
+    const bool IsBracket = !Before.ends_with("operator") && !Name.take_front(At).ends_with("-");
+    Depth -= IsBracket && Name[At] == '>' && Depth > 0;
+    if (Depth <= MostDepth)
+      Text += Name[At];
+    if (IsBracket && Name[At] == '<' && Depth++ == MostDepth)
+      Text += "...";
+  }
+  return Text;
+}
+
+std::string Style::shownFunction(const DILineInfo &Info) const {
+  constexpr size_t Longest = 240;
+  std::string Name = function(Info);
+  if (!abridges() || !Demangles)
+    return Name;
+  for (int Depth = 2; Depth >= 0 && Name.size() > Longest; --Depth)
+    Name = elideTemplateArguments(Name, Depth);
+  return Name.size() > Longest ? Name.substr(0, Longest) + "..." : Name;
 }
 
 /// As with ASan, the "prefix" may lie anywhere in the path.
@@ -78,10 +106,13 @@ std::string Style::field(char Letter, const ShownFrame &F) const {
   case 'c':
     return utostr(Info.Column);
   case 'F':
-    return hasFunction(Info) ? "in " + function(Info) : "";
+    return hasFunction(Info) ? "in " + shownFunction(Info) : "";
   case 'S':
     return hasFile(Info) ? position(Info) : "<null>";
   case 'L':
+    // Code that the optimiser has merged has line 0. A mere symbol table's file has no start line.
+    if (!hasFile(Info) && Info.FileName != DILineInfo::BadString && Info.StartLine)
+      return path(Info.FileName);
     return hasFile(Info) ? position(Info) : InModule(field('m', F));
   case 'M':
     return InModule(sys::path::filename(F.Module));

@@ -26,9 +26,15 @@ struct Style {
   bool Demangles = true;
   bool ShowsInlined = true;
   bool LikeVisualStudio = false;
+  bool FullStacks = false;
 
   void set(llvm::StringRef Option, llvm::StringRef Value);
 
+  /// Whether frames may be folded and names cut. A format is likely to be for a program to read.
+  bool abridges() const { return !FullStacks && Format.empty(); }
+
+  /// The function's name, less its templates' arguments and its end if it is very long.
+  std::string shownFunction(const llvm::DILineInfo &Info) const;
   std::string function(const llvm::DILineInfo &Info) const;
   /// `FILE:LINE:COLUMN`
   std::string position(const llvm::DILineInfo &Info) const;
