@@ -17,7 +17,7 @@ source "$HERE/recipe.sh"
 source "$recipe"
 
 unpack() {
-    "$HERE/sources.sh" "$work" "$name" "$1"
+    "$HERE/sources.sh" "$work" "${package:-$name}" "$1"
 }
 
 run_step() {

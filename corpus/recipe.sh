@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # What a file in recipes/ may set, with the defaults. It is named after its Debian 12 source package.
 
+package=''     # the source package, if the recipe has another name
 system='make'  # the build system
 needs=()       # Debian packages that the build or the tests need
 minutes=1      # rough CPU time, so that long packages start first

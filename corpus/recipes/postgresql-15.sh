@@ -18,6 +18,11 @@ build() {
 # The server refuses to run as root, and another user may be unable to reach the tree. So all that
 # the tests need is copied to a temporary folder, and their reports and results are copied back.
 check() {
+    install_for_tests
+    regress --schedule=parallel_schedule
+}
+
+install_for_tests() {
     scratch=$(mktemp -d)
     trap 'cp -r "$scratch"/reports/. "$REPORTS"
         cp -r "$scratch"/regress/{log,regression.*} src/test/regress || true
@@ -25,7 +30,9 @@ check() {
     mkdir "$scratch/reports"
     make install DESTDIR="$scratch" >/dev/null
     cp -r src/test/regress "$scratch"
+}
 
+regress() {
     local prefix=$scratch/usr/local/pgsql as_user=()
     if ((EUID == 0)); then
         chown -R nobody "$scratch"
@@ -33,6 +40,5 @@ check() {
     fi
     "${as_user[@]}" env -C "$scratch/regress" HOME="$scratch" LD_LIBRARY_PATH="$prefix/lib" \
         SCC_OPTIONS="${SCC_OPTIONS:-}:log_path=$scratch/reports/report" \
-        ./pg_regress --temp-instance=tmp_check --bindir="$prefix/bin" --dlpath=. \
-        --schedule=parallel_schedule
+        ./pg_regress --temp-instance=tmp_check --bindir="$prefix/bin" --dlpath=. "$@"
 }
