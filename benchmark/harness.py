@@ -70,12 +70,12 @@ class Harness:
         return Cost(float(cpu), float(wall), int(kilobytes), done.stdout)
 
     def path(self, program: Program, tool: Tool) -> Path:
-        return self.work / tool.folder / program.name / "program"
+        return self.work / tool.folder / (program.name + program.level) / "program"
 
     def compiler(self, program: Program, tool: Tool) -> list[str]:
         # All get line tables, which we add anyway and which ASan's reports need too.
         return [
-            tool.cxx if program.sources[0].suffix == ".cpp" else tool.cc,
+            tool.cxx if program.sources[-1].suffix == ".cpp" else tool.cc,
             program.level,
             "-fno-omit-frame-pointer",
             "-gline-tables-only",
@@ -102,7 +102,7 @@ class Harness:
                     "-c",
                     source,
                     "-o",
-                    path.with_name(source.stem + ".o"),
+                    object_for(source, path),
                 ],
                 stale[path],
             ).cpu
@@ -111,7 +111,7 @@ class Harness:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             times = list(pool.map(compile_file, jobs))
         for path, tool in stale.items():
-            objects = [path.with_name(source.stem + ".o") for source in program.sources]
+            objects = [object_for(source, path) for source in program.sources]
             self.measure([*self.compiler(program, tool), *objects, "-lm", "-o", path], tool)
             cpu = sum(time for time, job in zip(times, jobs) if job[1] == path)
             path.with_suffix(".json").write_text(json.dumps([cpu, loaded_size(objects)]))
@@ -137,6 +137,10 @@ class Harness:
         if len(outputs) != 1 or not outputs.pop():
             sys.exit(f"bench: the outputs of '{workload.name}' differ, or are empty")
         return [min(costs, key=attrgetter("cpu")) for costs in zip(*rounds)]
+
+
+def object_for(source: Path, program: Path) -> Path:
+    return program.with_name(f"{source.parent.name}-{source.stem}.o")
 
 
 def loaded_size(objects: Sequence[Path]) -> int:

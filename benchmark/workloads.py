@@ -36,18 +36,36 @@ def unpack(work: Path, package: str) -> Path:
     return tree
 
 
-def lua(work: Path, level: str = "-O2") -> Program:
+def prepare(tree: Path, *commands: list[str]) -> Path:
+    """Generates a package's headers and tables, once for all tools."""
+    if not (tree / ".prepared").exists():
+        for command in commands:
+            subprocess.run(command, cwd=tree, check=True, capture_output=True)
+        (tree / ".prepared").touch()
+    return tree
+
+
+def sources_of(tree: Path, objects: str) -> list[Path]:
+    """Expands a list of object files that is written in terms of the Makefile's variables."""
+    names = subprocess.check_output(
+        ["make", "-s", f"--eval=objects: ; @echo {objects}", "objects"], cwd=tree, text=True
+    )
+    return [(tree / name).with_suffix(".c") for name in names.split()]
+
+
+def matching(folder: Path, *patterns: str) -> list[Path]:
+    return [file for pattern in patterns for file in sorted(folder.glob(pattern))]
+
+
+def lua(work: Path) -> Program:
     source = unpack(work, "lua5.4") / "src"
     (source / "lua5.4-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH "x86_64"\n')
     files = [file for file in sorted(source.glob("*.c")) if file.name != "luac.c"]
-    return Program("lua" + level, files, ["-DLUA_USE_POSIX", f"-I{source}"], level)
+    return Program("lua", files, ["-DLUA_USE_POSIX", f"-I{source}"])
 
 
 def sqlite(work: Path) -> Program:
-    tree = unpack(work, "sqlite3")
-    if not (tree / "sqlite3.c").exists():
-        for command in (["./configure", "--disable-tcl"], ["make", "sqlite3.c"]):
-            subprocess.run(command, cwd=tree, check=True, capture_output=True)
+    tree = prepare(unpack(work, "sqlite3"), ["./configure", "--disable-tcl"], ["make", "sqlite3.c"])
     return Program(
         "sqlite",
         [tree / "sqlite3.c", tree / "test/speedtest1.c"],
@@ -55,11 +73,84 @@ def sqlite(work: Path) -> Program:
     )
 
 
-def compressor(name: str, folder: Path, patterns: list[str], *flags: str) -> Program:
-    files = [file for pattern in patterns for file in sorted(folder.glob(pattern))]
-    return Program(
-        name, [*files, PROGRAMS / "round_trip.c"], [f"-D{name.upper()}", f"-I{folder}", *flags]
+def gawk(work: Path) -> Program:
+    tree = prepare(
+        unpack(work, "gawk"),
+        ["./configure", "--disable-nls", "--disable-mpfr", "--disable-extensions"]
+        + ["--disable-pma", "--without-readline", "--without-libsigsegv-prefix"],
     )
+    support = [tree / f"support/{name}.c" for name in ("dfa", "localeinfo", "random", "regex")]
+    paths = [f'-D{name}="."' for name in ("DEFPATH", "DEFLIBPATH", "LOCALEDIR", "SHLIBEXT")]
+    return Program(
+        "gawk",
+        sources_of(tree, "$(am_gawk_OBJECTS)") + support + matching(tree, "support/malloc/*resize.c"),
+        ["-DHAVE_CONFIG_H", "-DGAWK", "-DNDEBUG", *paths, f"-I{tree}", f"-I{tree}/support"],
+    )
+
+
+def cpython(work: Path) -> Program:
+    tree = unpack(work, "python3.11")
+    # Like CPython's own ASan builds, this takes every object from malloc.
+    prepare(
+        tree,
+        ["./configure", "--without-pymalloc", "CC=clang-22", "OPT=-O0 -w"],
+        ["make", "-j2", "Python/deepfreeze/deepfreeze.c", "Python/frozen_modules/getpath.h"],
+        ["mkdir", "-p", "home/lib/python3.11/lib-dynload"],
+        ["cp", "-R", "Lib/.", "home/lib/python3.11"],
+    )
+    home = tree / "home"
+    texts = {"PREFIX": home, "EXEC_PREFIX": home, "PLATLIBDIR": "lib", "VERSION": "3.11"}
+    texts |= dict.fromkeys(("VPATH", "PYTHONPATH", "PLATFORM", "ABIFLAGS", "SOABI"), "")
+    return Program(
+        "cpython",
+        sources_of(tree, "$(LIBRARY_OBJS) Programs/python.o"),
+        ["-DPy_BUILD_CORE", "-DPy_BUILD_CORE_BUILTIN", "-DNDEBUG", "-fwrapv"]
+        + [f'-D{name}="{text}"' for name, text in texts.items()]
+        + [f"-I{tree / folder}" for folder in (".", "Include", "Include/internal")],
+    )
+
+
+def library(name: str, user: str, folder: Path, files: list[Path], *flags: str) -> Program:
+    return Program(name, [*files, PROGRAMS / user], [f"-D{name.upper()}", f"-I{folder}", *flags])
+
+
+def compressor(name: str, folder: Path, patterns: list[str], *flags: str) -> Program:
+    return library(name, "round_trip.c", folder, matching(folder, *patterns), *flags)
+
+
+def expat(work: Path) -> Program:
+    folder = unpack(work, "expat") / "expat/lib"
+    (folder / "expat_config.h").write_text(
+        "#define BYTEORDER 1234\n#define HAVE_GETRANDOM\n#define XML_CONTEXT_BYTES 1024\n"
+        "#define XML_DTD 1\n#define XML_GE 1\n#define XML_NS\n"
+    )
+    files = matching(folder, "xmlparse.c", "xmlrole.c", "xmltok.c")
+    return library("expat", "documents.c", folder, files)
+
+
+def libxml2(work: Path) -> Program:
+    tree = prepare(
+        unpack(work, "libxml2"),
+        ["autoreconf", "--install"],
+        ["./configure", "--with-minimum", "--with-output", "--with-tree", "--with-xpath"]
+        + ["--without-zlib", "--without-lzma", "--without-python"],
+    )
+    files = sources_of(tree, "$(filter %.c,$(libxml2_la_SOURCES))")
+    return library("libxml2", "documents.c", tree / "include", files, f"-I{tree}")
+
+
+def pcre2(work: Path) -> Program:
+    tree = prepare(unpack(work, "pcre2"), ["./configure"], ["make", "src/pcre2_chartables.c"])
+    files = sources_of(tree, "$(filter %.c,$(COMMON_SOURCES) $(NODIST_SOURCES))")
+    flags = ["-DHAVE_CONFIG_H", "-DPCRE2_CODE_UNIT_WIDTH=8"]
+    return library("pcre2", "patterns.c", tree / "src", files, *flags)
+
+
+def abseil(work: Path) -> Program:
+    tree = unpack(work, "abseil")
+    parts = ["raw_hash_set", "hash", "city", "low_level_hash", "raw_logging", "throw_delegate"]
+    files = matching(tree, *(f"absl/*/internal/{part}.cc" for part in parts))
+    return library("abseil", "abseil.cpp", tree, files, "-DNDEBUG", "-std=c++17")
 
 
 def zlib(work: Path) -> Program:
@@ -86,15 +177,24 @@ def all_workloads(work: Path) -> list[Workload]:
         ["common/*.c", "compress/*.c", "decompress/*.c"],
         "-DZSTD_DISABLE_ASM",
     )
+    cjson = unpack(work, "cjson")
     return [
         Workload("Lua, mixed", lua(work), [str(PROGRAMS / "mixed.lua")]),
         Workload("Lua, trees", lua(work), [str(PROGRAMS / "trees.lua")]),
         Workload("SQLite", database, ["--memdb", "--size", "25", "--verify"], compared="Hash"),
+        Workload("gawk", gawk(work), ["-b", "-f", str(PROGRAMS / "words.awk"), text]),
+        Workload("CPython", cpython(work), ["-I", "-S", str(PROGRAMS / "objects.py"), text]),
+        Workload("Expat", expat(work), ["30"]),
+        Workload("libxml2", libxml2(work), ["6"]),
+        Workload("cJSON", library("cjson", "documents.c", cjson, [cjson / "cJSON.c"]), ["10"]),
+        Workload("PCRE2", pcre2(work), [text]),
         Workload("bzip2", bzip2, [text, "1", "9"]),
         Workload("zlib", zlib(work), [text, "1", "1", "6"]),
         Workload("lz4", lz4, [text, "2", "1", "1", "1", "1", "6"]),
         Workload("zstd", zstd, [text, "2", "1", "3", "7"]),
         Workload("C++ containers", small("containers.cpp"), []),
+        Workload("Abseil's containers", abseil(work), []),
+        Workload("thread pool", small("server.c"), []),
         Workload("24-byte nodes", small("nodes.c"), [], is_real=False),
         Workload("512 MB walk", small("walk.c"), [], is_real=False),
         Workload("one-based matrix", small("one_based.c"), [], is_real=False),

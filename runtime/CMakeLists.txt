@@ -87,7 +87,8 @@ scc_sources_in(system_heap_sources system-heap)
 scc_process_archive(scc-heap ${process_sources} ${heap_sources})
 scc_process_archive(scc-new heap/catch.cpp heap/new.c)
 scc_process_archive(scc-system-heap ${process_sources} ${system_heap_sources})
-scc_process_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c)
+scc_process_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c
+  asan/poisoning.c)
 scc_process_archive(scc-sanitizer-hooks asan/hooks.c asan/ubsan_findings.c)
 
 # Each stub is a member by itself, so that the linker takes only those which the program and its

@@ -3,11 +3,11 @@
 #include "support/Runtime.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
-#include "llvm/Analysis/IteratedDominanceFrontier.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/GenericIteratedDominanceFrontier.h"
 
 using namespace llvm;
 using namespace scc;
@@ -67,7 +67,8 @@ Epochs::Epochs(Function &F, DominatorTree &Dominators, const Barriers &Known) {
     if (!I.isTerminator())
       LastBarrier[I.getParent()] = &I;
   }
-  ForwardIDFCalculator Frontier(Dominators);
+  // ForwardIDFCalculator's header does not compile as C++20 with libstdc++ 16.
+  IDFCalculatorBase<BasicBlock, /*IsPostDom=*/false> Frontier(Dominators);
   Frontier.setDefiningBlocks(WithBarrier);
   SmallVector<BasicBlock *> Found;
   Frontier.calculate(Found);

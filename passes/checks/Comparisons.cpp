@@ -37,6 +37,21 @@ Comparison scc::isBelowBase(Builder &B, const Check &C) {
           B.createAddress(C.Base)};
 }
 
+bool scc::retriesAtAddress(const Check &C) {
+  return C.MayBeBelowBase && C.Anchor != C.Base && !C.End->Carried && !C.VariableSize &&
+         C.Members.front().Of.Use < SCC_ESCAPE;
+}
+
+Value *scc::passesAtAddress(Builder &B, const Check &C, Value *End) {
+  Value *Base = B.createAddress(C.Base);
+  Value *There = B.createShadowLoad(B.createAddress(C.Anchor, C.Low), /*Masked=*/true);
+  Value *BaseIsOutside =
+      B.CreateAnd(B.CreateICmpUGT(End, B.getInt64(SCC_LAST_CODE)), B.CreateICmpSLE(End, Base));
+  return B.CreateAnd(
+      B.CreateICmpSLE(B.createAddress(C.Anchor, C.High), There),
+      B.CreateOr({B.CreateICmpEQ(There, End), B.CreateICmpEQ(There, Base), BaseIsOutside}));
+}
+
 BoundTest scc::leavesKnownObject(Builder &B, const Check &C) {
   // Testing the index itself leaves the scaling to the access's addressing mode.
   if (const std::optional<IndexedAddress> Element = asIndexedAddress(C.Anchor);

@@ -32,6 +32,12 @@ struct BoundTest : Comparison {
 };
 BoundTest leavesKnownObject(Builder &B, const Check &C);
 
+/// An indexed access that fails gets a second try before the slow path, since one-based arrays and
+/// stacks that grow down from an end would go there every time. It passes if it fits the object that it
+/// lands in, and its base is in that object, just past it, or in no object.
+bool retriesAtAddress(const Check &C);
+llvm::Value *passesAtAddress(Builder &B, const Check &C, llvm::Value *End);
+
 } // namespace scc
 
 #endif

@@ -72,6 +72,17 @@ static void compareWithEnd(ColdPath &Path, const Check &C) {
   Builder &B = Path.hot();
   const int64_t Bias = C.End->Bias;
   Value *End = currentEnd(B, *C.End);
+  const bool Retries = retriesAtAddress(C) && !C.place()->getFunction()->hasOptNone();
+  if (Retries)
+    Path.leaveIf(passesAtAddress(Path.cold(), C, End));
+  if (Retries && C.IsLikelyBelowBase) {
+    // The base may be the end of a mapping, where its own entry is that of whatever follows.
+    Value *There = B.createShadowLoad(B.createAddress(C.Anchor, C.Low), /*Masked=*/true);
+    Path.enterIf(isBeyond(B, C, There, 0).create(B));
+    Path.enterIfBoth(B.CreateICmpNE(There, End),
+                     [&](Builder &At) { return At.CreateICmpNE(There, At.createAddress(C.Base)); });
+    return;
+  }
   Path.enterIf(isBeyond(B, C, End, Bias).create(B));
   if (!C.MayBeBelowBase)
     return;
@@ -82,7 +93,7 @@ static void compareWithEnd(ColdPath &Path, const Check &C) {
   };
   if (C.IsLikelyBelowBase)
     Path.enterIf(IsInOtherObject(B));
-  else if (C.place()->getFunction()->hasOptNone())
+  else if (Retries || C.place()->getFunction()->hasOptNone())
     Path.enterIf(isBelowBase(B, C).create(B));
   else // The slow path would settle this too, but negative indices are too common for that.
     Path.enterIfBoth(isBelowBase(B, C).create(B), IsInOtherObject);

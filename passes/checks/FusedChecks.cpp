@@ -13,8 +13,9 @@ using namespace llvm;
 using namespace scc;
 
 constexpr StringLiteral Back = ".Lscc_back${:uid}";
-constexpr StringLiteral Below = ".Lscc_below${:uid}";
 constexpr StringLiteral Distance = ".Lscc_distance${:uid}";
+constexpr StringLiteral MayReach = ".Lscc_may_reach${:uid}";
+constexpr StringLiteral Retry = ".Lscc_retry${:uid}";
 constexpr StringLiteral Returned = ".Lscc_returned${:uid}";
 constexpr StringLiteral Slow = ".Lscc_slow${:uid}";
 
@@ -39,7 +40,9 @@ private:
   void jumpIfBeyond(StringRef End, int64_t Reach, StringRef Label);
   void jumpIfBelowBase();
   void goOutOfLine();
+  std::string loadEndAtAddress();
   void retryBelowBase(StringRef End);
+  void retryAtAddress(StringRef End);
   void beginSlowCall();
   void endSlowCall(int64_t PushedOffset, const EntryPoint &Entry);
   void passAnchorToSlowPath();
@@ -65,6 +68,10 @@ static StringRef jumpFor(CmpInst::Predicate Test) {
     return "jge";
   case CmpInst::ICMP_SLT:
     return "jl";
+  case CmpInst::ICMP_SLE:
+    return "jle";
+  case CmpInst::ICMP_ULE:
+    return "jbe";
   case CmpInst::ICMP_UGT:
     return "ja";
   case CmpInst::ICMP_UGE:
@@ -108,7 +115,7 @@ void Fuser::jumpIfBeyond(StringRef End, int64_t Reach, StringRef Label) {
 
 void Fuser::jumpIfBelowBase() {
   const Comparison Failure = isBelowBase(B, C);
-  jumpIf(Failure, Below);
+  jumpIf(Failure, Retry);
   if (HeldOffset) // The last scratch register is free again.
     --Scratches;
   Held = Code.inRegister(Failure.Left);
@@ -177,16 +184,33 @@ void Fuser::compareWithEndAtAddress() {
   passAnchorToSlowPath();
 }
 
-/// An address below the base is in the same object if it has the same end.
-void Fuser::retryBelowBase(StringRef End) {
+std::string Fuser::loadEndAtAddress() {
   const std::string Entry = newScratch();
-  Code.add(Below + ":");
   Code.add("lea " + Twine(C.Low - HeldOffset) + "(" + Held + "), " + Entry);
   Code.add(granuleCode(Entry, /*Masked=*/true));
   Code.add("mov " + entryOperand(Entry) + ", " + Entry);
+  return Entry;
+}
+
+/// An address below the base is in the same object if it has the same end.
+void Fuser::retryBelowBase(StringRef End) {
+  const std::string Entry = loadEndAtAddress();
   if (C.End->Bias)
     Code.add("sub $$" + Twine(C.End->Bias) + ", " + Entry);
   jumpIf(CmpInst::ICMP_EQ, Entry, End, Back);
+}
+
+/// The assembly form of passesAtAddress.
+void Fuser::retryAtAddress(StringRef End) {
+  const std::string Entry = loadEndAtAddress();
+  const std::string Base = Code.inRegister(C.Base);
+  jumpIf(CmpInst::ICMP_EQ, Entry, End, MayReach);
+  jumpIf(CmpInst::ICMP_EQ, Entry, Base, MayReach);
+  jumpIf(CmpInst::ICMP_ULE, End, "$$" + itostr(SCC_LAST_CODE), Slow);
+  jumpIf(CmpInst::ICMP_SLT, Base, End, Slow);
+  Code.add(MayReach + ":");
+  Code.add("sub $$" + Twine(C.High - HeldOffset) + ", " + Entry);
+  jumpIf(CmpInst::ICMP_SLE, Held, Entry, Back);
 }
 
 void Fuser::compareWithEnd() {
@@ -202,18 +226,26 @@ void Fuser::compareWithEnd() {
     Code.add(granuleCode(Granule, C.End->Masked));
   }
   auto End = [&] { return Kept ? Code.inRegister(Kept) : entryOperand(Granule); };
+  const StringRef IfBeyond = retriesAtAddress(C) ? Retry : Slow;
   if (C.HasSiblings) {
-    jumpIf(isBeyond(B, C, Kept, C.End->Bias), Slow);
+    jumpIf(isBeyond(B, C, Kept, C.End->Bias), IfBeyond);
     Held = Code.inRegister(C.Anchor);
   } else {
-    jumpIfBeyond(End(), C.High - C.End->Bias, Slow);
+    jumpIfBeyond(End(), C.High - C.End->Bias, IfBeyond);
   }
   if (C.MayBeBelowBase)
     jumpIfBelowBase();
 
   goOutOfLine();
   if (C.MayBeBelowBase)
+    Code.add(Retry + ":");
+  if (retriesAtAddress(C)) {
+    if (!Kept)
+      Code.add("mov " + End() + ", " + Granule);
+    retryAtAddress(Kept ? End() : Granule);
+  } else if (C.MayBeBelowBase) {
     retryBelowBase(End());
+  }
   passAnchorToSlowPath();
 }
 

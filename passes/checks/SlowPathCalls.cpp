@@ -20,10 +20,8 @@ static uint64_t accessWord(const Check::Member &M) {
 bool scc::canPush(const Check &C, const Check::Member &M) {
   // One bit is kept spare, for what may be pushed in place of the anchor.
   constexpr unsigned OffsetBits = 32 - SCC_SITE_ACCESS_BITS - 1;
-  // Unoptimised code has a quick instruction selector that knows no assembly.
   return isUInt<SCC_SITE_ACCESS_BITS>(accessWord(M)) && isInt<OffsetBits>(M.Offset) &&
-         (!C.End || isInt<OffsetBits>(C.End->Bias)) && (!C.Object || C.Object->Registered) &&
-         !M.Of.At->getFunction()->hasOptNone();
+         (!C.End || isInt<OffsetBits>(C.End->Bias)) && (!C.Object || C.Object->Registered);
 }
 
 bool scc::carriesOn(const Check &C) {
@@ -70,8 +68,6 @@ static void judge(Builder &B, const Check &C, const Check::Member &M) {
     callRuntime(B, runtime::__scc_check_bounded,
                 {C.Base, Address, M.Of.Size, B.getInt64(M.Of.reportedUse()),
                  createBound(*M.Of.At->getModule(), *C.Base, C.Object->Size)});
-  else if (accessWord(M) != UINT64_MAX && M.Of.At->getFunction()->hasOptNone())
-    callRuntime(B, runtime::__scc_check, {baseFor(B, C), Address, B.getInt64(accessWord(M))});
   else
     callRuntime(B, runtime::__scc_check_range,
                 {baseFor(B, C), Address, M.Of.Size, B.getInt64(M.Of.reportedUse())});

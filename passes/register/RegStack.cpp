@@ -128,12 +128,7 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
     beginScope(B, Start, Size, Name);
   }
   for (Instruction *End : Uses.Ends) {
-    // A scope that ends after a tail call can end before it.
-    Instruction *Place = End;
-    for (Instruction *Exit : Exits)
-      if (Exit->getParent() == End->getParent() && Exit->comesBefore(End))
-        Place = Exit;
-    B.SetInsertPoint(Place);
+    B.SetInsertPoint(End);
     storeInHeader(B, Start, EndMember, B.getInt64(0));
     endScope(B, Start, Size);
   }
@@ -185,6 +180,12 @@ static void releaseDynamicLocals(Function &F, ArrayRef<Instruction *> Exits,
     ReleaseUpTo(Exit, OnEntry);
 }
 
+/// A scope that ends after a tail call can end before it, which leaves the call last.
+static void endScopesBefore(Instruction *Exit) {
+  while (!Exit->isTerminator() && Exit->getNextNode()->isLifetimeStartOrEnd())
+    Exit->getNextNode()->moveBefore(Exit->getIterator());
+}
+
 static bool canRegister(const AllocaInst &Local) {
   return !isOurs(Local) && Local.getAddressSpace() == 0 && !Local.isSwiftError() &&
          !Local.isUsedWithInAlloca() && !Local.getAllocatedType()->isScalableTy();
@@ -218,6 +219,7 @@ static bool registerLocals(Function &F) {
   Instruction *Prologue = new FreezeInst(ConstantInt::getTrue(F.getContext()), "",
                                          gatherStaticAllocas(F)->getIterator());
   const SmallVector<Instruction *> Exits = findExits(F);
+  for_each(Exits, endScopesBefore);
   if (any_of(Locals, [](auto &Entry) { return !Entry.first->isStaticAlloca(); }))
     releaseDynamicLocals(F, Exits, Prologue);
   DetachedFrame Frame;

@@ -66,3 +66,11 @@ void ColdPath::enterIfBoth(Value *First, function_ref<Value *(Builder &)> Second
   branchUnlikely(B, Second(B), Detour, Rest);
   branch(First, Test);
 }
+
+void ColdPath::leaveIf(Value *Condition) {
+  BasicBlock *Further = addBlock();
+  const DebugLoc Location = Cold.getCurrentDebugLocation();
+  branchUnlikely(Cold, Cold.CreateNot(Condition), Further, Rest);
+  Cold.SetInsertPoint(Further->getTerminator());
+  Cold.SetCurrentDebugLocation(Location);
+}

@@ -28,6 +28,8 @@ public:
   void enterIf(llvm::Value *Condition);
   /// Works out \p Second only where \p First holds.
   void enterIfBoth(llvm::Value *First, llvm::function_ref<llvm::Value *(Builder &)> Second);
+  /// Leaves the detour early. \p Condition is built with cold().
+  void leaveIf(llvm::Value *Condition);
 
 private:
   llvm::BasicBlock *addBlock();

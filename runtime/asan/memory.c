@@ -4,7 +4,7 @@
 #include "check/check.h"
 #include "lookup/frames.h"
 #include "lookup/lookup.h"
-#include "objects/poison.h"
+#include "poisoning.h"
 #include "report/draft.h"
 #include "report/wording.h"
 #include "stacks/depot.h"

@@ -1,6 +1,8 @@
 #include "measure.h"
 
+#include "check/trips.h"
 #include "lookup/lookup.h"
+#include "lookup/recall.h"
 #include "shared/control.h"
 
 #include <errno.h>
@@ -43,7 +45,9 @@ bool scc_is_switched_off(const char *function) {
 }
 
 void scc_judge_bytes(const struct scc_site *site, struct scc_pointer p, size_t size, unsigned use) {
-  if (!scc_is_switched_off(site->function))
+  scc_count_trip(scc_reason_for((uintptr_t)p.base, use), site->frame.pc);
+  if (!scc_recall((uintptr_t)p.base, (uintptr_t)p.address, size) &&
+      !scc_is_switched_off(site->function))
     scc_judge(site, (uintptr_t)p.base, (uintptr_t)p.address, size, use);
 }
 

@@ -5,11 +5,13 @@
 #include "deliver.h"
 #include "escapes.h"
 #include "lookup/lookup.h"
+#include "lookup/recall.h"
 #include "objects/arguments.h"
 #include "objects/marks.h"
 #include "objects/references.h"
 #include "report/seen.h"
 #include "shared/handover.h"
+#include "trips.h"
 
 // Returns whether all of it is stable.
 static bool gather_evidence(const struct scc_access *access, enum scc_patience patience,
@@ -36,7 +38,10 @@ static int64_t settle(const struct scc_access *access, const struct scc_place *t
   scc_cache_mark(target->object.marked ? &target->object : &target->outer);
   if (target->object.kind == SCC_NO_OBJECT)
     return SCC_UNKNOWN;
-  return scc_is_in_live_object(target, access->address)
+  // The loop may go on below this access, where there may be poison too.
+  bool is_clean_below =
+      !target->outer.nests || !scc_control.registry.clipped || access->address == access->base;
+  return scc_is_in_live_object(target, access->address) && is_clean_below
              ? (int64_t)scc_limit_of(&target->object, target)
              : SCC_UNFILLED;
 }
@@ -94,9 +99,8 @@ static bool judge_bounded_base(const struct scc_access *access) {
 int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address, size_t size,
                   unsigned use) {
   SCC_HAND_OVER(judge(site, base, address, size, use));
-  uintptr_t recalled = scc_recall(base, address, size);
-  if (recalled)
-    return (int64_t)recalled;
+  if (scc_entry(base) != SCC_UNFILLED && scc_recall(base, address, size))
+    return SCC_UNFILLED;
   const struct scc_access access = {site, base, address, size, use};
   if (use >= SCC_ESCAPE) {
     scc_judge_escape(&access);
@@ -137,6 +141,7 @@ void scc_judge_overlap(const struct scc_site *site, uintptr_t to, size_t to_size
 
 size_t scc_room(const void *address) {
   SCC_HAND_OVER(room(address));
+  scc_count_trip(SCC_FOR_ROOM, (uintptr_t)__builtin_return_address(0));
   struct scc_place place;
   bool stable = scc_look_up((uintptr_t)address, &place, SCC_BRIEFLY);
   if (stable || scc_room_at(&place, (uintptr_t)address) ||

@@ -2,6 +2,7 @@
 #include "check.h"
 #include "escapes.h"
 #include "shared/control.h"
+#include "trips.h"
 
 #define SIZE_OF(access) ((access) >> SCC_USE_BITS)
 #define USE_OF(access) ((unsigned)(access) & ((1U << SCC_USE_BITS) - 1))
@@ -23,6 +24,10 @@ static bool settle_use(unsigned *use) {
   return checks_bulk_accesses();
 }
 
+void scc_enter_count(const struct scc_stub_call *call) {
+  scc_add_trip(scc_reason_for(call->arguments[0], USE_OF(call->arguments[2])), call->caller.pc);
+}
+
 int64_t scc_enter_check(const struct scc_stub_call *call) {
   const uintptr_t *argument = call->arguments;
   unsigned use = USE_OF(argument[2]);
@@ -38,10 +43,11 @@ void scc_enter_range(const struct scc_stub_call *call) {
   if (!settle_use(&use))
     return;
   // A huge function comes here without having compared anything.
-  if (use >= SCC_ESCAPE ||
-      argument[2] > scc_quick_room((const void *)argument[0], (const void *)argument[1]))
-    scc_judge(&(struct scc_site){.frame = call->caller}, argument[0], argument[1], argument[2],
-              use);
+  if (use < SCC_ESCAPE &&
+      argument[2] <= scc_quick_room((const void *)argument[0], (const void *)argument[1]))
+    return;
+  scc_count_trip(scc_reason_for(argument[0], use), call->caller.pc);
+  scc_judge(&(struct scc_site){.frame = call->caller}, argument[0], argument[1], argument[2], use);
 }
 
 void scc_enter_bounded(const struct scc_stub_call *call) {
@@ -53,6 +59,7 @@ void scc_enter_bounded(const struct scc_stub_call *call) {
 }
 
 void scc_enter_rebase(const struct scc_stub_call *call) {
+  scc_count_trip(SCC_FOR_REBASE, call->caller.pc);
   scc_judge_rebase(call->arguments[0], call->arguments[1]);
 }
 

@@ -2,7 +2,8 @@
 // them is built without vector registers, so only the general ones need saving.
 //
 // Most calls come from pointers that are out of bounds on purpose, in hot loops. Those are
-// answered here, from the shadow and the cache of marks.
+// answered here, from the shadow and the cache of marks. Shared granules and poison come next, for
+// which lookup/recall.c needs no more registers saved.
 #include "objects/marks.h"
 
 #include <scc/abi.h>
@@ -134,6 +135,8 @@
   load_entry %rdi, %r11
   cmp %rax, %r11
   je \allowed
+  cmp %rax, %rdi // The base is just past the object, where the next one may start.
+  je \allowed
   cmp $SCC_LAST_CODE, %r11
   jbe 1f
   cmp %r11, %rdi // The base is in a gap or in freed memory.
@@ -175,7 +178,11 @@
 .endm
 
 // Judges the base in rdi, the address in rsi and the access word in rdx. Leaves the end in rax.
-.macro judge saved, passed, aside=0
+.macro judge saved, passed, aside=0, recall=scc_recall_for_stub
+  mov trips(%rip), %r11
+  cmpb $0, (%r11)
+  jne 10f
+6:
   mov %edx, %eax
   and $((1 << SCC_USE_BITS) - 1), %eax
   sub $SCC_ESCAPE, %eax
@@ -183,9 +190,15 @@
   jb 7f
   try_access 9f
   jmp 8f
+10:
+  call_c scc_enter_count, \saved, \passed, \aside
+  jmp 6b
 7:
   try_escape 9f
 8:
+  call \recall
+  test %rax, %rax
+  jnz 9f
   call_c scc_enter_check, \saved, \passed, \aside
   mov %r11, %rax
 9:
@@ -226,12 +239,13 @@ begin \name
   add (.Lsite_word + 8)(%rsp), %rsi
   and $((1 << SCC_SITE_ACCESS_BITS) - 1), %edx
   mov (40 + \pushed)(%rsp), %rdi
-  judge 40, .Lpassed, \aside
   .if \returns_end
+  judge 40, .Lpassed, \aside, scc_recall_for_loop
   mov %rax, (40 + \pushed)(%rsp)
   restore %r11, %rdx, %rsi, %rdi, %rax
   ret $(\pushed - 8)
   .else
+  judge 40, .Lpassed, \aside
   restore %r11, %rdx, %rsi, %rdi, %rax
   ret $.Lpassed
   .endif
@@ -275,5 +289,7 @@ plain_stub __scc_overlap, scc_enter_overlap
   .p2align 3
 mark_cache:
   .quad SCC_MARK_CACHE_ADDRESS
+trips:
+  .quad SCC_TRIPS_ADDRESS
 
   .section .note.GNU-stack, "", @progbits

@@ -2,6 +2,7 @@
 
 #include "deliver.h"
 #include "lookup/lookup.h"
+#include "objects/locals.h"
 #include "objects/marks.h"
 #include "objects/references.h"
 #include "shared/handover.h"
@@ -134,7 +135,13 @@ static bool is_known_marked(int64_t entry) {
 
 void scc_judge_rebase(uintptr_t to, uintptr_t from) {
   SCC_HAND_OVER(judge_rebase(to, from));
-  if (is_known_marked(scc_entry(to)) && is_known_marked(scc_entry(from)))
+  // Locals are new at each call, so marking them must be cheap.
+  const int64_t to_end = scc_entry(to), from_end = scc_entry(from);
+  if (to_end != from_end && scc_is_end(to_end) && scc_is_end(from_end) &&
+      (is_known_marked(to_end) || scc_mark_plain_local(to)) &&
+      (is_known_marked(from_end) || scc_mark_plain_local(from)))
+    return;
+  if (is_known_marked(to_end) && is_known_marked(from_end))
     return;
   struct scc_object new_home, old_home;
   find_object(to, &new_home);

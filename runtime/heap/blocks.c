@@ -50,7 +50,7 @@ void scc_for_each_block(void (*visit)(const struct scc_object *, void *), void *
   visit_records(0, SCC_SLABS_ADDRESS, visit, context);
   for (size_t number = 0; number < scc_slab_count(); number++) {
     const struct scc_slab *slab = &SCC_SLABS[number];
-    for (size_t index = 0; slab->retired_count < slab->slot_count && index < slab->slot_count;
+    for (size_t index = 0; slab->retired_count < slab->slot_count && index < slab->open_count;
          index++) {
       if (!(scc_slab_records(number)->slots[index].status & SCC_SLOT_LIVE))
         continue;

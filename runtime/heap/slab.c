@@ -4,11 +4,11 @@
 
 struct scc_lock scc_heap_lock;
 
-// Slabs that no thread owns. A partial one has blocks and room for more. The others are empty, and
-// the warm ones still have their pages.
-static struct scc_slab *partial_slabs[SCC_SIZE_CLASSES];
+// Slabs that no thread owns. A partial one has blocks and room for more, and a growable one has slots
+// that are not open yet. The others are empty, and the warm ones still have their pages.
+static struct scc_slab *partial_slabs[SCC_SIZE_CLASSES], *growable_slabs[SCC_SIZE_CLASSES];
 static struct scc_slab *warm_slabs, *cold_slabs;
-static size_t warm_count;
+static size_t warm_bytes;
 static _Atomic size_t slab_count;
 
 size_t scc_slab_count(void) { return slab_count; }
@@ -17,15 +17,19 @@ static uintptr_t start_of(const struct scc_slab *slab) {
   return SCC_SLABS_ADDRESS + ((size_t)(slab - SCC_SLABS) << SCC_SLAB_SHIFT);
 }
 
-static size_t word_count(const struct scc_slab *slab) { return (slab->slot_count + 63) / 64; }
+static size_t word_count(const struct scc_slab *slab) { return (slab->open_count + 63) / 64; }
+
+static size_t open_bytes(const struct scc_slab *slab) {
+  return (size_t)slab->open_count * slab->slot_size;
+}
 
 // The count agrees with the bitmap, and only a slab that no thread owns waits in a list.
 static bool is_consistent(const struct scc_slab *slab) {
   size_t released = 0;
   for (size_t word = 0; word < word_count(slab); word++)
     released += (size_t)__builtin_popcountll(scc_records_of(slab)->released[word]);
-  return released == slab->released_count && released <= slab->slot_count &&
-         !(slab->owned && slab->listed);
+  return released == slab->released_count && released <= slab->open_count &&
+         slab->open_count <= slab->slot_count && !(slab->owned && slab->list);
 }
 
 // Their records say so, and their shadow lets no access pass.
@@ -40,23 +44,26 @@ static bool are_freed(const struct scc_slab *slab, size_t word, uint64_t bits) {
   return true;
 }
 
-static void enlist(struct scc_slab **list, struct scc_slab *slab) {
-  SCC_ASSERT(!slab->listed && !slab->owned);
-  slab->next = *list;
-  slab->back_link = list;
-  if (*list)
-    (*list)->back_link = &slab->next;
-  *list = slab;
-  slab->listed = true;
-}
-
 static struct scc_slab *delist(struct scc_slab *slab) {
-  SCC_ASSERT(slab->listed && *slab->back_link == slab);
+  SCC_ASSERT(slab->list && *slab->back_link == slab);
   *slab->back_link = slab->next;
   if (slab->next)
     slab->next->back_link = slab->back_link;
-  slab->listed = false;
+  slab->list = 0;
   return slab;
+}
+
+static void enlist(struct scc_slab **list, struct scc_slab *slab) {
+  SCC_ASSERT(!slab->owned);
+  if (slab->list == list)
+    return;
+  if (slab->list)
+    delist(slab);
+  slab->next = *list;
+  slab->back_link = slab->list = list;
+  if (*list)
+    (*list)->back_link = &slab->next;
+  *list = slab;
 }
 
 // The kernel does not take locked pages back.
@@ -70,6 +77,7 @@ static void discard_slab(struct scc_slab *slab) {
   scc_clear_shadow(start_of(slab), start_of(slab) + SCC_SLAB_SIZE);
   zero_pages((uintptr_t)scc_records_of(slab), sizeof(struct scc_slab_records));
   slab->recycled = false;
+  slab->open_count = 0;
 }
 
 // Passes over addresses that the program has mapped for itself.
@@ -84,34 +92,44 @@ static struct scc_slab *map_slab(void) {
   return scc_failed(result) ? 0 : &SCC_SLABS[slab_count++];
 }
 
-// A class that has used up a slab will fill the next too, so one call saves its page faults. Huge
-// pages cost more than they save where a virtual machine's host must first supply them.
-static struct scc_slab *take_empty_slab(bool will_be_filled) {
-  if (warm_slabs)
-    return delist(warm_slabs);
-  struct scc_slab *slab = cold_slabs ? delist(cold_slabs) : map_slab();
-  if (slab && will_be_filled) {
-    scc_populate(start_of(slab), SCC_SLAB_SIZE);
-    scc_populate((uintptr_t)scc_entry_address(start_of(slab)),
-                 SCC_SLAB_SIZE / SCC_PAGE_SPAN * SCC_PAGE);
-  }
+// Releases the slots that make up about the first `bytes` of the slab, and at least one more.
+static void open_slots(struct scc_slab *slab, size_t bytes) {
+  size_t end = scc_min(scc_max(bytes / slab->slot_size, slab->open_count + 1), slab->slot_count);
+  uint64_t *released = scc_records_of(slab)->released;
+  for (size_t index = slab->open_count; index < end; index = (index | 63) + 1)
+    released[index / 64] |= UINT64_MAX >> (64 - scc_min(end - index, 64)) << index % 64;
+  slab->open_count = (uint32_t)end;
+}
+
+// A class that has used up all that is open will fill the next piece too, so one call saves its page
+// faults. Huge pages cost more than they save where a virtual machine's host must first supply them.
+static struct scc_slab *grow(struct scc_slab *slab) {
+  enum { LARGEST_STEP = 128 << 10 };
+  const size_t before = open_bytes(slab);
+  open_slots(slab, before + scc_min(before, LARGEST_STEP));
+  if (slab->slot_size > 2 * SCC_PAGE) // Large slots have pages that nothing touches.
+    return slab;
+  uintptr_t low = slab->first_slot + before, high = slab->first_slot + open_bytes(slab);
+  low = scc_round_up(low, SCC_PAGE);
+  scc_populate(low, scc_round_up(high, SCC_PAGE) - low);
+  low = scc_round_up((uintptr_t)scc_entry_address(low), SCC_PAGE);
+  scc_populate(low, scc_round_up((uintptr_t)scc_entry_address(high), SCC_PAGE) - low);
   return slab;
 }
 
-// Returns the slab with all its slots released.
-static struct scc_slab *find_empty_slab(unsigned size_class, bool used_one_up) {
-  // Large slots have pages that nothing touches.
-  struct scc_slab *slab =
-      take_empty_slab(used_one_up && scc_slot_size(size_class) <= 2 * SCC_PAGE &&
-                      scc_control.options.quarantine_size_mb != SCC_UNLIMITED);
+static struct scc_slab *start_slab(unsigned size_class) {
+  enum { FIRST_BYTES = 16 << 10 };
+  struct scc_slab *slab = warm_slabs   ? delist(warm_slabs)
+                          : cold_slabs ? delist(cold_slabs)
+                                       : map_slab();
   if (!slab)
     return 0;
-  warm_count -= slab->recycled;
+  const size_t resident = open_bytes(slab);
+  warm_bytes -= resident;
   struct scc_slab_records *records = scc_records_of(slab);
-  if (slab->recycled && slab->size_class != size_class) {
-    scc_fill_words((int64_t *)records->slots, slab->slot_count, 0);
-    scc_fill_words((int64_t *)records->released, SCC_BITMAP_WORDS, 0);
-  }
+  scc_fill_words((int64_t *)records->released, word_count(slab), 0);
+  if (slab->size_class != size_class)
+    scc_fill_words((int64_t *)records->slots, slab->open_count, 0);
   // The margin is the gap before the first slot.
   size_t margin = scc_max(scc_slot_alignment(size_class), 2 * (size_t)SCC_GRANULE);
   slab->size_class = (uint8_t)size_class;
@@ -120,15 +138,24 @@ static struct scc_slab *find_empty_slab(unsigned size_class, bool used_one_up) {
   slab->reciprocal = ((uint64_t)1 << SCC_RECIPROCAL_SHIFT) / slab->slot_size + 1;
   slab->slot_count = (uint32_t)((SCC_SLAB_SIZE - margin) / slab->slot_size);
   slab->next_trim = slab->slot_count / 2;
-  scc_fill_words((int64_t *)records->released, word_count(slab), -1);
-  records->released[word_count(slab) - 1] >>= -slab->slot_count % 64;
+  slab->open_count = 0;
+  bool reuses = scc_control.options.quarantine_size_mb != SCC_UNLIMITED;
+  open_slots(slab, reuses ? scc_max(resident, FIRST_BYTES) : SCC_SLAB_SIZE);
   return slab;
 }
 
-struct scc_slab *scc_adopt_slab(unsigned size_class, bool used_one_up) {
+// Memory that is resident already comes first.
+static struct scc_slab *find_slab(unsigned size_class) {
+  if (partial_slabs[size_class])
+    return delist(partial_slabs[size_class]);
+  if (growable_slabs[size_class] && !warm_slabs)
+    return grow(delist(growable_slabs[size_class]));
+  return start_slab(size_class);
+}
+
+struct scc_slab *scc_adopt_slab(unsigned size_class) {
   SCC_ASSERT(scc_holds_lock(&scc_heap_lock));
-  struct scc_slab *slab = partial_slabs[size_class] ? delist(partial_slabs[size_class])
-                                                    : find_empty_slab(size_class, used_one_up);
+  struct scc_slab *slab = find_slab(size_class);
   if (!slab)
     return 0;
   struct scc_slab_records *records = scc_records_of(slab);
@@ -143,14 +170,12 @@ struct scc_slab *scc_adopt_slab(unsigned size_class, bool used_one_up) {
 }
 
 static void shelve_empty_slab(struct scc_slab *slab) {
-  enum { MOST_WARM_SLABS = 16 };
-  if (slab->listed)
-    delist(slab);
+  enum { MOST_WARM_BYTES = 16 << 20 };
   SCC_ASSERT(is_consistent(slab));
   slab->recycled = true;
-  if (warm_count == MOST_WARM_SLABS)
+  if (warm_bytes + open_bytes(slab) > MOST_WARM_BYTES)
     discard_slab(slab);
-  warm_count += slab->recycled;
+  warm_bytes += open_bytes(slab);
   enlist(slab->recycled ? &warm_slabs : &cold_slabs, slab);
 }
 
@@ -158,10 +183,12 @@ static void shelve_empty_slab(struct scc_slab *slab) {
 static void reconsider(struct scc_slab *slab) {
   if (slab->owned)
     return;
-  if (slab->released_count == slab->slot_count)
+  if (slab->released_count == slab->open_count)
     shelve_empty_slab(slab);
-  else if (!slab->listed && slab->released_count > slab->slot_count / 8)
+  else if (slab->released_count > slab->open_count / 8)
     enlist(&partial_slabs[slab->size_class], slab);
+  else if (slab->open_count < slab->slot_count)
+    enlist(&growable_slabs[slab->size_class], slab);
 }
 
 void scc_disown_slab(struct scc_slab *slab, bool exhausted) {

@@ -6,7 +6,10 @@
 // slab's header is in one dense array, and its bitmaps and a record per slot are in another area. An
 // address leads to all three by arithmetic alone.
 //
-// A slot is available (to the thread that owns the slab), then live, then freed and in quarantine,
+// A slab starts small. Only its first slots are open, and more are opened, doubling, when no slab of the
+// class has freed ones to offer. So a thread that keeps little alive keeps little resident.
+//
+// An open slot is available (to the thread that owns the slab), then live, then freed and in quarantine,
 // then released. It becomes available again when a thread next adopts the slab. Under an unlimited
 // quarantine it is retired instead, and its pages go back to the system.
 #ifndef SCC_SLAB_H
@@ -49,8 +52,9 @@ struct scc_slab {
   uint8_t size_class;
   bool recycled; // its memory may not be zero
   // Under the heap's lock.
-  bool owned, listed;
-  uint32_t released_count;
+  bool owned;
+  struct scc_slab **list; // that it waits in, if any
+  uint32_t open_count, released_count;
   uint32_t retired_count, next_trim, trimmed_end; // under an unlimited quarantine
   struct scc_slab *next, **back_link;
 };
@@ -87,7 +91,7 @@ extern struct scc_lock scc_heap_lock;
 // The rest want the heap's lock held.
 
 // A slab for the calling thread, with its `available` slots filled in. Null if memory has run out.
-struct scc_slab *scc_adopt_slab(unsigned size_class, bool used_one_up);
+struct scc_slab *scc_adopt_slab(unsigned size_class);
 // Takes back the slots that are still `available`, if the owner leaves any.
 void scc_disown_slab(struct scc_slab *slab, bool exhausted);
 // Lets the slots in one word of the bitmap be used again, or retires them for good.

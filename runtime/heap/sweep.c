@@ -8,7 +8,7 @@ static struct scc_sweeps *spares; // under the heap's lock
 
 static bool next_word(struct scc_sweep *sweep) {
   const struct scc_slab *slab = sweep->slab;
-  while (slab && sweep->next_word * (size_t)64 < slab->slot_count) {
+  while (slab && sweep->next_word * (size_t)64 < slab->open_count) {
     struct scc_slab_records *records = scc_records_of(slab);
     size_t word = sweep->next_word++;
     if (!records->available[word])
@@ -29,16 +29,17 @@ static void begin_sweeps(void) {
 
 // False if memory has run out.
 static bool change_slab(struct scc_sweep *sweep, unsigned size_class) {
-  bool used_one_up = sweep->slab;
-  if (used_one_up)
-    scc_disown_slab(sweep->slab, true);
+  struct scc_slab *used_up = sweep->slab;
+  bool is_busy = used_up && (size_t)used_up->open_count * used_up->slot_size >= SCC_BUSY_BYTES;
+  if (used_up)
+    scc_disown_slab(used_up, true);
   *sweep = (struct scc_sweep){.slot_size = (uint32_t)scc_slot_size(size_class)};
   uint8_t *lane_mask = &scc_thread_sweeps->lane_masks[size_class];
-  if (used_one_up && size_class < SCC_LINEAR_CLASSES && !*lane_mask) {
+  if (is_busy && size_class < SCC_LINEAR_CLASSES && !*lane_mask) {
     *lane_mask = SCC_LAST_LANE; // The caller may belong in another lane now.
     return true;
   }
-  sweep->slab = scc_adopt_slab(size_class, used_one_up);
+  sweep->slab = scc_adopt_slab(size_class);
   return sweep->slab;
 }
 

@@ -4,7 +4,7 @@
 // Say a parser makes a tree node and a temporary string in turn, both in 64-byte slots. Freed slots
 // are not reused for a while, so the nodes would end up in every other slot, and a walk of the tree
 // would need twice the cache and twice the shadow. But blocks from one place in the code tend to live
-// equally long. So once a thread has used up a slab of a class up to 512 bytes, it keeps eight sweeps
+// equally long. So once a thread has used up half a slab of a class up to 512 bytes, it keeps eight sweeps
 // for that class, called lanes, each in a slab of its own. A hash of malloc's return address picks
 // the lane, which puts the nodes side by side in one slab and the strings in another.
 #ifndef SCC_SWEEP_H
@@ -21,6 +21,7 @@ struct scc_sweep {
 };
 
 enum {
+  SCC_BUSY_BYTES = 512 << 10,
   SCC_LANE_BITS = 3,
   SCC_LAST_LANE = (1 << SCC_LANE_BITS) - 1,
   SCC_SWEEPS = SCC_LAST_LANE * SCC_LINEAR_CLASSES + SCC_SIZE_CLASSES,

@@ -4,7 +4,7 @@
 #include "heap/slab.h"
 #include "leaks.h"
 #include "objects/detached.h"
-#include "objects/registry.h"
+#include "objects/poison.h"
 #include "shared/metadata.h"
 #include "stacks/depot.h"
 #include "stacks/unwind.h"
@@ -77,7 +77,7 @@ static void reach(struct scan *scan, struct scc_counted_block *block) {
 // Such as a vector's spare capacity, where the pointers that it has dropped linger.
 static bool is_poisoned(uintptr_t address) {
   const struct scc_record *record = scc_outermost_record(address);
-  return record && !record->object.unconfirmed && scc_tree_find(record->poison, address);
+  return record && !record->object.unconfirmed && scc_next_poison(record, address) == address;
 }
 
 static void scan_words(struct scan *scan, uintptr_t low, uintptr_t high) {

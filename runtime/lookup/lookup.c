@@ -3,28 +3,11 @@
 #include "mend.h"
 #include "objects/locals.h"
 #include "objects/mirrors.h"
+#include "objects/poison.h"
 #include "objects/references.h"
+#include "recall.h"
 #include "shared/handover.h"
 #include "shared/shadow.h"
-
-enum { RECORD_CACHE_SIZE = 16384 };
-
-static struct scc_record *_Atomic *cached_record(uintptr_t address) {
-  return (struct scc_record * _Atomic *)SCC_RECORD_CACHE_ADDRESS + address / 8 % RECORD_CACHE_SIZE;
-}
-
-// Records are recycled but never unmapped, so a stale one is harmless to read.
-uintptr_t scc_recall(uintptr_t base, uintptr_t address, size_t size) {
-  const struct scc_record *record = *cached_record(base);
-  if (!record || record->object.state != SCC_LIVE || record->children)
-    return 0;
-  const struct scc_object *object = &record->object;
-  bool holds = scc_contains(object, base) && scc_contains(object, address) &&
-               size <= scc_end_of(object) - address;
-  for (const struct scc_record *outer = record; holds && outer; outer = outer->parent)
-    holds = !outer->poison && !outer->object.unconfirmed;
-  return holds ? scc_end_of(object) : 0;
-}
 
 static void take_object(struct scc_place *place, const struct scc_object *object) {
   place->object = *object;
@@ -48,11 +31,11 @@ static void take_records(struct scc_record *outer, uintptr_t address, struct scc
   struct scc_record *inner = scc_innermost_record(outer, address);
   place->object = inner->object;
   place->outer = outer->object;
-  const struct scc_node *poison = scc_tree_from(outer->poison, address);
-  if (poison)
-    place->poison = scc_max(poison->low, address);
-  if (inner->object.gapless && !scc_awaits_reference(scc_round_down(address, SCC_GRANULE)))
-    *cached_record(address) = inner;
+  if (outer->poison)
+    place->poison = scc_next_poison(outer, address);
+  if ((inner->object.gapless || outer->poison) &&
+      !scc_awaits_reference(scc_round_down(address, SCC_GRANULE)))
+    scc_remember(address, inner);
 }
 
 // Returns whether the answer is stable.
@@ -81,9 +64,9 @@ static bool look_in_slot(uintptr_t address, struct scc_place *place) {
   take_object(place, &slot);
   if (slot.nests && scc_is_live(&slot))
     return false;
-  if (!find_local_in(&slot, address, place) && scc_is_live(&slot) && address >= slot.start &&
+  if (!find_local_in(&slot, address, place) && scc_is_live(&slot) &&
       !scc_awaits_reference(scc_round_down(address, SCC_GRANULE)))
-    scc_swap_entry(address, seen, (int64_t)scc_end_of(&slot));
+    scc_swap_entry(address, seen, address < slot.start ? SCC_GAP : (int64_t)scc_end_of(&slot));
   return true;
 }
 

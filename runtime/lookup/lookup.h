@@ -13,8 +13,4 @@ bool scc_look_up(uintptr_t address, struct scc_place *place, enum scc_patience p
 // The innermost object, or kind SCC_NO_OBJECT. For callers that may wait a little.
 void scc_describe(uintptr_t address, struct scc_object *object);
 
-// The end of a live object without inner parts that holds `base` and the whole access, if one was
-// looked up lately; otherwise 0. This is what makes split granules affordable.
-uintptr_t scc_recall(uintptr_t base, uintptr_t address, size_t size);
-
 #endif

@@ -39,8 +39,11 @@ static int64_t entry_for(uintptr_t granule) {
   uintptr_t granule_end = granule + SCC_GRANULE;
   const struct scc_record *parent = 0, *record = current_record_from(granule);
   while (record && record->node.low < granule_end) {
+    struct scc_node *siblings = parent ? parent->children : scc_control.registry.records;
     bool shared = record->node.high < granule_end &&
-                  (!parent || scc_tree_overlap(parent->children, record->node.high, granule_end));
+                  scc_tree_overlap(siblings, record->node.high, granule_end);
+    if (record->node.low <= granule && record->object.start >= granule_end && !parent)
+      return SCC_GAP;
     if (shared || record->object.start > granule || record->object.state != SCC_LIVE)
       return SCC_SPLIT;
     parent = record;
@@ -95,20 +98,62 @@ static void fill_page(uintptr_t span, const struct scc_reading *reading) {
   }
 }
 
-// A walk through a large object would fault twice for each page of shadow, and leave a quarter of
-// the object's size behind. So the shadow ahead is filled in one go, and that far behind released.
-static void follow_walk(struct scc_object object, uintptr_t span,
+static bool shows_only(int64_t entry, uintptr_t start, uintptr_t end) {
+  for (const int64_t *next = scc_entry_address(start); next < scc_entry_address(end); next++)
+    if (*next != entry)
+      return false;
+  return true;
+}
+
+// A walk through much memory would fault twice for each page of shadow, and leave a quarter of the
+// memory's size behind. So the shadow ahead is filled in one go, and that far behind released. All of
+// `stretch` has the same `entry`.
+static void follow_walk(struct scc_range stretch, int64_t entry, uintptr_t span,
                         const struct scc_reading *reading) {
   const uintptr_t ahead = 32 * SCC_PAGE_SPAN, huge = (uintptr_t)64 << 20,
                   behind = (uintptr_t)8 << 20;
-  if (object.state != SCC_LIVE || span < object.start + ahead ||
-      span + ahead > scc_end_of(&object) || scc_entry(span - 1) == SCC_UNFILLED ||
-      scc_entry(span - ahead) == SCC_UNFILLED || !scc_is_stable(reading))
+  if (span < stretch.low + ahead || span + ahead > stretch.high || scc_entry(span - 1) != entry ||
+      scc_entry(span - ahead) != entry || !scc_is_stable(reading))
     return;
   scc_populate((uintptr_t)scc_entry_address(span), ahead / SCC_PAGE_SPAN * SCC_PAGE);
-  fill_entries(span, span + ahead, (int64_t)scc_end_of(&object), reading);
-  if (object.size >= huge && span - object.start >= behind + ahead && scc_is_stable(reading))
+  fill_entries(span, span + ahead, entry, reading);
+  if (stretch.high - stretch.low >= huge && span - stretch.low >= behind + ahead &&
+      shows_only(entry, span - behind - ahead, span - behind) && scc_is_stable(reading))
     scc_clear_shadow(span - behind - ahead, span - behind);
+}
+
+// Once a sixteenth of a large object's shadow has been asked for, the rest comes in larger pieces.
+static void fill_around(struct scc_range stretch, int64_t entry, uintptr_t span,
+                        const struct scc_reading *reading) {
+  const uintptr_t piece = 16 * SCC_PAGE_SPAN, start = scc_round_down(span, piece);
+  if (start < stretch.low || start + piece > stretch.high)
+    return;
+  struct scc_demand *demand =
+      &scc_control.registry.demands[(uint64_t)entry * 0x9e3779b97f4a7c15 >> (64 - SCC_DEMAND_BITS)];
+  *demand = (struct scc_demand){entry, demand->end == entry ? demand->pages + 1 : 1};
+  if (demand->pages * piece < stretch.high - stretch.low || !scc_is_stable(reading))
+    return;
+  scc_populate((uintptr_t)scc_entry_address(start), piece / SCC_PAGE_SPAN * SCC_PAGE);
+  fill_entries(start, start + piece, entry, reading);
+}
+
+static void fill_ahead_of_need(const struct scc_record *outer, uintptr_t span,
+                               const struct scc_reading *reading) {
+  if (outer) {
+    struct scc_object object = outer->object;
+    struct scc_range bytes = {object.start, scc_end_of(&object)};
+    if (object.state != SCC_LIVE)
+      return;
+    follow_walk(bytes, (int64_t)bytes.high, span, reading);
+    if (scc_entry(span + SCC_PAGE_SPAN) == SCC_UNFILLED)
+      fill_around(bytes, (int64_t)bytes.high, span, reading);
+  } else {
+    // Nothing says where unknown memory begins, but the entries behind a walk vouch for it.
+    const struct scc_record *next = scc_record_from(span);
+    uintptr_t end = next ? next->node.low : SCC_ADDRESS_LIMIT;
+    end = span < SCC_SLABS_ADDRESS ? scc_min(end, SCC_SLABS_ADDRESS) : end;
+    follow_walk((struct scc_range){0, end}, SCC_UNKNOWN, span, reading);
+  }
 }
 
 void scc_mend_shadow(uintptr_t address, int64_t seen, const struct scc_record *outer,
@@ -124,7 +169,6 @@ void scc_mend_shadow(uintptr_t address, int64_t seen, const struct scc_record *o
 
   if (seen != SCC_UNFILLED || (outer && outer->object.nests))
     return;
-  if (outer)
-    follow_walk(outer->object, scc_round_down(address, SCC_PAGE_SPAN), reading);
+  fill_ahead_of_need(outer, scc_round_down(address, SCC_PAGE_SPAN), reading);
   fill_page(scc_round_down(address, SCC_PAGE_SPAN), reading);
 }

@@ -1,8 +1,11 @@
 #include "locals.h"
 
 #include "base/frame.h"
+#include "marks.h"
 #include "shared/shadow.h"
 #include "shared/thread.h"
+
+#include <stdatomic.h>
 
 static int64_t tag_of(uintptr_t start) { return scc_entry(start - SCC_GRANULE); }
 
@@ -45,8 +48,23 @@ bool scc_find_local(uintptr_t address, struct scc_object *local) {
 
 void scc_flag_local(const struct scc_object *local) {
   int64_t flags = (local->marked ? SCC_TAG_MARKED : 0) | (local->nests ? SCC_TAG_NESTS : 0);
-  if (scc_is_tag(tag_of(local->start)))
-    __atomic_fetch_and(scc_entry_address(local->start - SCC_GRANULE), ~flags, __ATOMIC_RELAXED);
+  int64_t tag = tag_of(local->start);
+  if (scc_is_tag(tag))
+    scc_set_entry(local->start - SCC_GRANULE, tag & ~flags);
+}
+
+bool scc_mark_plain_local(uintptr_t address) {
+  enum { MOST_GRANULES = 64 };
+  const int64_t *entry = scc_entry_address(address), end = *entry;
+  for (const int64_t *last = entry - MOST_GRANULES; *entry == end && entry > last;)
+    entry--;
+  int64_t tag = *entry;
+  if (!scc_is_end(end) || !scc_is_tag(tag) || !(tag & SCC_TAG_NESTS) || (int64_t)address > end)
+    return false;
+  *(int64_t *)entry = tag & ~SCC_TAG_MARKED;
+  atomic_store_explicit(scc_mark_slot(end), end | (uint64_t)1 << SCC_MARK_FLEETING_BIT,
+                        memory_order_relaxed);
+  return true;
 }
 
 bool scc_mirrors_live_local(const struct scc_object *mirror) {
@@ -60,25 +78,37 @@ void scc_begin_local(int64_t tag, uintptr_t start, size_t size) {
   scc_fill_shadow(start, start + scc_padded_size(size), (int64_t)(start + size));
 }
 
-void scc_end_local(uintptr_t start) {
-  scc_header_of(start)->cookie = 0;
-  if (scc_is_end(scc_entry(start)))
-    scc_fill_shadow(start, run_end(start), SCC_DEAD_LOCAL);
+// Where the granules of the live local at `start` end, or `start` if its entry shows none.
+static uintptr_t padded_end(uintptr_t start) {
+  int64_t entry = scc_entry(start);
+  if (!scc_is_end(entry) || (uintptr_t)entry < start)
+    return start;
+  uintptr_t end = start + scc_padded_size((uintptr_t)entry - start);
+  return scc_entry(end - 1) == entry ? end : run_end(start);
 }
 
-// Ends the local whose tag is in `granule`, if there is one that has not ended itself.
-static bool end_abandoned(uintptr_t granule) {
+static uintptr_t end_local(uintptr_t start) {
+  scc_header_of(start)->cookie = 0;
+  uintptr_t end = padded_end(start);
+  scc_fill_shadow(start, end, SCC_DEAD_LOCAL);
+  return end;
+}
+
+void scc_end_local(uintptr_t start) { end_local(start); }
+
+// Ends the local whose tag is in `granule`, if there is one that has not ended itself. Returns where
+// its granules end, or 0.
+static uintptr_t end_abandoned(uintptr_t granule) {
   int64_t tag = scc_entry(granule);
   if (!scc_is_tag(tag) || scc_header_of(granule + SCC_GRANULE)->cookie != (tag | SCC_TAG_FLAGS))
-    return false;
-  scc_end_local(granule + SCC_GRANULE);
-  return true;
+    return 0;
+  return end_local(granule + SCC_GRANULE);
 }
 
 void __scc_release_stack(void *low, void *high) {
   for (uintptr_t granule = scc_round_up((uintptr_t)low, SCC_GRANULE);
-       granule + SCC_GRANULE < (uintptr_t)high; granule += SCC_GRANULE)
-    end_abandoned(granule);
+       granule + SCC_GRANULE < (uintptr_t)high;)
+    granule = scc_max(end_abandoned(granule), granule + SCC_GRANULE);
 }
 
 void __scc_landed(void) {

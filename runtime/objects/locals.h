@@ -18,6 +18,10 @@ bool scc_find_local(uintptr_t address, struct scc_object *local);
 // Stores the local's `marked` and `nests`.
 void scc_flag_local(const struct scc_object *local);
 
+// A short cut for scc_mark. False, with nothing done, unless `address` is in a small live local that has
+// no mirror.
+bool scc_mark_plain_local(uintptr_t address);
+
 // Whether the local that a mirror was made from is still there.
 bool scc_mirrors_live_local(const struct scc_object *mirror);
 

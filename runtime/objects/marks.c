@@ -21,7 +21,9 @@ void scc_cache_mark(const struct scc_object *object) {
   if (object->kind == SCC_NO_OBJECT ? !scc_control.unknown_is_marked : !object->marked)
     return;
   uint64_t end = object->kind == SCC_NO_OBJECT ? SCC_UNKNOWN : scc_end_of(object);
-  *scc_mark_slot(end) = end | (uint64_t)object->unconfirmed << SCC_MARK_FLEETING_BIT;
+  atomic_store_explicit(scc_mark_slot(end),
+                        end | (uint64_t)object->unconfirmed << SCC_MARK_FLEETING_BIT,
+                        memory_order_relaxed);
 }
 
 // False if the result cannot be vouched for. A record that is marked in error only hides jumps.

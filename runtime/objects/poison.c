@@ -1,9 +1,5 @@
-// In a poisoned object an entry is the end of the clean stretch, not of the object. New poison must
-// lower every such entry below it, so only a few are ever filled in, and they are kept in a list.
 #include "poison.h"
 
-#include "mirrors.h"
-#include "registry.h"
 #include "shared/metadata.h"
 #include "shared/shadow.h"
 
@@ -24,15 +20,30 @@ static void withdraw(struct clipped *clipped) {
     scc_swap_entry(granule, clipped->entry, SCC_UNFILLED);
 }
 
+bool scc_are_poison_trees_read(void) {
+  return scc_control.registry.clipped && scc_control.registry.clipped->next;
+}
+
+uintptr_t scc_next_poison(const struct scc_record *outer, uintptr_t address) {
+  const struct scc_poison_map *map = scc_poison_map_of(outer);
+  if (map)
+    return scc_find_poison(map, (struct scc_range){scc_max(address, map->low), UINTPTR_MAX});
+  const struct scc_node *poison = scc_tree_from(outer->poison, address);
+  return poison ? scc_max(poison->low, address) : UINTPTR_MAX;
+}
+
 int64_t scc_clip_to_poison(const struct scc_record *outer, uintptr_t granule, int64_t entry) {
-  const struct scc_node *poison = scc_tree_from(outer->poison, granule);
-  if (poison && poison->low <= granule)
+  const struct scc_poison_map *map = scc_poison_map_of(outer);
+  uintptr_t reach = granule + SCC_POISON_REACH;
+  uintptr_t limit = map && granule > map->low
+                        ? scc_min(scc_find_poison(map, (struct scc_range){granule, reach}), reach)
+                        : scc_next_poison(outer, granule);
+  if (limit == granule)
     return SCC_SPLIT;
-  if (poison && (int64_t)poison->low < entry)
-    entry = (int64_t)poison->low;
+  entry = (int64_t)scc_min((uintptr_t)entry, limit);
   struct scc_clipped_entries *clipped = scc_control.registry.clipped;
-  if (!clipped)
-    return SCC_SPLIT;
+  if (map || !clipped)
+    return map ? entry : SCC_SPLIT;
   struct clipped *slot = &clipped->list[clipped->next++ % CLIPPED_ENTRIES];
   if (slot->granule != granule)
     withdraw(slot);
@@ -60,45 +71,52 @@ static struct scc_range take_ranges(struct scc_record *outer, struct scc_range r
   return span;
 }
 
-static void poison_in(struct scc_record *outer, struct scc_range range) {
-  struct scc_clipped_entries **clipped = &scc_control.registry.clipped;
-  if (!*clipped)
-    *clipped = scc_allocate_metadata(sizeof **clipped);
-  if (!outer->poison) {
-    // A range beyond all memory keeps the object among the poisoned, so this happens only once.
-    scc_clear_shadow(outer->node.low, outer->node.high);
-    add_range(outer, UINTPTR_MAX / 2, UINTPTR_MAX / 2 + 1);
-    outer->object.nests = true;
+static const struct scc_range beyond_memory = {SCC_POISON_MAP_BIAS, UINTPTR_MAX};
+
+static void copy_poison(const struct scc_poison_map *from, const struct scc_record *outer,
+                        struct scc_poison_map *to) {
+  struct scc_range rest = {scc_max(from->low, to->low), scc_end_of(&outer->object)};
+  for (; (rest.low = scc_find_poison(from, rest)) < rest.high; rest.low++)
+    scc_paint_poison(to, (struct scc_range){rest.low, rest.low + 1}, true);
+}
+
+void scc_prepare_for_poison(struct scc_record *outer) {
+  struct scc_range bytes = {outer->object.start, scc_end_of(&outer->object)};
+  struct scc_poison_map *old = scc_poison_map_of(outer);
+  // A pooled object may have grown in place.
+  if (old ? bytes.high <= old->low + old->size : outer->poison != 0)
+    return;
+  scc_allocate_once((void **)&scc_control.registry.clipped, sizeof(struct scc_clipped_entries));
+  scc_clear_shadow(outer->node.low, outer->node.high);
+  outer->object.nests = true;
+  struct scc_poison_map *map = scc_take_poison_map(bytes);
+  if (map)
+    map->record = outer;
+  *scc_cached_poison_map(outer) = map;
+  if (old && map)
+    copy_poison(old, outer, map);
+  if (old) {
+    take_ranges(outer, beyond_memory, 0);
+    scc_give_poison_map(old);
   }
-  for (struct clipped *c = (*clipped)->list; c < (*clipped)->list + CLIPPED_ENTRIES; c++)
-    if (c->granule < range.high && c->entry > (int64_t)range.low)
-      withdraw(c);
+  uintptr_t low = map ? SCC_POISON_MAP_BIAS + (uintptr_t)map : SCC_NO_POISON_MAP;
+  add_range(outer, low, low + 1);
+}
+
+void scc_add_to_poison_tree(struct scc_record *outer, struct scc_range range) {
+  struct scc_clipped_entries *clipped = scc_control.registry.clipped;
+  for (size_t i = 0; i < scc_min(clipped->next, CLIPPED_ENTRIES); i++)
+    if (clipped->list[i].granule < range.high && clipped->list[i].entry > (int64_t)range.low)
+      withdraw(&clipped->list[i]);
   range = take_ranges(outer, range, 1);
   add_range(outer, range.low, range.high);
 }
 
-void scc_poison(uintptr_t start, size_t size) {
-  if (!size || !scc_lock_registry())
-    return;
-  struct scc_record *outer = scc_record_to_nest_in(start);
-  if (outer && scc_is_live(&outer->object) && scc_contains(&outer->object, start))
-    poison_in(outer,
-              (struct scc_range){start, start + scc_min(size, scc_end_of(&outer->object) - start)});
-  scc_unlock_registry();
-}
-
 // Entries that are now too low only cost a trip through the slow path.
-void scc_unpoison(uintptr_t start, size_t size) {
-  if (!size || !scc_lock_registry())
-    return;
-  struct scc_range range = {start, start + scc_min(size, SCC_ADDRESS_LIMIT)};
-  for (struct scc_record *outer = scc_record_from(start); outer && outer->node.low < range.high;
-       outer = scc_record_from(outer->node.high)) {
-    struct scc_range span = take_ranges(outer, range, 0);
-    if (span.low < range.low)
-      add_range(outer, span.low, range.low);
-    if (span.high > range.high)
-      add_range(outer, range.high, span.high);
-  }
-  scc_unlock_registry();
+void scc_take_from_poison_tree(struct scc_record *outer, struct scc_range range) {
+  struct scc_range span = take_ranges(outer, range, 0);
+  if (span.low < range.low)
+    add_range(outer, span.low, range.low);
+  if (span.high > range.high)
+    add_range(outer, range.high, span.high);
 }

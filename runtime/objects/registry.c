@@ -46,6 +46,13 @@ struct scc_record *scc_innermost_record(struct scc_record *record, uintptr_t add
   return record;
 }
 
+struct scc_poison_map *scc_find_poison_map(const struct scc_record *record) {
+  const struct scc_node *node = scc_tree_from(record->poison, SCC_POISON_MAP_BIAS);
+  uintptr_t map = node ? node->low - SCC_POISON_MAP_BIAS : 0;
+  return *scc_cached_poison_map(record) =
+             map < SCC_ADDRESS_LIMIT ? (struct scc_poison_map *)map : 0;
+}
+
 // The record can be found from its parent, whose extent holds its own.
 static bool is_in_place(const struct scc_record *record) {
   struct scc_record *parent = record->parent;
@@ -64,6 +71,9 @@ static void retire(struct scc_record *record, enum scc_state state) {
     scc_leave_pool(record);
   while (record->children)
     scc_drop_record(scc_as_record(record->children));
+  struct scc_poison_map *map = scc_poison_map_of(record);
+  if (map)
+    scc_give_poison_map(map);
   while (record->poison) {
     struct scc_node *node = record->poison;
     scc_tree_remove(&record->poison, node);

@@ -1,6 +1,7 @@
 // Starts and ends the process part: the heap, the record of threads, the signal handlers and the
 // check at exit. Every checked library has a copy of the core, but only the executable, or the
 // preloaded library, has this.
+#include "check/trips.h"
 #include "forwarding.h"
 #include "heap/role.h"
 #include "heap/slab.h"
@@ -12,6 +13,7 @@
 #include "signals.h"
 #include "start/start.h"
 #include "threads/threads.h"
+#include "trip_summary.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -50,6 +52,8 @@ static void at_exit(void *unused) {
   (void)unused;
   if (scc_lock(&scc_unforked.report)) // Another thread may be in the middle of one.
     scc_unlock(&scc_unforked.report);
+  if (scc_trips.are_counted)
+    scc_print_trip_summary();
   if (scc_check_leaks_at_exit)
     scc_check_leaks_at_exit();
   if (scc_unforked.errors_survived && scc_control.options.exitcode)
@@ -65,6 +69,8 @@ static void start_process(int argc, char **argv, char **environment) {
     return;
   scc_control.watches_exit = true;
   scc_control.sees_all_memory = scc_decide_heap_role && scc_decide_heap_role();
+  if (scc_control.options.verbosity)
+    scc_trips.are_counted = true;
   scc_find_wrappers();
   scc_announce_heap();
   scc_start_threads();

@@ -9,6 +9,7 @@
 #include "lock.h"
 #include "object.h"
 #include "options.h"
+#include "poison_map.h"
 #include "thread.h"
 
 #include <scc/abi.h>
@@ -40,6 +41,13 @@ struct scc_unforked {
   size_t lockable_slab_bytes; // the slabs beyond these are left unlocked
 };
 
+// How many pages of shadow have been filled for the large object that has this end.
+struct scc_demand {
+  int64_t end;
+  size_t pages;
+};
+enum { SCC_DEMAND_BITS = 3 };
+
 // Guarded by the registry's lock.
 struct scc_registry_state {
   struct scc_node *records, *pools;
@@ -57,6 +65,8 @@ struct scc_registry_state {
   // See start/global_rules.c.
   struct scc_node *overridden_globals, *constructed_globals;
   void *spare_watched_globals;
+  struct scc_poison_map *spare_poison_maps[SCC_POISON_MAP_CLASSES];
+  struct scc_demand demands[1 << SCC_DEMAND_BITS]; // a guess, so it needs no lock
 };
 
 // What a program has asked to be told, through ASan's interface.
@@ -111,6 +121,7 @@ struct scc_control {
   struct scc_cores cores;
 };
 
+_Static_assert(sizeof(struct scc_registry_state) <= 512, "it fits its room");
 _Static_assert(SCC_CONTROL_ADDRESS + offsetof(struct scc_control, registry.registrations) ==
                    SCC_POOLED_COUNT_ADDRESS,
                "compiled code reads it");

@@ -3,7 +3,7 @@
 
 void __scc_fill(int64_t *entries, size_t count, int64_t value) {
   typedef int64_t line __attribute__((vector_size(64), aligned(8)));
-  enum { PER_LINE = sizeof(line) / sizeof value, MOST_FOR_VECTORS = 512 };
+  enum { PER_LINE = sizeof(line) / sizeof value, MOST_FOR_VECTORS = 256 };
   if (count < PER_LINE || count > MOST_FOR_VECTORS) {
     scc_fill_words(entries, count, value);
     return;

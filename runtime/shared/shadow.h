@@ -11,6 +11,10 @@
 // The memory whose entries fill one page of shadow.
 #define SCC_PAGE_SPAN (SCC_PAGE / sizeof(int64_t) * SCC_GRANULE)
 
+// The entry of a gap that lies before its object. As an end it is below every address, so a base
+// there is seen to be outside all objects without a look at any record.
+#define SCC_GAP (SCC_LAST_CODE + 1)
+
 // Accepts any bit pattern.
 static inline int64_t *scc_entry_address(uintptr_t address) {
   return (int64_t *)SCC_SHADOW_OFFSET + (address % SCC_ADDRESS_LIMIT >> SCC_GRANULE_SHIFT);

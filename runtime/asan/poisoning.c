@@ -1,0 +1,134 @@
+#include "poisoning.h"
+
+#include "objects/mirrors.h"
+#include "objects/poison.h"
+#include "objects/reading.h"
+#include "shared/shadow.h"
+
+// A library of the first release sees only the trees, which are slow to change. They are kept up for
+// this many changes, and from then on only if such a library has read one.
+static size_t tree_changes_left = 100000; // under the registry's lock
+
+static bool keeps_trees(void) { return tree_changes_left || scc_are_poison_trees_read(); }
+
+// Records are recycled but never unmapped, so a stale one is harmless to read.
+static struct scc_record *_Atomic *recent_record(uintptr_t address) {
+  enum { COUNT = 8192, STRETCH = 256 };
+  static struct scc_record *_Atomic records[COUNT];
+  return &records[address / STRETCH % COUNT];
+}
+
+static void refresh_entries(const struct scc_record *outer, const struct scc_poison_map *map,
+                            struct scc_range stale) {
+  const uintptr_t end = scc_end_of(&outer->object);
+  uintptr_t granule = scc_round_down(stale.high - 1, SCC_GRANULE), next = UINTPTR_MAX;
+  uintptr_t ahead = scc_min(granule + SCC_POISON_REACH, scc_round_up(end, SCC_GRANULE));
+  while (ahead > stale.low) {
+    ahead -= SCC_GRANULE;
+    uint32_t bits = (uint32_t)scc_poison_bits(map, ahead);
+    next = bits ? ahead + (uintptr_t)__builtin_ctz(bits) : next;
+    uintptr_t limit = scc_min(scc_min(next, end), ahead + SCC_POISON_REACH);
+    if (ahead <= granule)
+      scc_set_entry(ahead, limit == ahead ? SCC_SPLIT : (int64_t)limit);
+  }
+}
+
+static void refresh_shadow(const struct scc_record *outer, const struct scc_poison_map *map,
+                           struct scc_range changed) {
+  enum { MOST_AT_ONCE = 16 << 10 };
+  const uintptr_t first = map->low, second = first + SCC_GRANULE;
+  // The first granule's entry, and those that may be shared, need a look at the records.
+  bool is_plain = !outer->children && !outer->object.gapless;
+  struct scc_range stale = {
+      scc_max(scc_round_down(changed.low, SCC_GRANULE) - SCC_POISON_REACH + SCC_GRANULE, second),
+      changed.high};
+  if (!is_plain || stale.high > stale.low + MOST_AT_ONCE)
+    scc_clear_shadow(stale.low, stale.high);
+  else if (stale.low < stale.high)
+    refresh_entries(outer, map, stale);
+
+  int64_t entry = scc_entry(first);
+  uintptr_t clean_end = scc_is_end(entry) ? (uintptr_t)entry : first;
+  if (clean_end < changed.low)
+    return;
+  struct scc_range unknown = {changed.low, scc_end_of(&outer->object)};
+  uintptr_t limit = scc_min(scc_find_poison(map, unknown), unknown.high);
+  scc_set_entry(first, !is_plain ? SCC_UNFILLED : limit == first ? SCC_SPLIT : (int64_t)limit);
+}
+
+static void paint(const struct scc_record *outer, struct scc_poison_map *map,
+                  struct scc_range range, bool is_poisoned) {
+  scc_paint_poison(map, range, is_poisoned);
+  refresh_shadow(outer, map, range);
+}
+
+// The map of an object that holds all of `range`, and whose tree is empty.
+static struct scc_poison_map *map_to_paint(const struct scc_record *record,
+                                           struct scc_range range) {
+  if (!record || !record->poison || record->poison->left ||
+      record->poison->low < SCC_POISON_MAP_BIAS || record->object.state != SCC_LIVE ||
+      range.low < record->object.start || range.high > scc_end_of(&record->object) ||
+      (record->object.unconfirmed && scc_is_stale_mirror(record)))
+    return 0;
+  struct scc_poison_map *map = scc_poison_map_of(record);
+  return map && range.low >= map->low && range.high <= map->low + map->size ? map : 0;
+}
+
+static bool paint_without_lock(struct scc_range range, bool is_poisoned) {
+  if (keeps_trees())
+    return false;
+  struct scc_record *record = *recent_record(range.low);
+  struct scc_poison_map *map = map_to_paint(record, range);
+  if (!map) {
+    struct scc_reading reading = scc_begin_reading();
+    record = scc_record_from(range.low);
+    if (!is_poisoned && (!record || record->node.low >= range.high))
+      return scc_is_stable(&reading);
+    map = map_to_paint(record, range);
+    if (!map || !scc_is_stable(&reading))
+      return false;
+    atomic_store_explicit(recent_record(range.low), record, memory_order_relaxed);
+  }
+  paint(record, map, range, is_poisoned);
+  return true;
+}
+
+static void paint_with_lock(struct scc_record *outer, struct scc_range range, bool is_poisoned) {
+  range = (struct scc_range){scc_max(range.low, outer->object.start),
+                             scc_min(range.high, scc_end_of(&outer->object))};
+  if (range.low >= range.high || !scc_is_live(&outer->object) || scc_is_stale_mirror(outer))
+    return;
+  scc_prepare_for_poison(outer);
+  struct scc_poison_map *map = scc_poison_map_of(outer);
+  if (map && !keeps_trees())
+    scc_take_from_poison_tree(outer, (struct scc_range){0, SCC_POISON_MAP_BIAS});
+  else
+    (is_poisoned ? scc_add_to_poison_tree : scc_take_from_poison_tree)(outer, range);
+  tree_changes_left -= tree_changes_left > 0;
+  if (map)
+    paint(outer, map, range, is_poisoned);
+}
+
+static struct scc_range range_of(uintptr_t start, size_t size) {
+  return (struct scc_range){start, start + scc_min(size, SCC_ADDRESS_LIMIT)};
+}
+
+void scc_poison(uintptr_t start, size_t size) {
+  if (!size || paint_without_lock(range_of(start, size), true) || !scc_lock_registry())
+    return;
+  struct scc_record *outer = scc_record_to_nest_in(start);
+  if (outer && scc_contains(&outer->object, start))
+    paint_with_lock(outer, range_of(start, size), true);
+  scc_unlock_registry();
+}
+
+void scc_unpoison(uintptr_t start, size_t size) {
+  struct scc_range range = range_of(start, size);
+  if (!size || paint_without_lock(range, false) || !scc_lock_registry())
+    return;
+  for (struct scc_record *outer = scc_record_from(start); outer && outer->node.low < range.high;
+       outer = scc_record_from(outer->node.high))
+    if (outer->poison)
+      paint_with_lock(outer, range, false);
+  scc_unlock_registry();
+}
