@@ -70,8 +70,7 @@ static struct scc_poison_map *map_to_paint(const struct scc_record *record,
       range.low < record->object.start || range.high > scc_end_of(&record->object) ||
       (record->object.unconfirmed && scc_is_stale_mirror(record)))
     return 0;
-  struct scc_poison_map *map = scc_poison_map_of(record);
-  return map && range.low >= map->low && range.high <= map->low + map->size ? map : 0;
+  return scc_poison_map_of(record);
 }
 
 static bool paint_without_lock(struct scc_range range, bool is_poisoned) {

@@ -99,8 +99,9 @@ static bool judge_bounded_base(const struct scc_access *access) {
 int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address, size_t size,
                   unsigned use) {
   SCC_HAND_OVER(judge(site, base, address, size, use));
-  if (scc_entry(base) != SCC_UNFILLED && scc_recall(base, address, size))
-    return SCC_UNFILLED;
+  uintptr_t recalled = scc_recall(base, address, size);
+  if (recalled)
+    return (int64_t)recalled;
   const struct scc_access access = {site, base, address, size, use};
   if (use >= SCC_ESCAPE) {
     scc_judge_escape(&access);

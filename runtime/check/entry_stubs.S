@@ -2,9 +2,11 @@
 // them is built without vector registers, so only the general ones need saving.
 //
 // Most calls come from pointers that are out of bounds on purpose, in hot loops. Those are
-// answered here, from the shadow and the cache of marks. Shared granules and poison come next, for
-// which lookup/recall.c needs no more registers saved.
+// answered here, from the shadow and the cache of marks. So are most accesses to shared granules and
+// poisoned objects, from the records that have been remembered.
+#include "lookup/recall.h"
 #include "objects/marks.h"
+#include "objects/poison.h"
 
 #include <scc/abi.h>
 
@@ -177,12 +179,96 @@
 4:
 .endm
 
+// The common cases of scc_recall. Jumps to `allowed` with an end in rax, or falls through.
+.macro try_recall allowed, returns_end
+  mov %edi, %eax
+  and $SCC_REMEMBERED_MASK, %eax
+  add record_cache(%rip), %rax
+  mov (%rax), %rax
+  test %rax, %rax
+  jz 14f
+  movzbl SCC_RECORD_STATE(%rax), %r11d
+  or SCC_RECORD_CHILDREN(%rax), %r11
+  jnz 14f
+  mov %rdi, %r11
+  sub SCC_RECORD_START(%rax), %r11
+  cmp SCC_RECORD_SIZE(%rax), %r11
+  jae 14f
+  load_entry %rdi, %r11
+  test %r11, %r11
+  jz 14f
+  save %rcx
+  mov %rsi, %r11
+  sub SCC_RECORD_START(%rax), %r11
+  jb 13f
+  mov %rdx, %rcx
+  shr $SCC_USE_BITS, %rcx
+  add %rcx, %r11
+  jc 13f
+  cmp SCC_RECORD_SIZE(%rax), %r11
+  ja 13f
+  // The outermost record must be this one or its parent.
+  mov SCC_RECORD_PARENT(%rax), %r11
+  test %r11, %r11
+  cmovz %rax, %r11
+  movzbl SCC_RECORD_UNCONFIRMED(%r11), %ecx
+  or SCC_RECORD_PARENT(%r11), %rcx
+  jnz 13f
+  cmp %rcx, SCC_RECORD_POISON(%r11)
+  jne 11f
+  mov SCC_RECORD_SIZE(%rax), %rcx
+  mov SCC_RECORD_START(%rax), %rax
+  add %rcx, %rax
+  jmp 12f
+11:
+  mov %r11d, %eax
+  shr $4, %eax
+  and $SCC_POISON_MAP_CACHE_MASK, %eax
+  add poison_map_cache(%rip), %rax
+  mov (%rax), %rax
+  test %rax, %rax
+  jz 13f
+  cmp SCC_MAP_RECORD(%rax), %r11
+  jne 13f
+  // Count the clean bytes from the address on, of which one word shows at least 56.
+  mov %rsi, %rcx
+  sub SCC_MAP_LOW(%rax), %rcx
+  mov %rcx, %r11
+  shr $3, %r11
+  mov SCC_MAP_BYTES(%rax, %r11), %r11
+  and $7, %ecx
+  shr %cl, %r11
+  bts $56, %r11
+  tzcnt %r11, %r11
+  lea (1 << SCC_USE_BITS) - 1(, %r11, 1 << SCC_USE_BITS), %r11
+  cmp %r11, %rdx
+  ja 13f
+  .if \returns_end
+  // If the entry has only run out of reach, the C code finds the loop a better end.
+  load_entry %rdi, %rax
+  mov %rdi, %rcx
+  and $-SCC_GRANULE, %rcx
+  add $SCC_POISON_REACH, %rcx
+  cmp %rcx, %rax
+  je 13f
+  .endif
+12:
+  restore %rcx
+  jmp \allowed
+  .cfi_adjust_cfa_offset 8
+  .cfi_rel_offset %rcx, 0
+13:
+  restore %rcx
+14:
+.endm
+
 // Judges the base in rdi, the address in rsi and the access word in rdx. Leaves the end in rax.
-.macro judge saved, passed, aside=0, recall=scc_recall_for_stub
+.macro judge saved, passed, aside=0, returns_end=0
   mov trips(%rip), %r11
   cmpb $0, (%r11)
   jne 10f
 6:
+  try_recall 9f, \returns_end
   mov %edx, %eax
   and $((1 << SCC_USE_BITS) - 1), %eax
   sub $SCC_ESCAPE, %eax
@@ -196,9 +282,6 @@
 7:
   try_escape 9f
 8:
-  call \recall
-  test %rax, %rax
-  jnz 9f
   call_c scc_enter_check, \saved, \passed, \aside
   mov %r11, %rax
 9:
@@ -239,13 +322,12 @@ begin \name
   add (.Lsite_word + 8)(%rsp), %rsi
   and $((1 << SCC_SITE_ACCESS_BITS) - 1), %edx
   mov (40 + \pushed)(%rsp), %rdi
+  judge 40, .Lpassed, \aside, \returns_end
   .if \returns_end
-  judge 40, .Lpassed, \aside, scc_recall_for_loop
   mov %rax, (40 + \pushed)(%rsp)
   restore %r11, %rdx, %rsi, %rdi, %rax
   ret $(\pushed - 8)
   .else
-  judge 40, .Lpassed, \aside
   restore %r11, %rdx, %rsi, %rdi, %rax
   ret $.Lpassed
   .endif
@@ -289,6 +371,10 @@ plain_stub __scc_overlap, scc_enter_overlap
   .p2align 3
 mark_cache:
   .quad SCC_MARK_CACHE_ADDRESS
+record_cache:
+  .quad SCC_RECORD_CACHE_ADDRESS
+poison_map_cache:
+  .quad SCC_POISON_MAP_CACHE_ADDRESS
 trips:
   .quad SCC_TRIPS_ADDRESS
 

@@ -77,9 +77,12 @@ static void fill_entries(uintptr_t start, uintptr_t end, int64_t entry,
   take_back_if_stale(start, end, entry, reading);
 }
 
-// Fills the unfilled entries of one page of shadow, as far as they are the same for a whole object.
-static void fill_page(uintptr_t span, const struct scc_reading *reading) {
-  for (uintptr_t granule = span; granule < span + SCC_PAGE_SPAN;) {
+// Fills the unfilled entries from `granule` to the end of its page of shadow, as far as they are the same
+// for a whole object. Each step searches the registry, so a crowd of small objects is left alone.
+static void fill_page_from(uintptr_t granule, const struct scc_reading *reading) {
+  enum { MOST_STEPS = 4 };
+  const uintptr_t span = scc_round_down(granule, SCC_PAGE_SPAN);
+  for (int steps = 0; granule < span + SCC_PAGE_SPAN && steps < MOST_STEPS; steps++) {
     const struct scc_record *record = current_record_from(granule);
     uintptr_t end = record ? record->node.low : UINTPTR_MAX;
     int64_t entry = SCC_UNKNOWN;
@@ -169,6 +172,11 @@ void scc_mend_shadow(uintptr_t address, int64_t seen, const struct scc_record *o
 
   if (seen != SCC_UNFILLED || (outer && outer->object.nests))
     return;
-  fill_ahead_of_need(outer, scc_round_down(address, SCC_PAGE_SPAN), reading);
-  fill_page(scc_round_down(address, SCC_PAGE_SPAN), reading);
+  const uintptr_t span = scc_round_down(address, SCC_PAGE_SPAN);
+  fill_ahead_of_need(outer, span, reading);
+  if (outer)
+    fill_page_from(scc_max(span, scc_round_down(outer->object.start, SCC_GRANULE)), reading);
+  else
+    fill_page_from(current_record_from(span) == current_record_from(granule) ? span : granule,
+                   reading);
 }

@@ -1,28 +1,37 @@
 // Remembers which record a base has led to lately. This answers where one entry cannot: in a granule
-// that objects share, and in an object with poison.
+// that objects share, and in an object with poison. The slow path's stubs do the commonest cases by
+// themselves, for which they need the constants here.
 #ifndef SCC_RECALL_H
 #define SCC_RECALL_H
 
+#define SCC_REMEMBERED_MASK 0x1fff8
+
+// Offsets in struct scc_record and struct scc_poison_map.
+#define SCC_RECORD_START 0x20
+#define SCC_RECORD_SIZE 0x28
+#define SCC_RECORD_STATE 0x49
+#define SCC_RECORD_UNCONFIRMED 0x4f
+#define SCC_RECORD_PARENT 0x50
+#define SCC_RECORD_CHILDREN 0x58
+#define SCC_RECORD_POISON 0x60
+#define SCC_MAP_RECORD 0x08
+#define SCC_MAP_LOW 0x10
+#define SCC_MAP_BYTES 0x20
+
+#ifndef __ASSEMBLER__
 #include "objects/registry.h"
 
 static inline struct scc_record *_Atomic *scc_remembered(uintptr_t base) {
-  enum { COUNT = 16384 };
-  return (struct scc_record * _Atomic *)SCC_RECORD_CACHE_ADDRESS + base / 8 % COUNT;
+  return (struct scc_record * _Atomic *)(SCC_RECORD_CACHE_ADDRESS + (base & SCC_REMEMBERED_MASK));
 }
 
 static inline void scc_remember(uintptr_t base, struct scc_record *record) {
   __c11_atomic_store(scc_remembered(base), record, __ATOMIC_RELAXED);
 }
 
-// The end of a live object without inner parts that holds `base` and the whole access, none of which is
-// poisoned. 0 if no such object is remembered.
+// If a live object without inner parts is remembered that holds `base` and the whole access, none of
+// which is poisoned, returns where its clean bytes from `base` on end. Otherwise returns 0.
 uintptr_t scc_recall(uintptr_t base, uintptr_t address, size_t size);
-
-// The same for the stubs, which pass an access word and have saved only these three registers. The
-// second returns an end that a loop can carry on with.
-__attribute__((preserve_most)) uintptr_t scc_recall_for_stub(uintptr_t base, uintptr_t address,
-                                                             size_t word);
-__attribute__((preserve_most)) uintptr_t scc_recall_for_loop(uintptr_t base, uintptr_t address,
-                                                             size_t word);
+#endif
 
 #endif

@@ -71,34 +71,17 @@ static struct scc_range take_ranges(struct scc_record *outer, struct scc_range r
   return span;
 }
 
-static const struct scc_range beyond_memory = {SCC_POISON_MAP_BIAS, UINTPTR_MAX};
-
-static void copy_poison(const struct scc_poison_map *from, const struct scc_record *outer,
-                        struct scc_poison_map *to) {
-  struct scc_range rest = {scc_max(from->low, to->low), scc_end_of(&outer->object)};
-  for (; (rest.low = scc_find_poison(from, rest)) < rest.high; rest.low++)
-    scc_paint_poison(to, (struct scc_range){rest.low, rest.low + 1}, true);
-}
-
 void scc_prepare_for_poison(struct scc_record *outer) {
-  struct scc_range bytes = {outer->object.start, scc_end_of(&outer->object)};
-  struct scc_poison_map *old = scc_poison_map_of(outer);
-  // A pooled object may have grown in place.
-  if (old ? bytes.high <= old->low + old->size : outer->poison != 0)
+  if (outer->poison)
     return;
   scc_allocate_once((void **)&scc_control.registry.clipped, sizeof(struct scc_clipped_entries));
   scc_clear_shadow(outer->node.low, outer->node.high);
   outer->object.nests = true;
-  struct scc_poison_map *map = scc_take_poison_map(bytes);
+  struct scc_poison_map *map =
+      scc_take_poison_map((struct scc_range){outer->object.start, scc_end_of(&outer->object)});
   if (map)
     map->record = outer;
   *scc_cached_poison_map(outer) = map;
-  if (old && map)
-    copy_poison(old, outer, map);
-  if (old) {
-    take_ranges(outer, beyond_memory, 0);
-    scc_give_poison_map(old);
-  }
   uintptr_t low = map ? SCC_POISON_MAP_BIAS + (uintptr_t)map : SCC_NO_POISON_MAP;
   add_range(outer, low, low + 1);
 }

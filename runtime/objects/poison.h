@@ -10,10 +10,11 @@
 #ifndef SCC_POISON_H
 #define SCC_POISON_H
 
-#include "registry.h"
-
 // How far the other entries reach, from the start of their granule.
-enum { SCC_POISON_REACH = 3 * SCC_GRANULE };
+#define SCC_POISON_REACH 96
+
+#ifndef __ASSEMBLER__
+#include "registry.h"
 
 // Where the next poisoned byte of `outer` is. Beyond all memory if there is none.
 uintptr_t scc_next_poison(const struct scc_record *outer, uintptr_t address);
@@ -26,9 +27,10 @@ bool scc_are_poison_trees_read(void);
 
 // These want the registry's lock held.
 
-// Gives `outer` a map that covers it, if it can have one.
+// Gives `outer` its map, unless it is too large for one.
 void scc_prepare_for_poison(struct scc_record *outer);
 void scc_add_to_poison_tree(struct scc_record *outer, struct scc_range range);
 void scc_take_from_poison_tree(struct scc_record *outer, struct scc_range range);
+#endif
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "heap/role.h"
 #include "lookup/lookup.h"
-#include "objects/registry.h"
+#include "lookup/recall.h"
 #include "report/report.h"
 #include "shared/notices.h"
 #include "shared/shadow.h"
@@ -20,7 +20,7 @@
 
 const char scc_pull_in_heap = 0; // See process/process.c.
 
-enum { MOST_HELD = 1 << 16 };
+enum { MOST_HELD = 1 << 16, RELEASED_AT_ONCE = 64 };
 
 // Under the registry's lock.
 static struct scc_range held[MOST_HELD];
@@ -35,13 +35,32 @@ static size_t first_held, held_count, held_bytes;
     next;                                                                                          \
   })
 
+static bool is_block_at(const struct scc_record *record, uintptr_t start) {
+  return record->object.kind == SCC_HEAP && record->object.start == start;
+}
+
 static struct scc_record *find_block(const void *p) {
-  struct scc_record *record = scc_outermost_record((uintptr_t)p);
+  struct scc_record *record = *scc_remembered((uintptr_t)p);
+  if (record && is_block_at(record, (uintptr_t)p) && record->object.state == SCC_LIVE)
+    return record;
+  record = scc_outermost_record((uintptr_t)p);
   for (record = record ? scc_innermost_record(record, (uintptr_t)p) : 0; record;
        record = record->parent)
-    if (record->object.kind == SCC_HEAP && record->object.start == (uintptr_t)p)
+    if (is_block_at(record, (uintptr_t)p))
       return record;
   return 0;
+}
+
+// A neighbour may share the first granule and the last. Left unfilled, those would send it to the
+// registry, which is never stable for long while threads allocate.
+static void fill_shadow_of(uintptr_t start, size_t size, int64_t entry) {
+  const uintptr_t end = start + size;
+  if (entry != SCC_UNFILLED && size <= SCC_PAGE_SPAN)
+    scc_fill_shadow(start, end, entry);
+  if (start % SCC_GRANULE)
+    scc_set_entry(start, SCC_SPLIT);
+  if (-end % SCC_GRANULE >= sizeof(void *))
+    scc_set_entry(end, SCC_SPLIT);
 }
 
 static void add_block(const struct scc_object *block) {
@@ -49,8 +68,16 @@ static void add_block(const struct scc_object *block) {
   struct scc_record *arena = scc_outermost_record(block->start);
   if (arena && (arena->object.kind == SCC_HEAP || scc_end_of(&arena->object) < scc_end_of(block)))
     arena = 0;
-  scc_add_record(arena, block,
-                 (struct scc_range){block->start, block->start + scc_max(block->size, 1)});
+  struct scc_range extent = {block->start, block->start + scc_max(block->size, 1)};
+  scc_remember(block->start, scc_add_record(arena, block, extent));
+  if (!arena || !arena->poison)
+    fill_shadow_of(block->start, block->size, (int64_t)scc_end_of(block));
+}
+
+static void remove_block(struct scc_record *record) {
+  struct scc_object block = record->object;
+  scc_remove_record(record);
+  fill_shadow_of(block.start, block.size, SCC_UNFILLED);
 }
 
 static void register_block(void *p, size_t size, const struct scc_frame *site) {
@@ -85,29 +112,32 @@ static size_t forget_block(void *p) {
     struct scc_record *record = find_block(p);
     if (record) {
       size = record->object.size;
-      scc_remove_record(record);
+      remove_block(record);
     }
     scc_unlock_registry();
   }
   return size;
 }
 
-static void release_oldest(void) {
-  size_t megabytes = scc_control.options.quarantine_size_mb;
-  while (scc_lock_registry()) {
+static bool holds_too_much(size_t slack) {
+  return held_count > MOST_HELD / 2 + slack ||
+         (held_count && held_bytes >> 20 >= scc_control.options.quarantine_size_mb);
+}
+
+// Returns how many blocks it has put in `released`, for the caller to free outside the lock.
+static size_t release_oldest(void *released[RELEASED_AT_ONCE]) {
+  size_t count = 0;
+  for (; count < RELEASED_AT_ONCE && holds_too_much(0); count++) {
     struct scc_range oldest = held[first_held];
-    bool is_full = held_count > MOST_HELD / 2 || (held_count && held_bytes >> 20 >= megabytes);
-    if (is_full) {
-      first_held = (first_held + 1) % MOST_HELD;
-      held_count--;
-      held_bytes -= oldest.high - oldest.low;
-    }
-    scc_unlock_registry();
-    if (!is_full)
-      return;
-    forget_block((void *)oldest.low);
-    NEXT(free)((void *)oldest.low);
+    first_held = (first_held + 1) % MOST_HELD;
+    held_count--;
+    held_bytes -= oldest.high - oldest.low;
+    struct scc_record *record = find_block((void *)oldest.low);
+    if (record)
+      remove_block(record);
+    released[count] = (void *)oldest.low;
   }
+  return count;
 }
 
 // Returns false if `p` is not a block that we know.
@@ -121,11 +151,16 @@ static bool hold_block(void *p, const struct scc_frame *site) {
   struct scc_object block = record ? record->object : (struct scc_object){0};
   if (scc_is_live(&block)) {
     scc_end_record(record, SCC_FREED, stack);
+    fill_shadow_of(block.start, block.size, SCC_UNFILLED);
     held[(first_held + held_count++) % MOST_HELD] =
         (struct scc_range){block.start, scc_end_of(&block)};
     held_bytes += block.size;
   }
+  void *released[RELEASED_AT_ONCE];
+  size_t count = holds_too_much(RELEASED_AT_ONCE) ? release_oldest(released) : 0;
   scc_unlock_registry();
+  for (size_t i = 0; i < count; i++)
+    NEXT(free)(released[i]);
   if (block.state == SCC_FREED)
     scc_report(&(struct scc_report){.error = SCC_DOUBLE_FREE,
                                     .action = SCC_FREEING,
@@ -133,7 +168,6 @@ static bool hold_block(void *p, const struct scc_frame *site) {
                                     .function = "free",
                                     .address = block.start,
                                     .object = block});
-  release_oldest();
   return record;
 }
 
