@@ -9,7 +9,7 @@ from typing import Iterable, Sequence
 
 import chart
 from harness import Harness, Tool
-from workloads import PROGRAMS, Program, Workload, all_workloads, lua, small, zlib
+from workloads import PROGRAMS, Program, Workload, all_cliffs, all_workloads, small, zlib
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
@@ -27,6 +27,16 @@ def means(rows: Iterable[Sequence[float]]) -> list[float]:
     return [geometric_mean(column) for column in zip(*rows)]
 
 
+def print_overhead(tools: Sequence[Tool], overall: Sequence[float], ours: int, theirs: int) -> None:
+    time, memory = (
+        (overall[first + ours] - 1) / (overall[first + theirs] - 1) for first in (0, len(tools))
+    )
+    print(
+        f"The overhead of {tools[ours].name} is {time:.2f} of {tools[theirs].name}'s in time, "
+        f"and {memory:.2f} of it in memory."
+    )
+
+
 class Benchmark:
     def __init__(self, options: argparse.Namespace) -> None:
         build: Path = options.build.resolve()
@@ -37,6 +47,7 @@ class Benchmark:
             for workload in all_workloads(self.harness.work)
             if options.only in workload.name
         ]
+        self.real = [workload for workload in self.workloads if workload.is_real]
         self.plain = Tool("clang", "clang-22", "clang++-22")
         self.asan = replace(
             self.plain,
@@ -47,46 +58,76 @@ class Benchmark:
         self.ours = Tool("scc-clang", str(build / "bin/scc-clang"), str(build / "bin/scc-clang++"))
         self.tools = [self.plain, self.asan, self.ours]
 
+    def compare(
+        self, workloads: Sequence[Workload], tools: Sequence[Tool]
+    ) -> tuple[dict[str, list[float]], list[float]]:
+        """Prints and returns time and memory against plain clang, and the real programs' means."""
+        for workload in workloads:
+            self.harness.build(workload.program, [self.plain, *tools])
+        rows = {}
+        for workload in workloads:
+            costs = self.harness.run(workload, [self.plain, *tools])
+            rows[workload.name] = ratios([c.cpu for c in costs]) + ratios(
+                [c.kilobytes for c in costs]
+            )
+        real = {w.name: rows.pop(w.name) for w in workloads if w.is_real}
+        overall = means((real or rows).values())
+        names = [tool.name for tool in tools]
+        print_table(
+            ["", f"Time: {names[0]}", *names[1:], f"Memory: {names[0]}", *names[1:]],
+            ([name, *row] for name, row in (real | {"**Geometric mean**": overall} | rows).items()),
+        )
+        print()
+        return real, overall
+
     def run_time(self) -> None:
         lean_asan = replace(
-            self.asan, environment={"ASAN_OPTIONS": "detect_leaks=0:quarantine_size_mb=16"}
+            self.asan,
+            name="lean ASan",
+            environment={
+                "ASAN_OPTIONS": "detect_leaks=0:quarantine_size_mb=16:"
+                "detect_stack_use_after_return=0"
+            },
         )
-
-        def compare(workload: Workload) -> list[float]:
-            costs = self.harness.run(workload, [self.plain, self.asan, lean_asan, self.ours])
-            return ratios([c.cpu for c in costs]) + ratios([c.kilobytes for c in costs])
-
-        for workload in self.workloads:
-            self.harness.build(workload.program, self.tools)
-        results = {workload.name: compare(workload) for workload in self.workloads}
-        overall = means(results.values())
-        rows = {**results, "**Geometric mean**": overall}
-        if not self.options.only:
-            rows["Geometric mean, real programs"] = means(
-                results[workload.name] for workload in self.workloads if workload.is_real
-            )
-            rows["Lua, mixed, at -O0"] = compare(
-                replace(self.workloads[0], program=lua(self.harness.work, "-O0"))
-            )
-        print_table(
-            [
-                "",
-                "Time: ASan",
-                "ASan, 16 MB",
-                "scc-clang",
-                "Memory: ASan",
-                "ASan, 16 MB",
-                "scc-clang",
-            ],
-            ([name, *row] for name, row in rows.items()),
-        )
-        print(
-            f"\nOur overhead is {(overall[2] - 1) / (overall[0] - 1):.2f} of ASan's in time, and "
-            f"{(overall[5] - 1) / (overall[3] - 1):.2f} of it in memory."
-        )
+        as_asan = replace(self.asan, name="as ASan", cc=self.ours.cc, cxx=self.ours.cxx)
+        tools = [self.asan, lean_asan, self.ours, as_asan]
+        real, overall = self.compare(self.workloads, tools)
+        for ours, theirs in ((2, 0), (2, 1), (3, 0)):
+            print_overhead(tools, overall, ours, theirs)
         if self.options.chart:
-            bars = {**results, "Geometric mean": overall}
+            bars = {**real, "Geometric mean": overall}
             chart.draw(self.options.chart, [(name, row[0], row[2]) for name, row in bars.items()])
+
+    def unoptimized(self) -> None:
+        workloads = [replace(w, program=replace(w.program, level="-O0")) for w in self.real]
+        tools = [self.asan, self.ours]
+        print_overhead(tools, self.compare(workloads, tools)[1], 1, 0)
+
+    def uninitialized(self) -> None:
+        flag = "-fscc-uninitialized"
+        tools = [self.asan, replace(self.ours, name=f"`{flag}`", flags=[flag])]
+        print_overhead(tools, self.compare(self.real, tools)[1], 1, 0)
+        # MemorySanitizer cannot run with the system's C++ library.
+        in_c = [w for w in self.real if w.name in ("Lua, mixed", "bzip2", "zlib", "Expat", "cJSON")]
+        self.compare(in_c, [replace(self.plain, name="MSan", flags=["-fsanitize=memory"]), tools[1]])
+
+    def cliffs(self) -> None:
+        rows: list[list[str | float]] = []
+        for program in all_cliffs():
+            if self.options.only not in program.name:
+                continue
+            tools = [self.asan, replace(self.ours, environment=self.asan.environment)]
+            _, small_run = self.harness.run(Workload(program.name, program, ["1"]), tools)
+            theirs, ours = self.harness.run(Workload(program.name, program, ["10"]), tools)
+            rows.append(
+                [
+                    program.name.replace("_", " "),
+                    ours.cpu / theirs.cpu,
+                    (ours.kilobytes - theirs.kilobytes) / 1024,
+                    ours.cpu / small_run.cpu,
+                ]
+            )
+        print_table(["", "Time against ASan", "MiB more than ASan", "Time at ten times the size"], rows)
 
     def against(self, prefix: Path) -> None:
         other = Tool("other", str(prefix / "bin/scc-clang"), str(prefix / "bin/scc-clang++"))
@@ -103,9 +144,9 @@ class Benchmark:
 
     def build_cost(self) -> None:
         results = {}
-        for program in (workload.program for workload in self.workloads if workload.is_real):
+        for program in (workload.program for workload in self.real):
             builds = self.harness.build(program, self.tools)
-            results[program.name.removesuffix(program.level)] = ratios(
+            results[program.name] = ratios(
                 [b.size for b in builds]
             ) + ratios([b.cpu for b in builds])
         results["**Geometric mean**"] = means(results.values())
@@ -269,6 +310,9 @@ class Benchmark:
 
 SECTIONS = {
     "time": Benchmark.run_time,
+    "unoptimized": Benchmark.unoptimized,
+    "uninitialized": Benchmark.uninitialized,
+    "cliffs": Benchmark.cliffs,
     "build": Benchmark.build_cost,
     "fixed": Benchmark.fixed_costs,
     "scaling": Benchmark.scaling,

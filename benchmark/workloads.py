@@ -1,5 +1,6 @@
 """What the benchmark builds and runs."""
 
+import re
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -159,6 +160,17 @@ def zlib(work: Path) -> Program:
 
 def small(file: str) -> Program:
     return Program(Path(file).stem, [PROGRAMS / file], ["-pthread"])
+
+
+def all_cliffs() -> list[Program]:
+    return [
+        Program(
+            source.stem,
+            [source],
+            ["-pthread", *" ".join(re.findall("^// flags: (.*)", source.read_text(), re.M)).split()],
+        )
+        for source in sorted((HERE / "cliffs").glob("*.c*"))
+    ]
 
 
 def all_workloads(work: Path) -> list[Workload]:

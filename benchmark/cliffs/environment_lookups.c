@@ -1,0 +1,14 @@
+// Reads the environment and compares its strings.
+// flags: -D_GNU_SOURCE
+#include "cliff.h"
+
+#include <unistd.h>
+
+static long run(long scale) {
+  long sum = 0;
+  for (long i = 0; i < 100000 * scale; i++)
+    for (char **variable = environ; *variable && variable < environ + 8; variable++)
+      sum +=
+          1 + (strncmp(*variable, hide("NO_SUCH_NAME="), 13) == 0) + (strchr(*variable, '=') == 0);
+  return sum;
+}
