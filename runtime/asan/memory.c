@@ -44,15 +44,21 @@ SCC_INTERFACE void *__asan_region_is_poisoned(void *p, size_t size) {
   return 0;
 }
 
+// Calls `change` for the parts of `range` that are not in `kept`.
+static inline void change_outside(void (*change)(uintptr_t, size_t), struct scc_range range,
+                                  struct scc_range kept) {
+  if (range.low < kept.low)
+    change(range.low, scc_min(range.high, kept.low) - range.low);
+  if (range.high > kept.high)
+    change(scc_max(range.low, kept.high), range.high - scc_max(range.low, kept.high));
+}
+
 // Moves the poisoned parts of a container's storage from outside `old` to outside `new`.
 static void move_bounds(struct scc_range old, struct scc_range new) {
   if (!scc_control.options.detect_container_overflow)
     return;
-  if (old.low < new.low)
-    scc_poison(old.low, scc_min(old.high, new.low) - old.low);
-  if (old.high > new.high)
-    scc_poison(scc_max(old.low, new.high), old.high - scc_max(old.low, new.high));
-  scc_unpoison(new.low, new.high - new.low);
+  change_outside(scc_poison, old, new);
+  change_outside(scc_unpoison, new, old);
 }
 
 static struct scc_range range_of(const void *low, const void *high) {

@@ -4,6 +4,7 @@
 #include "shared/control.h"
 
 #include <ctype.h>
+#include <emmintrin.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
@@ -100,14 +101,49 @@ static size_t decided_at(const void *a, const void *b, size_t limit, size_t styl
   return limit;
 }
 
-void scc_check_compare(const struct scc_site *site, struct scc_pointer a, struct scc_pointer b,
-                       size_t limit, size_t style) {
+// Whether a comparison is surely decided within `room` bytes. Like libc's, this looks at 16 bytes at a
+// time, but never into another page, nor beyond the step in which the strings end or differ.
+__attribute__((always_inline)) static inline bool is_decided_within(const char *a, const char *b,
+                                                                    size_t room, bool folds_case) {
+  const size_t step = sizeof(__m128i);
+  for (size_t done = 0; done < room; done += step) {
+    if ((uintptr_t)(a + done) % SCC_PAGE > SCC_PAGE - step ||
+        (uintptr_t)(b + done) % SCC_PAGE > SCC_PAGE - step)
+      return false;
+    __m128i x = _mm_loadu_si128((const __m128i *)(a + done));
+    __m128i y = _mm_loadu_si128((const __m128i *)(b + done));
+    __m128i zero = _mm_setzero_si128(), case_bit = _mm_set1_epi8(folds_case ? 'a' - 'A' : 0);
+    __m128i alike = _mm_cmpeq_epi8(x | case_bit, y | case_bit);
+    if (folds_case) // A locale may pair any byte beyond ASCII with any other.
+      alike |= x | y;
+    unsigned goes_on = (unsigned)_mm_movemask_epi8(
+        alike & ~(_mm_cmpeq_epi8(x, zero) | (folds_case ? _mm_cmpeq_epi8(y, zero) : zero)));
+    if (goes_on != UINT16_MAX)
+      return done + (size_t)__builtin_ctz(~goes_on) < room;
+  }
+  return false;
+}
+
+__attribute__((always_inline)) static inline bool
+compares_safely(struct scc_pointer a, struct scc_pointer b, size_t limit, size_t style) {
+  if (SCC_UNLIKELY((style & SCC_WIDE) || scc_control.options.strict_string_checks))
+    return false;
+  size_t room = scc_min(scc_quick_room(a.base, a.address), scc_quick_room(b.base, b.address));
+  if (limit <= room || !a.address || !b.address)
+    return true;
+  return style ? is_decided_within(a.address, b.address, room, true)
+               : is_decided_within(a.address, b.address, room, false);
+}
+
+__attribute__((noinline)) void scc_check_compare(const struct scc_site *site, struct scc_pointer a,
+                                                 struct scc_pointer b, size_t limit, size_t style) {
+  if (compares_safely(a, b, limit, style))
+    return;
   scc_check_strictly(site, a, limit, style);
   scc_check_strictly(site, b, limit, style);
   size_t room = scc_min(scc_quick_characters(a, style), scc_quick_characters(b, style));
   if (limit <= room || !a.address || !b.address ||
-      SCC_LIKELY((style ? decided_at(a.address, b.address, room, style)
-                        : decided_at(a.address, b.address, room, 0)) < room))
+      decided_at(a.address, b.address, room, style) < room)
     return;
   room = scc_min(scc_characters(a.address, style), scc_characters(b.address, style));
   size_t count = scc_min(decided_at(a.address, b.address, scc_min(room, limit), style) + 1, limit);
@@ -169,7 +205,8 @@ void __scc_libc_copy_until(const char *f, SCC_POINTER(to), SCC_POINTER(from), si
 }
 
 void __scc_libc_compare(const char *f, SCC_POINTER(a), SCC_POINTER(b), size_t limit, size_t style) {
-  scc_check_compare(SCC_SITE(f), SCC_PAIR(a), SCC_PAIR(b), limit, style);
+  if (SCC_UNLIKELY(!compares_safely(SCC_PAIR(a), SCC_PAIR(b), limit, style)))
+    scc_check_compare(SCC_SITE(f), SCC_PAIR(a), SCC_PAIR(b), limit, style);
 }
 
 void __scc_libc_compare_bytes(const char *f, SCC_POINTER(a), SCC_POINTER(b), size_t size) {

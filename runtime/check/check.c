@@ -143,6 +143,9 @@ void scc_judge_overlap(const struct scc_site *site, uintptr_t to, size_t to_size
 size_t scc_room(const void *address) {
   SCC_HAND_OVER(room(address));
   scc_count_trip(SCC_FOR_ROOM, (uintptr_t)__builtin_return_address(0));
+  uintptr_t recalled = scc_recall((uintptr_t)address, (uintptr_t)address, 1);
+  if (recalled)
+    return recalled - (uintptr_t)address;
   struct scc_place place;
   bool stable = scc_look_up((uintptr_t)address, &place, SCC_BRIEFLY);
   if (stable || scc_room_at(&place, (uintptr_t)address) ||
