@@ -21,18 +21,41 @@ Value *scc::createBoundedBase(Builder &B, Value *Start, Constant *Bound) {
                           B.getPtrTy());
 }
 
-static bool isLiteral(const Value *Pointer) {
+/// With its terminator. Empty if \p Pointer is no string literal.
+static StringRef literalAt(const Value *Pointer) {
   // reg-globals has given the literal a gap, so its terminator is one field in.
   const auto *Alias = dyn_cast<GlobalAlias>(Pointer);
   const auto *Global =
       dyn_cast<GlobalVariable>(Alias && !Alias->isInterposable() ? Alias->getAliasee() : Pointer);
   if (!Global || !Global->isConstant() || !Global->hasDefinitiveInitializer())
-    return false;
+    return "";
   const Constant *Contents = Global->getInitializer();
   if (Global->hasMetadata(PaddedMetadata))
     Contents = Contents->getAggregateElement(0U);
   const auto *Characters = dyn_cast<ConstantDataArray>(Contents);
-  return Characters && Characters->isString() && Characters->getAsString().contains('\0');
+  return Characters && Characters->isString() && Characters->getAsString().contains('\0')
+             ? Characters->getAsString()
+             : "";
+}
+
+static bool isLiteral(const Value *Pointer) { return !literalAt(Pointer).empty(); }
+
+/// Only the runtime parses formats. This errs on the side of asking it.
+static bool surelyHasItsArguments(StringRef Format, size_t Passed) {
+  return !Format.empty() && !Format.contains('$') &&
+         Format.count('%') - (2 * Format.count("%%")) + Format.count('*') <= Passed;
+}
+
+/// For a call's style. A struct or a vector may stand for several arguments.
+static uint64_t passedCountBits(const CallBase &Call, unsigned FirstVararg) {
+  const bool AreSimple = all_of(drop_begin(Call.args(), FirstVararg), [&](const Use &U) {
+    return !Call.isByValArgument(U.getOperandNo()) &&
+           (U->getType()->isPointerTy() || U->getType()->isFloatingPointTy() ||
+            (U->getType()->isIntegerTy() && U->getType()->getIntegerBitWidth() <= 64));
+  });
+  return AreSimple && !Call.isMustTailCall()
+             ? uint64_t{Call.arg_size() - FirstVararg + 1} << SCC_PASSED_SHIFT
+             : 0;
 }
 
 /// How many bytes from \p Pointer on the compiler knows to be inside a live object.
@@ -67,7 +90,8 @@ static bool isNeedless(const Check &C, CallBase &Call, const Match &Found) {
     return true;
   if (C.Checker == "printf") // Given its bases, output, limit, style and format.
     return Values.constant(C.Operands[1]) == 0 &&
-           isLiteral(Call.getArgOperand(Found.FirstVararg - 1)) &&
+           surelyHasItsArguments(literalAt(Call.getArgOperand(Found.FirstVararg - 1)),
+                                 Call.arg_size() - Found.FirstVararg) &&
            all_of(drop_begin(Call.args(), Found.FirstVararg),
                   [](const Value *V) { return !V->getType()->isPointerTy() || isLiteral(V); });
   if (C.Checker == "string") {
@@ -214,8 +238,11 @@ void CallChecker::emit(const Check &C) {
   SmallVector<Value *, 8> Arguments{name(B)};
   std::optional<unsigned> Fixed;
   for (const Expression &E : C.Operands) {
-    if (E.What == Expression::Varargs)
+    if (E.What == Expression::Varargs) { // They follow a style and a format.
       Fixed = Arguments.size();
+      Value *&Style = Arguments[*Fixed - 2];
+      Style = B.CreateOr(Style, passedCountBits(Call, Found.FirstVararg));
+    }
     append(B, E, Applies, Arguments);
   }
   CallInst *Checker = callChecker(B, C.Checker, Arguments);

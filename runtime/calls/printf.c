@@ -21,10 +21,12 @@ static const size_t unbounded = INT32_MAX;
 
 // Arguments count from 1, and 0 is none.
 struct conversion {
-  size_t argument, width_argument, precision_argument;
-  size_t width, precision, length;
-  uint32_t letter;
-  enum passing passing;
+  size_t precision;
+  uint32_t argument, width_argument, precision_argument;
+  uint32_t width, letter;
+  uint32_t spelled_in; // this many characters of the format
+  uint8_t length;
+  uint8_t passing;
   bool has_prefix; // a sign, a space or 0x
   bool uses_locale;
 };
@@ -36,7 +38,7 @@ struct call {
   bool needs_bound;
 };
 
-static size_t read_star(struct scc_format *format, size_t *next_argument) {
+static inline size_t read_star(struct scc_format *format, size_t *next_argument) {
   if (!scc_accept(format, '*'))
     return 0;
   size_t position = scc_read_position(format);
@@ -44,16 +46,16 @@ static size_t read_star(struct scc_format *format, size_t *next_argument) {
 }
 
 // False for a letter that the program may have registered, after which nothing can be told.
-static bool read_conversion(struct scc_format *format, size_t *next_argument,
-                            struct conversion *c) {
-  *c = (struct conversion){.argument = scc_read_position(format), .precision = SCC_NO_LIMIT};
+static inline bool read_modifiers_and_letter(struct scc_format *format, size_t *next_argument,
+                                             struct conversion *c) {
+  c->argument = scc_read_position(format);
   for (; scc_is_one_of(scc_peek(format), "-+ #0'I"); format->at++) {
     c->has_prefix |= scc_is_one_of(scc_peek(format), "+ #");
     c->uses_locale |= scc_is_one_of(scc_peek(format), "'I");
   }
   c->width_argument = read_star(format, next_argument);
-  c->width = scc_read_number(format);
-  c->width = c->width == SCC_NO_LIMIT ? 0 : c->width;
+  size_t width = scc_read_number(format);
+  c->width = width == SCC_NO_LIMIT ? 0 : width;
   if (scc_accept(format, '.') && !(c->precision_argument = read_star(format, next_argument))) {
     c->precision = scc_read_number(format);
     c->precision = c->precision == SCC_NO_LIMIT ? 0 : c->precision;
@@ -71,6 +73,23 @@ static bool read_conversion(struct scc_format *format, size_t *next_argument,
     c->argument = (*next_argument)++;
   return c->argument < SCC_MOST_ARGUMENTS && c->width_argument < SCC_MOST_ARGUMENTS &&
          c->precision_argument < SCC_MOST_ARGUMENTS;
+}
+
+static inline bool read_conversion(struct scc_format *format, size_t *next_argument,
+                                   struct conversion *c) {
+  const size_t start = format->at - 1;
+  *c = (struct conversion){
+      .precision = SCC_NO_LIMIT, .length = sizeof(int), .letter = scc_peek(format)};
+  // Most conversions are a letter alone.
+  if (scc_is_one_of(c->letter, "sduxc") && *next_argument < SCC_MOST_ARGUMENTS) {
+    c->passing = IN_WORD;
+    c->argument = (*next_argument)++;
+    format->at++;
+  } else if (!read_modifiers_and_letter(format, next_argument, c)) {
+    return false;
+  }
+  c->spelled_in = format->at - start;
+  return true;
 }
 
 // register_printf_specifier can give any letter other arguments. Asking is slow, so this comes only
@@ -93,22 +112,48 @@ static bool has_redefined_letter(struct scc_format format) {
   return false;
 }
 
-// Arguments may be used in any order, so their types come first. Returns how many were fetched,
-// plus one, or 0 if none is of interest.
-static size_t fetch_arguments(const struct call *call, va_list arguments, uintptr_t *values) {
-  uint8_t passing[SCC_MOST_ARGUMENTS] = {0};
-  struct scc_format format = call->format;
-  struct conversion c;
-  bool are_needed = call->needs_bound;
-  for (size_t next = 1; scc_next_conversion(&format) && read_conversion(&format, &next, &c);) {
-    passing[c.width_argument] = passing[c.precision_argument] = IN_WORD;
-    passing[c.argument] = c.passing;
-    are_needed |= scc_is_one_of(c.letter, "sSn");
+enum { MOST_CONVERSIONS = 16 };
+
+// The next conversions of a format.
+struct conversions {
+  size_t count, next_argument;
+  bool is_broken; // by a conversion that cannot be read, after these
+  struct conversion list[MOST_CONVERSIONS];
+};
+
+static void read_conversions(struct scc_format *format, struct conversions *read) {
+  struct scc_format rest = *format;
+  size_t count = 0;
+  while (count < MOST_CONVERSIONS && !read->is_broken && scc_next_conversion(&rest)) {
+    read->is_broken = !read_conversion(&rest, &read->next_argument, &read->list[count]);
+    count += !read->is_broken;
   }
-  size_t count = are_needed;
+  read->count = count;
+  *format = rest;
+}
+
+struct needs {
+  size_t last_argument;
+  bool has_pointers;
+  uint8_t passing[SCC_MOST_ARGUMENTS];
+};
+
+static void add_needs(struct needs *needs, const struct conversions *read) {
+  for (const struct conversion *c = read->list; c < read->list + read->count; c++) {
+    needs->passing[c->width_argument] = needs->passing[c->precision_argument] = IN_WORD;
+    needs->passing[c->argument] = c->passing;
+    needs->has_pointers |= scc_is_one_of(c->letter, "sSn");
+    needs->last_argument = scc_max(scc_max(needs->last_argument, c->argument),
+                                   scc_max(c->width_argument, c->precision_argument));
+  }
+}
+
+// Returns how many were fetched, plus one.
+static size_t fetch_arguments(const uint8_t *passing, va_list arguments, uintptr_t *values) {
+  size_t count = 1;
   va_list rest;
   va_copy(rest, arguments);
-  for (values[0] = 0; count && count < SCC_MOST_ARGUMENTS && passing[count]; count++) {
+  for (values[0] = 0; count < SCC_MOST_ARGUMENTS && passing[count]; count++) {
     if (passing[count] == IN_WORD) {
       values[count] = va_arg(rest, uintptr_t);
     } else {
@@ -131,7 +176,7 @@ static size_t integer_bound(const struct conversion *c, uintptr_t value) {
   if (is_signed && (intptr_t)value < 0)
     value = -value;
   size_t digits = 1, radix = c->letter == 'o' ? 8 : scc_is_one_of(c->letter, "xX") ? 16 : 10;
-  for (; value >= radix; value /= radix)
+  for (size_t power = 1; !__builtin_mul_overflow(power, radix, &power) && value >= power;)
     digits++;
   return scc_max(digits, c->precision == SCC_NO_LIMIT ? 0 : c->precision) +
          (c->has_prefix ? 2 : has_sign);
@@ -205,23 +250,54 @@ static size_t check_conversion(const struct call *call, const struct conversion 
   return scc_is_one_of(c->letter, "duxioX") ? integer_bound(c, value) : unbounded;
 }
 
-// Returns the most that the call prints, with the terminator.
-static size_t check_arguments(const struct call *call, size_t format_length, va_list arguments) {
-  uintptr_t values[SCC_MOST_ARGUMENTS];
-  size_t count = fetch_arguments(call, arguments, values), bound = format_length + 1;
-  struct scc_format format = call->format;
-  struct conversion c;
-  for (size_t next = 1; count && scc_next_conversion(&format);) {
-    size_t start = format.at - 1;
-    if (!read_conversion(&format, &next, &c) || c.argument >= count ||
-        c.precision_argument >= count || c.width_argument >= count)
+// Returns by how much they may be longer in the output than in the format.
+static size_t check_conversions(const struct call *call, struct conversions *read,
+                                const uintptr_t *values, size_t count) {
+  size_t growth = read->is_broken ? unbounded : 0;
+  for (struct conversion *c = read->list; c < read->list + read->count; c++) {
+    if (c->argument >= count || c->precision_argument >= count || c->width_argument >= count)
       return unbounded;
-    int64_t precision = (int)values[c.precision_argument], width = (int)values[c.width_argument];
-    if (c.precision_argument && precision >= 0)
-      c.precision = (size_t)precision;
-    c.width = scc_max(c.width, (size_t)(width < 0 ? -width : width));
-    bound += scc_max(check_conversion(call, &c, values[c.argument]), c.width);
-    bound -= format.at - start;
+    int64_t precision = (int)values[c->precision_argument], width = (int)values[c->width_argument];
+    if (c->precision_argument && precision >= 0)
+      c->precision = (size_t)precision;
+    size_t least = scc_max(c->width, (size_t)(width < 0 ? -width : width));
+    growth += scc_max(check_conversion(call, c, values[c->argument]), least) - c->spelled_in;
+  }
+  return growth;
+}
+
+// Returns the most that the call prints, with the terminator, or 0 if an argument is missing.
+static size_t check_arguments(const struct call *call, size_t format_length, size_t passed,
+                              va_list arguments) {
+  // Arguments may be used in any order, so their types come first. Only a long format is read twice.
+  struct needs needs = {0};
+  struct conversions read;
+  struct scc_format format = call->format;
+  size_t batches = 0;
+  read.next_argument = 1;
+  read.is_broken = false;
+  do {
+    read_conversions(&format, &read);
+    add_needs(&needs, &read);
+    batches++;
+  } while (read.count == MOST_CONVERSIONS);
+  if (needs.last_argument > passed && !has_redefined_letter(call->format)) {
+    scc_report_missing_argument(call->site, format.text, needs.last_argument, passed);
+    return 0;
+  }
+  if (!needs.has_pointers && !call->needs_bound)
+    return unbounded;
+
+  uintptr_t values[SCC_MOST_ARGUMENTS];
+  size_t count = fetch_arguments(needs.passing, arguments, values), bound = format_length + 1;
+  if (batches == 1)
+    return bound + check_conversions(call, &read, values, count);
+  format = call->format;
+  read.next_argument = 1;
+  read.is_broken = false;
+  while (batches--) {
+    read_conversions(&format, &read);
+    bound += check_conversions(call, &read, values, count);
   }
   return bound;
 }
@@ -243,10 +319,12 @@ void scc_check_printf(const struct scc_site *site, const void *const *bases, voi
   if (!format)
     return;
   struct scc_pointer output = scc_with_base(bases, out);
-  const struct call call = {
-      site, bases, {format, style, 0}, !scc_surely_fits(output, scc_min(limit, unbounded))};
+  const struct call call = {site,
+                            bases,
+                            {format, style & SCC_WIDE, 0},
+                            !scc_surely_fits(output, scc_min(limit, unbounded))};
   size_t length = scc_check_string(site, scc_with_base(bases, format), SCC_NO_LIMIT, style);
-  size_t bound = check_arguments(&call, length, arguments);
+  size_t bound = check_arguments(&call, length, scc_passed_count(style), arguments);
   if (call.needs_bound && !scc_surely_fits(output, bound))
     measure_output(site, output, limit, format, arguments);
 }

@@ -122,10 +122,20 @@ static void copy_format(struct scan *scan, size_t end, size_t width) {
     scan->safer_format[scan->length++] = *first++;
 }
 
+static size_t last_argument(struct scc_format format) {
+  size_t last = 0, next = 1;
+  for (struct conversion c; scc_next_conversion(&format) && read_conversion(&format, &c);)
+    if (!c.discards)
+      last = scc_max(last, c.position ? c.position : next++);
+  return last;
+}
+
 static void watch_scan(const struct scc_site *site, struct scan *scan, const void *const *bases,
                        struct scc_format format, va_list arguments) {
   scan->format = format.text;
   scan->count = scan->copied = scan->length = 0;
+  const struct scc_format whole = format;
+  const size_t passed = scc_passed_count(format.style);
   struct conversion c;
   for (uint32_t next = 1, assigned = 0; format.text && scan->count < MOST_STORES &&
                                         scc_next_conversion(&format) &&
@@ -135,7 +145,12 @@ static void watch_scan(const struct scc_site *site, struct scan *scan, const voi
     struct store *store = &scan->stores[scan->count];
     // A `%n` after the last store may or may not have been reached; its pointer must be good anyway.
     store->ordinal = assigned += c.letter != 'n';
-    const void *p = argument_at(arguments, c.position ? c.position : next++);
+    size_t position = c.position ? c.position : next++;
+    if (position > passed) {
+      scc_report_missing_argument(site, whole.text, last_argument(whole), passed);
+      break;
+    }
+    const void *p = argument_at(arguments, position);
     watch_store(site, store, scc_with_base(bases, p), &c);
     scan->count += !scc_surely_fits(store->watch.buffer, store->watch.limit);
     size_t width = format.style & SCC_WIDE ? 0 : safer_width(site, store);

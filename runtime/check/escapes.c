@@ -1,6 +1,7 @@
 #include "escapes.h"
 
 #include "deliver.h"
+#include "departures.h"
 #include "lookup/lookup.h"
 #include "objects/locals.h"
 #include "objects/marks.h"
@@ -77,6 +78,8 @@ static bool judge_departure(const struct scc_access *escape, const struct scc_pl
   bool is_stray_reference = escape->use == SCC_REFERENCE && in_other_object && !excused &&
                             scc_control.options.detect_jumps;
   if (!is_stray_reference && (escape->use != SCC_STRICT_ESCAPE || excused)) {
+    if (target->object.kind == SCC_NO_OBJECT)
+      scc_note_departure(escape->address, &origin->object);
     scc_mark(&origin->object);
     return true;
   }

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <sys/stat.h>
 
 const char scc_pull_in_mappings = 0; // See process.c.
 
@@ -69,6 +70,27 @@ static void *map_with_hole(size_t size, int protection, int flags, int file, off
   return (void *)start;
 }
 
+struct file_facts {
+  uintptr_t identity; // 0 if it is not known
+  bool is_ordinary;   // and so does not mind being mapped a page too far
+};
+
+static struct file_facts look_at_file(int file) {
+  struct stat about;
+  // The kernel rounds a mapping in hugetlbfs up to its blocks.
+  if (scc_control.is_sandboxed || scc_syscall(SYS_fstat, file, &about) ||
+      about.st_blksize >= 2 << 20)
+    return (struct file_facts){0, false};
+  return (struct file_facts){(about.st_dev * 0x9e3779b97f4a7c15 + about.st_ino) << 1 | 1,
+                             S_ISREG(about.st_mode)};
+}
+
+// A program may build one region out of neighbours that it places by hint, but hardly out of two files.
+static bool may_continue(uintptr_t page, uintptr_t identity) {
+  struct scc_object neighbour = scc_mapping_at(page);
+  return neighbour.kind == SCC_MAPPING && (!neighbour.owner || neighbour.owner == identity);
+}
+
 typedef void *mmap_function(void *, size_t, int, int, int, off_t);
 
 static void *map(mmap_function *wrapper, const struct scc_frame *site, void *address, size_t size,
@@ -77,11 +99,15 @@ static void *map(mmap_function *wrapper, const struct scc_frame *site, void *add
   if ((flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) == MAP_FIXED &&
       refuses("mmap with MAP_FIXED", address, size))
     return MAP_FAILED;
-  bool is_placed = address || (flags & (MAP_FIXED | MAP_FIXED_NOREPLACE));
-  bool is_object =
-      (flags & MAP_ANONYMOUS) && !(flags & (MAP_HUGETLB | MAP_GROWSDOWN)) && !is_placed;
+  const bool is_fixed = flags & (MAP_FIXED | MAP_FIXED_NOREPLACE);
+  const bool is_anonymous = flags & MAP_ANONYMOUS;
+  const struct file_facts facts = is_anonymous ? (struct file_facts){0, true} : look_at_file(file);
+  const bool is_object =
+      (is_anonymous || facts.identity) && !(flags & (MAP_HUGETLB | MAP_GROWSDOWN));
   // A wrapper is to see the program's own arguments.
-  void *start = is_object && !wrapper ? map_with_hole(size, protection, flags, file, offset) : 0;
+  void *start = is_object && facts.is_ordinary && !address && !is_fixed && !wrapper
+                    ? map_with_hole(size, protection, flags, file, offset)
+                    : 0;
   if (!start)
     start = wrapper ? wrapper(address, size, protection, flags, file, offset)
                     : (void *)scc_libc_result(
@@ -89,11 +115,13 @@ static void *map(mmap_function *wrapper, const struct scc_frame *site, void *add
   if (start == MAP_FAILED || !size)
     return start;
   struct scc_range pages = scc_pages_of((uintptr_t)start, size);
-  if (is_placed) {
+  if (is_fixed || (address && (!facts.identity || may_continue(pages.low - 1, facts.identity) ||
+                               may_continue(pages.high, facts.identity)))) {
     scc_note_placed_pages(pages);
     return start;
   }
-  struct scc_object mapping = {.start = pages.low, .size = size, .kind = SCC_MAPPING};
+  struct scc_object mapping = {
+      .start = pages.low, .size = size, .owner = facts.identity, .kind = SCC_MAPPING};
   if (is_object && scc_control.constructors_started)
     mapping.allocated_at = scc_record_own_stack(site);
   scc_note_fresh_pages(pages, is_object ? &mapping : 0);

@@ -1,6 +1,8 @@
 #include "signals.h"
 
+#include "check/departures.h"
 #include "forwarding.h"
+#include "lookup/lookup.h"
 #include "report/report.h"
 #include "shared/control.h"
 #include "shared/shadow.h"
@@ -19,6 +21,20 @@ static bool is_stack_overflow(uintptr_t address, uintptr_t sp) {
   // A big frame moves the stack pointer far beyond the end before anything is touched.
   return address + below >= sp && address < scc_max(sp + 65536, stack.low + slack) &&
          (address < sp + 65536 || sp + ((uintptr_t)1 << 32) > stack.low);
+}
+
+// A fault in unmapped memory may be an overflow that no check could see: through a pointer that had left
+// its base behind, or into the hole after a mapping.
+static void blame_object(struct scc_report *report) {
+  struct scc_object object;
+  if (!scc_find_departure(report->address, &object)) {
+    scc_describe(scc_round_down(report->address, SCC_PAGE) - 1, &object);
+    if (object.kind != SCC_MAPPING || scc_contains(&object, report->address))
+      return;
+  }
+  report->error = SCC_OVERFLOW;
+  report->object = object;
+  report->object.unconfirmed = false;
 }
 
 static void handle(int number, siginfo_t *info, void *context) {
@@ -40,6 +56,8 @@ static void handle(int number, siginfo_t *info, void *context) {
     report.action = registers[REG_ERR] & FAULT_WAS_WRITE ? SCC_WRITING : SCC_READING;
     if (is_stack_overflow(report.address, report.site.sp))
       report.error = SCC_STACK_OVERFLOW;
+    else if (number == SIGSEGV && info->si_code == SEGV_MAPERR && report.address >= SCC_PAGE)
+      blame_object(&report);
   }
   scc_report(&report);
 }

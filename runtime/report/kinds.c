@@ -33,6 +33,8 @@ static kind_name others[] = {
     [SCC_SIZE_OVERFLOW] = "overflow",
     [SCC_BAD_ALIGNMENT] = "invalid-allocation-alignment",
     [SCC_ODR_VIOLATION] = "odr-violation",
+    [SCC_MISSING_ARGUMENT] = "missing-argument",
+    [SCC_UNINITIALIZED] = "use-of-uninitialized-value",
 };
 
 static const char *kind_of_dead_use(const struct scc_object *object) {

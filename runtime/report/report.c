@@ -38,7 +38,7 @@ static bool is_switched_off(const struct scc_report *report) {
   const struct scc_options *options = &scc_control.options;
   const struct scc_object *object = &report->object;
   bool is_overflow = report->error == SCC_OVERFLOW;
-  if ((!is_overflow && report->error != SCC_DEAD_USE) ||
+  if (report->signal || (!is_overflow && report->error != SCC_DEAD_USE) ||
       (object->kind != SCC_HEAP && object->kind != SCC_GLOBAL))
     return false;
   bool is_in_last_word = is_overflow && scc_is_live(object) && report->address >= object->start &&

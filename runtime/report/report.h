@@ -22,6 +22,10 @@ enum scc_error {
   SCC_SIZE_OVERFLOW, // FUNCTION-overflow, of `other_size` elements of `size` bytes
   SCC_BAD_ALIGNMENT, // which is `other_size`
   SCC_ODR_VIOLATION, // `object` is the definition in use, and `neighbour` the one that it overrides
+  SCC_MISSING_ARGUMENT, // the format at `address` asks for `size` of them, and gets `other_size`
+  // The value came from `address` in `object`. `other` is null or the name of the member there, and
+  // `other_size` an enum scc_purpose.
+  SCC_UNINITIALIZED,
 };
 
 enum scc_action { SCC_NO_ACTION, SCC_READING, SCC_WRITING, SCC_FREEING, SCC_ESCAPING, SCC_CALLING };

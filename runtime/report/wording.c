@@ -33,7 +33,7 @@ static const char *noun_for(const struct scc_object *object) {
   case SCC_THREAD_LOCAL:
     return "thread-local";
   case SCC_MAPPING:
-    return "anonymous mapping";
+    return object->owner ? "file mapping" : "anonymous mapping";
   case SCC_FIELD:
     return "field";
   default:
@@ -193,6 +193,27 @@ static void print_signal(const struct scc_report *report) {
     scc_print("The address is not mapped for this access.\n");
 }
 
+static void print_uninitialized(const struct scc_report *report) {
+  static const char purposes[][32] = {[SCC_DECIDES] = "decides a branch",
+                                      [SCC_ADDRESSES] = "forms an address",
+                                      [SCC_SIZES] = "gives a size",
+                                      [SCC_IS_PASSED] = "is given to the library",
+                                      [SCC_GOES_OUT] = "is written out"};
+  scc_print("A value that was never written %s.", purposes[report->other_size]);
+  if (report->other || report->object.kind != SCC_NO_OBJECT)
+    scc_print(" It comes from ");
+  if (report->other)
+    scc_print("the member '%s'%s", (const char *)report->other,
+              report->object.kind == SCC_NO_OBJECT ? "." : " in ");
+  if (report->object.kind != SCC_NO_OBJECT) {
+    print_object(&report->object);
+    if (report->address != report->object.start)
+      scc_print(", at offset %zu", report->address - report->object.start);
+    scc_print(".");
+  }
+  scc_print("\n");
+}
+
 static void print_explanation(const struct scc_report *report) {
   switch (report->error) {
   case SCC_OVERFLOW:
@@ -248,6 +269,13 @@ static void print_explanation(const struct scc_report *report) {
     break;
   case SCC_ODR_VIOLATION:
     print_two_definitions(report);
+    break;
+  case SCC_MISSING_ARGUMENT:
+    scc_print("The format asks for %zu argument%s, but the call passes %zu.\n", report->size,
+              plural(report->size), report->other_size);
+    break;
+  case SCC_UNINITIALIZED:
+    print_uninitialized(report);
     break;
   }
 }
@@ -322,6 +350,10 @@ static const char *weakness_of(const struct scc_report *report) {
     return "674: Uncontrolled Recursion";
   case SCC_ODR_VIOLATION:
     return "758: Reliance on Undefined, Unspecified, or Implementation-Defined Behavior";
+  case SCC_MISSING_ARGUMENT:
+    return "685: Function Call With Incorrect Number of Arguments";
+  case SCC_UNINITIALIZED:
+    return "457: Use of Uninitialized Variable";
   case SCC_SIGNAL:
     if (report->signal != SIGSEGV)
       return report->signal == SIGFPE ? "369: Divide By Zero" : 0;
@@ -359,6 +391,8 @@ static void print_action(const struct scc_report *report) {
     scc_print("CALL at pc 0x%lx", report->site.pc);
   else if (report->action == SCC_NO_ACTION)
     scc_print("FAULT at pc 0x%lx", report->site.pc);
+  else if (report->error == SCC_UNINITIALIZED && !report->size)
+    scc_print("USE at pc 0x%lx", report->site.pc);
   else if (!report->size)
     scc_print("%s at 0x%lx", report->action == SCC_WRITING ? "WRITE" : "READ", report->address);
   else

@@ -66,6 +66,7 @@ struct scc_registry_state {
   struct scc_node *overridden_globals, *constructed_globals;
   void *spare_watched_globals;
   struct scc_poison_map *spare_poison_maps[SCC_POISON_MAP_CLASSES];
+  struct scc_departures *departures;
   struct scc_demand demands[1 << SCC_DEMAND_BITS]; // a guess, so it needs no lock
 };
 

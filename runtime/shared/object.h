@@ -40,8 +40,8 @@ struct scc_object {
   uintptr_t start;
   size_t size;
   const char *name; // of the variable, the field or the pool; may be null
-  uintptr_t owner;  // a local's function (an address in it), a pooled object's pool, or
-                    // the extended alignment that operator new was given; may be 0
+  uintptr_t owner;  // a local's function (an address in it), a pooled object's pool, a hash
+  // of a mapping's file, or the extended alignment that operator new was given; may be 0
   scc_stack_id allocated_at, freed_at;
   uint8_t kind;      // enum scc_kind
   uint8_t state;     // enum scc_state

@@ -1,10 +1,10 @@
 // The registry and the shadow agree with a byte-by-byte model under random operations, in 8 threads.
 // usage: registry [OPERATIONS]
-// RUN: %scc-cc -O2 -pthread -I%root/runtime %s -o %t && %t
+// RUN: %scc-cc -O2 -fsanitize=leak -pthread -I%root/runtime %s -o %t && %t
 #include "names.h"
 
+#include "asan/poisoning.h"
 #include "check/check.h"
-#include "objects/poison.h"
 
 #include <pthread.h>
 #include <scc/pool.h>

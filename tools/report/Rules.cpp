@@ -34,6 +34,12 @@ Rule scc::report::ruleFor(StringRef Kind) {
       .EndsWith("-param-overlap",
                 {"Overlapping copy", "The source and destination of a copy overlap.",
                  "Use memmove, or copy through another buffer."})
+      .Case("missing-argument",
+            {"Missing argument", "A format asks for more arguments than the call passes.",
+             "Pass an argument for each conversion, and never use input as a format."})
+      .Case("use-of-uninitialized-value",
+            {"Use of uninitialized value", "The program depends on memory that it never wrote.",
+             "Set the variable or the member on every path, or allocate it zeroed."})
       .Case("memory-leak", {"Memory leak", "At exit, nothing pointed to a block any more.",
                             "Free the block on every path, or give it an owner that does."})
       .Case("odr-violation",

@@ -123,6 +123,26 @@ struct scc_bounded_base {
 // Compiled code passes a local's tag, or the complement of a struct scc_global's address, as the `pool` of
 // pool_register_stack and pool_register_global. No real pool is negative.
 
+// Under -fscc-uninitialized, each aligned 4 bytes of new memory hold this. Its bytes are the four from
+// SCC_LOWEST_PATTERN_BYTE on, which UTF-8 text has next to never. Twice over it is no valid address.
+#define SCC_PATTERN 0xf6f4f7f5U
+#define SCC_LOWEST_PATTERN_BYTE 0xf4
+
+// What makes a value's use a use.
+enum scc_purpose { SCC_DECIDES, SCC_ADDRESSES, SCC_SIZES, SCC_IS_PASSED, SCC_GOES_OUT };
+
+// What the compiler knows of a load, added to its size.
+#define SCC_LOADS_MEMBER 16
+#define SCC_LOADS_BOOL 32
+
+// A source says where a value that was never written comes from, and is 0 for any other value. It is
+// a local's tag, or what __scc_source_at returned. Either is negative if there is no doubt.
+
+// Each holds the address of the last function that was passed, or has returned, such a value.
+#define SCC_PASSED_TO_ADDRESS 0x203900000000
+#define SCC_RETURNED_FROM_ADDRESS 0x203900000008
+#define SCC_MOST_PASSED_SOURCES 8
+
 // Facts about an entry point. Without the first two it follows the C convention.
 #define SCC_POPS_ARGUMENTS 1  // is called from assembly, which pushes them
 #define SCC_SAVES_REGISTERS 2 // all but r11, as clang's preserve_all does

@@ -10,6 +10,8 @@
 #define SCC_MAY_OVERLAP 16
 #define SCC_LIBSTDCXX_STRING 32 // the layout of a std::string
 #define SCC_LIBCXX_STRING 64
+// From this bit up: one more than the number of arguments after a format, or 0 if that is not known.
+#define SCC_PASSED_SHIFT 16
 
 // The room, in bytes, that compiled code gives a check before a call for its notes to one after it.
 #define SCC_WATCH_SIZE 64

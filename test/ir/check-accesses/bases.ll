@@ -23,7 +23,7 @@ define i8 @selected(i1 %which, ptr %a, ptr %b, i64 %index) sanitize_address {
 ; CHECK-LABEL: @through_variable(
 ; CHECK: store ptr %a, ptr %variable.base
 ; CHECK: %base = load ptr, ptr %variable.base
-; CHECK: @__scc_check(ptr %base, ptr %p, i64 8)
+; CHECK: __scc_slow_from_aside{{.*}}(ptr %base, ptr %p)
 define i8 @through_variable(ptr %a, i64 %index) sanitize_address noinline optnone {
   %variable = alloca ptr
   %in.a = getelementptr i8, ptr %a, i64 %index

@@ -60,7 +60,7 @@ exit:
 
 ; CHECK-LABEL: @flags_prove_nothing(
 ; CHECK: %cell = getelementptr i8, ptr %p, i64 %last
-; CHECK: jl .Lscc_below
+; CHECK: jl .Lscc_retry
 define void @flags_prove_nothing(ptr %p, i64 %length) sanitize_address {
   %last = sub nuw i64 %length, 1
   %cell = getelementptr inbounds nuw i8, ptr %p, i64 %last
