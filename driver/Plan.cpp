@@ -162,6 +162,7 @@ void Additions::addPluginOptions() {
       {Scc.RenderScript, "-scc-renderscript"},
       {Scc.Stats, "-scc-stats"},
       {Scc.StrictPointers, "-scc-strict-pointers"},
+      {Scc.Uninitialized, "-scc-uninitialized"},
       {Scc.UseAfterReturn || R.Sanitize.UseAfterReturn, "-scc-use-after-return"},
       {R.Sanitize.UseAfterReturnByOption, "-scc-use-after-return-by-option"},
       {R.Sanitize.Address, "-scc-replace-asan"},

@@ -42,6 +42,7 @@ struct Settings {
   bool Stats = false;
   bool StrictPointers = false;
   bool SystemHeap = false;
+  bool Uninitialized = false;
   bool UnlimitedQuarantine = false;
   bool UseAfterReturn = false;
 };

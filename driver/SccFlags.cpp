@@ -62,6 +62,8 @@ constexpr auto Flags = std::to_array<Flag>({
     {"-fscc-stats", "", "Say how many checks were emitted and saved", turnOn<&Settings::Stats>},
     {"-fscc-strict-pointers", "", "Report a pointer that escapes from outside its object",
      turnOn<&Settings::StrictPointers>},
+    {"-fscc-uninitialized", "", "Report the use of a value that was never written",
+     turnOn<&Settings::Uninitialized>},
     {"-fscc-use-after-return", "", "Catch a dead local even after its stack is reused",
      turnOn<&Settings::UseAfterReturn>},
     {"-fmemsafety", "", "Accepted: checks are on by default", turnOn<>},

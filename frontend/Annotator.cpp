@@ -22,10 +22,10 @@ static void annotate(Decl &D, const Twine &Annotation) {
 }
 
 /// Clang turns the older spellings into no_sanitize("address") as it parses them.
-static bool isExempt(const Decl &D) {
+static bool isExempt(const Decl &D, SanitizerMask From) {
   return D.hasAttr<DisableSanitizerInstrumentationAttr>() ||
-         llvm::any_of(D.specific_attrs<NoSanitizeAttr>(), [](const NoSanitizeAttr *A) {
-           return static_cast<bool>(A->getMask() & SanitizerKind::Address);
+         llvm::any_of(D.specific_attrs<NoSanitizeAttr>(), [&](const NoSanitizeAttr *A) {
+           return static_cast<bool>(A->getMask() & From);
          });
 }
 
@@ -60,22 +60,23 @@ static std::string className(const VarDecl &Global) {
                               : "";
 }
 
-/// Programs run past a trailing array on purpose, and use an empty one as a label.
+/// Programs run past a last array on purpose, and use an empty one as a label.
 static void annotateIfBounding(FieldDecl &Member) {
   const ASTContext &Context = Member.getASTContext();
   const RecordDecl &Record = *Member.getParent();
-  if (!Context.getAsConstantArrayType(Member.getType()) || Record.isUnion() || Record.isLambda() ||
-      Record.isDependentContext() || Record.isInvalidDecl() || !Record.isCompleteDefinition() ||
-      Member.getFieldIndex() + 1 == std::distance(Record.field_begin(), Record.field_end()))
+  if (!Context.getAsArrayType(Member.getType()) || Record.isUnion() || Record.isLambda() ||
+      Record.isDependentContext() || Record.isInvalidDecl() || !Record.isCompleteDefinition())
     return;
+  const bool IsLast =
+      Member.getFieldIndex() + 1 == std::distance(Record.field_begin(), Record.field_end());
   const int64_t Size = Context.getTypeSizeInChars(Member.getType()).getQuantity();
-  if (Size == 0)
-    return;
   const uint64_t Offset = Context.getFieldOffset(&Member) / Context.getCharWidth();
+  if (IsLast ? Offset == 0 : Size == 0)
+    return;
   const TypedefNameDecl *Alias = Record.getTypedefNameForAnonDecl();
   const StringRef Owner = Alias ? Alias->getName() : Record.getName();
-  annotate(Member, scc::annotation::Field + Twine(Size) + ":" + Twine(Offset) + ":" + Owner +
-                       (Owner.empty() ? "" : ".") + Member.getName());
+  annotate(Member, scc::annotation::Field + Twine(Size) + (IsLast ? "+:" : ":") + Twine(Offset) +
+                       ":" + Owner + (Owner.empty() ? "" : ".") + Member.getName());
 }
 
 namespace {
@@ -115,8 +116,10 @@ private:
     const auto *Variable = dyn_cast<VarDecl>(&D);
     if (Variable ? !Variable->hasGlobalStorage() : !isa<FunctionDecl>(D))
       return;
-    if (isExempt(D))
+    if (isExempt(D, SanitizerKind::Address))
       annotate(D, scc::annotation::Exempt);
+    else if (isExempt(D, SanitizerKind::Memory))
+      annotate(D, scc::annotation::MayUseUnwritten);
     if (WantOrigins)
       annotate(D, scc::annotation::Origin);
   }

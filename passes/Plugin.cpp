@@ -21,14 +21,24 @@ static ModulePassManager beforeOptimizer() {
   Passes.addPass(PreparePass());
   Passes.addPass(CheckFieldsPass());
   Passes.addPass(KeepOverflowsPass());
+  // Last, since the passes above go by all the stores to a variable.
+  if (options::Uninitialized) {
+    Passes.addPass(MarkUsesPass());
+    Passes.addPass(FillUnwrittenPass());
+  }
   return Passes;
 }
 
 /// The instrumentation proper. It runs last so that only surviving objects and accesses pay.
-static ModulePassManager afterOptimizer() {
+static ModulePassManager afterOptimizer(ThinOrFullLTOPhase Phase) {
   ModulePassManager Passes;
   // First, so that the other passes see the final signatures and frames.
   Passes.addPass(SimplifyStructRegSignaturesPass(SignatureScope::Internal));
+  Passes.addPass(FollowPointersPass(Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+                                    Phase == ThinOrFullLTOPhase::FullLTOPreLink));
+  // The runtime must know each local whose address this gives it.
+  if (options::Uninitialized)
+    Passes.addPass(CheckUninitializedPass());
   // It settles which globals are constructed at run time, and their descriptors then say so.
   Passes.addPass(CheckInitOrderPass());
   // Objects get their final places before any check works out a bound from them.
@@ -68,6 +78,7 @@ static void registerPasses(PassBuilder &Builder) {
         Passes.addPass(KeepOverflowsPass());
       });
   registerKeepLoopOverflows(Builder);
+  registerPruneUses(Builder);
   Builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(TagVectorReadsPass());
@@ -78,7 +89,7 @@ static void registerPasses(PassBuilder &Builder) {
     // count the branches of our checks.
     Builder.registerOptimizerLastEPCallback(
         [](ModulePassManager &Last, OptimizationLevel, ThinOrFullLTOPhase Phase) {
-          Last.addPass(afterOptimizer());
+          Last.addPass(afterOptimizer(Phase));
           if (Phase == ThinOrFullLTOPhase::None)
             Last.addPass(AllowShrinkWrappingPass());
         });

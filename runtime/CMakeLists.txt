@@ -46,8 +46,8 @@ set(linked_on_request heap/operators.c objects/argv_entry.c objects/library_mloc
 set(may_use_libc_or_vectors base/find_object.c check/handover.c lookup/frames.c objects/detached.c
   objects/global_tables.c objects/globals.c objects/memory_locks.c objects/system_heap.c
   shared/fill.c stacks/frame_table.c stacks/unwind.c start/announce.c start/direct_stubs.S
-  start/global_rules.c start/options.c)
-scc_sources_in(slow_path_sources base shared stacks objects lookup check start
+  start/global_rules.c start/options.c uninitialized/fills.c uninitialized/uses.c)
+scc_sources_in(slow_path_sources base shared stacks objects lookup check uninitialized start
   EXCEPT ${linked_on_request} ${may_use_libc_or_vectors})
 scc_sources_in(calls_and_report_sources calls report)
 scc_sources_in(thread_sources threads)

@@ -78,7 +78,9 @@ void scc::findEscapes(Instruction &I, BaseFinder &Bases, SmallVectorImpl<Access>
                                  : Call->hasMetadata(NoEscapeMetadata))
       return;
     for (const Use &Argument : Call->args())
-      if (const unsigned Index = Argument.getOperandNo(); !Call->isByValArgument(Index))
+      if (const unsigned Index = Argument.getOperandNo();
+          !Call->isByValArgument(Index) &&
+          (options::StrictPointers || !Call->getAttributes().hasParamAttr(Index, HasBaseAttribute)))
         Add(&I, Argument,
             isa<IntrinsicInst>(Call) ? SCC_ESCAPE
                                      : UseFor(Call->getParamDereferenceableBytes(Index)));

@@ -52,5 +52,8 @@ PreservedAnalyses SealPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/)
   if (!options::BuiltInOptions.empty())
     defineOnce(M, "__scc_built_in_options",
                ConstantDataArray::getString(Context, options::BuiltInOptions));
+  if (options::ReplaceAsan && !options::UseAfterReturn)
+    defineOnce(M, "__scc_may_detach",
+               ConstantInt::get(Type::getInt8Ty(Context), options::UseAfterReturnByOption ? 1 : 0));
   return PreservedAnalyses::none();
 }

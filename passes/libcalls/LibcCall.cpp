@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace scc;
 using namespace scc::libc;
 
-Value *scc::createBoundedBase(Builder &B, Value *Start, Constant *Bound) {
+Value *scc::createBoundedBase(Builder &B, Value *Start, Value *Bound) {
   AllocaInst *Pair = B.createSlot(ArrayType::get(B.getPtrTy(), 2), "bounded");
   B.CreateStore(Start, Pair);
   B.CreateStore(Bound, B.CreateConstGEP1_64(B.getPtrTy(), Pair, 1));

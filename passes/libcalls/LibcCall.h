@@ -18,7 +18,7 @@ void checkBesideCall(llvm::CallBase &Call, const libc::Match &Found, BaseOfArgum
 llvm::CallBase &checkCall(llvm::CallBase &Call, libc::Match Found, BaseOfArgument BaseOf);
 
 /// A base that holds a library call to an object which the runtime does not know.
-llvm::Value *createBoundedBase(Builder &B, llvm::Value *Start, llvm::Constant *Bound);
+llvm::Value *createBoundedBase(Builder &B, llvm::Value *Start, llvm::Value *Bound);
 
 } // namespace scc
 

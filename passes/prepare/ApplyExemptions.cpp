@@ -31,6 +31,7 @@ namespace {
 /// What the front end said about one function or global.
 struct SourceFacts {
   bool Exempt = false;
+  bool MayUseUnwritten = false;
   bool IsNamesake = false;
   bool IsConstructed = false;
   std::string File;
@@ -50,6 +51,10 @@ static bool recordAnnotation(const Constant &Entry, FactTable &Table) {
     return false;
   if (Text == annotation::Namesake) {
     Table[Entry.getOperand(0)->stripPointerCasts()].IsNamesake = true;
+    return true;
+  }
+  if (Text == annotation::MayUseUnwritten) {
+    Table[Entry.getOperand(0)->stripPointerCasts()].MayUseUnwritten = true;
     return true;
   }
   if (Text == annotation::Constructed) {
@@ -114,13 +119,15 @@ static StringRef fileFromDebugInfo(const GlobalObject &Object) {
 }
 
 static bool isListed(const GlobalObject &Object, const SourceFacts &Facts, const IgnoreList &List,
-                     StringRef Category = "") {
-  const StringRef Name = GlobalValue::dropLLVMManglingEscape(Object.getName());
-  return List.contains(isa<Function>(Object) ? "fun" : "global", Name, Category) ||
-         List.contains("src", Facts.File.empty() ? fileFromDebugInfo(Object) : Facts.File,
-                       Category) ||
-         List.contains("mainfile", Object.getParent()->getSourceFileName(), Category) ||
-         (!Facts.Class.empty() && List.contains("type", Facts.Class, Category));
+                     StringRef Category = "", StringRef Section = IgnoreList::Address) {
+  auto Has = [&](StringRef Kind, StringRef Name) {
+    return List.contains(Section, Kind, Name, Category);
+  };
+  return Has(isa<Function>(Object) ? "fun" : "global",
+             GlobalValue::dropLLVMManglingEscape(Object.getName())) ||
+         Has("src", Facts.File.empty() ? fileFromDebugInfo(Object) : Facts.File) ||
+         Has("mainfile", Object.getParent()->getSourceFileName()) ||
+         (!Facts.Class.empty() && Has("type", Facts.Class));
 }
 
 static void exempt(GlobalObject &Object) {
@@ -155,6 +162,10 @@ PreservedAnalyses ApplyExemptionsPass::run(Module &M, ModuleAnalysisManager & /*
                               Facts.IsConstructed && !isListed(Object, Facts, *List, "init"));
     if (Facts.Exempt || (!Object.isDeclaration() && isListed(Object, Facts, *List)))
       exempt(Object);
+    if (auto *F = dyn_cast<Function>(&Object);
+        F && options::Uninitialized &&
+        (Facts.MayUseUnwritten || isListed(Object, Facts, *List, "", IgnoreList::Memory)))
+      F->addFnAttr(MayUseUnwrittenAttribute);
   }
   return PreservedAnalyses::none();
 }

@@ -56,10 +56,11 @@ Expected<IgnoreList> IgnoreList::read(ArrayRef<std::string> Paths) {
   return Result;
 }
 
-bool IgnoreList::contains(StringRef Kind, StringRef Name, StringRef Category) const {
+bool IgnoreList::contains(StringRef Section, StringRef Kind, StringRef Name,
+                          StringRef Category) const {
   for (const auto &File : reverse(Files)) {
-    const auto Ignored = File->inSectionBlame("address", Kind, Name, Category);
-    const auto Restored = File->inSectionBlame("address", Kind, Name, "sanitize");
+    const auto Ignored = File->inSectionBlame(Section, Kind, Name, Category);
+    const auto Restored = File->inSectionBlame(Section, Kind, Name, "sanitize");
     if (Ignored != Restored)
       return Ignored > Restored;
   }

@@ -9,11 +9,15 @@ namespace scc {
 
 class IgnoreList {
 public:
+  /// The sections that apply to us.
+  static constexpr llvm::StringLiteral Address = "address", Memory = "memory";
+
   static llvm::Expected<IgnoreList> read(llvm::ArrayRef<std::string> Paths);
 
   /// Whether an entry `Kind:pattern` matches \p Name, with no later `=sanitize` entry to undo it.
   /// With a \p Category, the entry must end in `=Category`.
-  bool contains(llvm::StringRef Kind, llvm::StringRef Name, llvm::StringRef Category = "") const;
+  bool contains(llvm::StringRef Section, llvm::StringRef Kind, llvm::StringRef Name,
+                llvm::StringRef Category) const;
 
 private:
   std::vector<std::unique_ptr<llvm::SpecialCaseList>> Files;

@@ -96,11 +96,14 @@ Value *scc::alignRoom(Builder &B, AllocaInst &Room, Align Alignment, bool MayRea
 }
 
 Value *scc::createTag(Builder &B, StringRef Name, uint64_t Size) {
+  return createTag(B, createBound(*B.GetInsertBlock()->getModule(), Size, SCC_BOUND_LOCAL, Name));
+}
+
+Value *scc::createTag(Builder &B, Constant *Bound) {
   auto *Type = FunctionType::get(B.getInt64Ty(), {B.getPtrTy()}, false);
   auto *Code =
       createAssembly(Type, "leaq 0(%rip), $0\n\tnopl ${1:p}(%rip)\n\tnotq $0", "=r,^Ws", true);
-  CallInst *Tag = B.CreateCall(
-      Code, {createBound(*B.GetInsertBlock()->getModule(), Size, SCC_BOUND_LOCAL, Name)}, "tag");
+  CallInst *Tag = B.CreateCall(Code, {Bound}, "tag");
   Tag->setDoesNotThrow();
   Tag->setOnlyAccessesInaccessibleMemory();
   return Tag;

@@ -32,6 +32,8 @@ llvm::Value *alignRoom(Builder &B, llvm::AllocaInst &Room, llvm::Align Alignment
 
 /// The tag of a local of the function that \p B is in. See runtime/include/scc/abi.h.
 llvm::Value *createTag(Builder &B, llvm::StringRef Name, uint64_t Size = UINT64_MAX);
+/// The same, given its struct scc_bound.
+llvm::Value *createTag(Builder &B, llvm::Constant *Bound);
 
 /// The instructions before which the function's locals end.
 llvm::SmallVector<llvm::Instruction *> findExits(llvm::Function &F);

@@ -10,6 +10,9 @@ namespace scc::annotation {
 /// On a function or global with no_sanitize("address").
 inline constexpr llvm::StringLiteral Exempt = "scc.exempt";
 
+/// On a function with no_sanitize("memory").
+inline constexpr llvm::StringLiteral MayUseUnwritten = "scc.may-use-unwritten";
+
 /// On every function and global when there is an ignore list, since an annotation records its
 /// source file. The name of a global's class follows.
 inline constexpr llvm::StringLiteral Origin = "scc.origin:";
@@ -20,7 +23,8 @@ inline constexpr llvm::StringLiteral Namesake = "scc.own";
 /// On a C++ global that its file's initialiser constructs at run time.
 inline constexpr llvm::StringLiteral Constructed = "scc.constructed";
 
-/// On an array member that bounds its pointers. `SIZE:OFFSET:NAME` follows.
+/// On an array member that bounds its pointers. `SIZE:OFFSET:NAME` follows, with a `+` after the size
+/// of a struct's last member.
 inline constexpr llvm::StringLiteral Field = "scc.field:";
 
 } // namespace scc::annotation

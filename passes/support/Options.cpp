@@ -21,6 +21,8 @@ cl::opt<bool> ReplaceAsan("scc-replace-asan", cl::desc("Stand in for -fsanitize=
 cl::opt<bool> Stats("scc-stats", cl::desc("Print how many checks were emitted and saved"));
 cl::opt<bool> StrictPointers("scc-strict-pointers",
                              cl::desc("Report pointers that escape from outside their object"));
+cl::opt<bool> Uninitialized("scc-uninitialized",
+                            cl::desc("Report the use of a value that was never written"));
 cl::opt<bool> UseAfterReturn("scc-use-after-return",
                              cl::desc("Keep dead locals dead after their stack is reused"));
 cl::opt<bool> UseAfterReturnByOption("scc-use-after-return-by-option",

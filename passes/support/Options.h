@@ -21,6 +21,7 @@ extern llvm::cl::opt<bool> RenderScript;
 extern llvm::cl::opt<bool> ReplaceAsan;
 extern llvm::cl::opt<bool> Stats;
 extern llvm::cl::opt<bool> StrictPointers;
+extern llvm::cl::opt<bool> Uninitialized;
 extern llvm::cl::opt<bool> UseAfterReturn;
 extern llvm::cl::opt<bool> UseAfterReturnByOption;
 

@@ -23,8 +23,11 @@ SCC_DECLARE_PASS(CheckAccessesPass);
 SCC_DECLARE_PASS(CheckFieldsPass);
 SCC_DECLARE_PASS(CheckInitOrderPass);
 SCC_DECLARE_PASS(CheckLibcCallsPass);
+SCC_DECLARE_PASS(CheckUninitializedPass);
+SCC_DECLARE_PASS(FillUnwrittenPass);
 SCC_DECLARE_PASS(FollowControlFlowPass);
 SCC_DECLARE_PASS(KeepOverflowsPass);
+SCC_DECLARE_PASS(MarkUsesPass);
 SCC_DECLARE_PASS(PreparePass);
 SCC_DECLARE_PASS(RegArgvPass);
 SCC_DECLARE_PASS(RegByvalArgsPass);
@@ -47,8 +50,20 @@ SCC_DECLARE_PASS(KeepBitcodeAfterPass);
 
 #undef SCC_DECLARE_PASS
 
+struct FollowPointersPass : llvm::PassInfoMixin<FollowPointersPass> {
+  explicit FollowPointersPass(bool IsBeforeLinkTimeOptimization)
+      : IsBeforeLinkTimeOptimization(IsBeforeLinkTimeOptimization) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &Analyses) const;
+  static bool isRequired() { return true; }
+
+  bool IsBeforeLinkTimeOptimization;
+};
+
 /// Adds the loop half of keep-overflows, which runs just before loops are unrolled.
 void registerKeepLoopOverflows(llvm::PassBuilder &Pipeline);
+
+/// Adds what drops the needless markers of mark-uses, again and again as the optimiser goes on.
+void registerPruneUses(llvm::PassBuilder &Pipeline);
 
 } // namespace scc
 

@@ -18,6 +18,10 @@ bool scc::isChecked(const Function &F) {
          !F.hasFnAttribute(SealedAttribute);
 }
 
+bool scc::willBeChecked(const Function &F) {
+  return isOpen(F) && F.hasFnAttribute(Attribute::SanitizeAddress);
+}
+
 bool scc::isOpen(const Function &F) {
   return !F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&
          !F.hasFnAttribute(SealedAttribute);

@@ -12,6 +12,9 @@ namespace scc {
 /// Whether \p F is a definition that `prepare` chose and that has not been instrumented yet.
 bool isChecked(const llvm::Function &F);
 
+/// The same, or a body that is only there to be inlined into such a definition.
+bool willBeChecked(const llvm::Function &F);
+
 /// Whether \p F has a body that a pass may still add to. It may be exempt from checks.
 bool isOpen(const llvm::Function &F);
 
@@ -24,8 +27,12 @@ inline constexpr llvm::StringLiteral SealedAttribute = "scc.handled";
 inline constexpr llvm::StringLiteral VectorReadsAttribute = "scc-vector-reads";
 /// On a declaration of the program's that only shares its name with a function of libc's.
 inline constexpr llvm::StringLiteral NamesakeAttribute = "scc-own";
+/// On a function whose uses of unwritten values are not to be reported.
+inline constexpr llvm::StringLiteral MayUseUnwrittenAttribute = "scc-may-use-unwritten";
 /// On a library call whose check has seen its pointers, so that they do not escape.
 inline constexpr llvm::StringLiteral NoEscapeMetadata = "scc.no_escape";
+/// On an argument whose base is passed too (follow/Variants.h), so that it does not escape.
+inline constexpr llvm::StringLiteral HasBaseAttribute = "bases";
 /// On the storage of a global, whose alias has the name and the true size.
 inline constexpr llvm::StringLiteral PaddedMetadata = "scc.padded";
 /// On an instruction of ours that ends a local.

@@ -2,6 +2,7 @@
 #include "measure.h"
 
 #include "shared/control.h"
+#include "uninitialized/uses.h"
 
 #include <ctype.h>
 #include <emmintrin.h>
@@ -32,8 +33,12 @@ size_t scc_check_string(const struct scc_site *site, struct scc_pointer string, 
   size_t length = length_within(string.address, scc_min(limit, room), style);
   if (SCC_LIKELY(length < room || limit <= room))
     return length;
-  length =
-      length_within(string.address, scc_min(limit, scc_characters(string.address, style)), style);
+  room = scc_characters(string.address, style);
+  length = length_within(string.address, scc_min(limit, room), style);
+  const uintptr_t start = (uintptr_t)string.address;
+  if (length == room && room < limit &&
+      scc_blame_unwritten_text(site, start, start + scc_bytes_in(room, style)))
+    return length;
   scc_check_bytes(site, string, scc_bytes_in(scc_min(length + 1, limit), style), SCC_READ);
   return length;
 }

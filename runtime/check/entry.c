@@ -1,4 +1,6 @@
 // The C halves of the entry points in entry_stubs.S, which hand over their caller's frame.
+#include "entry.h"
+
 #include "check.h"
 #include "escapes.h"
 #include "shared/control.h"
@@ -6,11 +8,6 @@
 
 #define SIZE_OF(access) ((access) >> SCC_USE_BITS)
 #define USE_OF(access) ((unsigned)(access) & ((1U << SCC_USE_BITS) - 1))
-
-struct scc_stub_call {
-  uintptr_t arguments[5];
-  struct scc_frame caller;
-};
 
 static bool checks_bulk_accesses(void) {
   return scc_control.options.replace_intrin && scc_control.options.intercept_intrin;

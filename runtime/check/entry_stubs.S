@@ -30,7 +30,7 @@
   .size \name, . - \name
 .endm
 
-// Calls `function` with a struct scc_stub_call (entry.c), and returns its result in r11. Since its
+// Calls `function` with a struct scc_stub_call (entry.h), and returns its result in r11. Since its
 // call the stub has pushed `saved` bytes, and its caller took `passed` bytes of stack before that.
 // A call from `aside` has no line and no unwind table, so the check that it belongs to stands in.
 .macro call_c function, saved=0, passed=0, aside=0
@@ -355,9 +355,12 @@ begin __scc_check
   ret
 end __scc_check
 
-.macro plain_stub name, function
+.macro plain_stub name, function, has_result=0
 begin \name
   call_c \function
+  .if \has_result
+  mov %r11, %rax
+  .endif
   ret
 end \name
 .endm
@@ -366,6 +369,12 @@ plain_stub __scc_check_range, scc_enter_range
 plain_stub __scc_check_bounded, scc_enter_bounded
 plain_stub __scc_rebase, scc_enter_rebase
 plain_stub __scc_overlap, scc_enter_overlap
+plain_stub __scc_source_at, scc_enter_source_at, has_result=1
+plain_stub __scc_note_store, scc_enter_store
+plain_stub __scc_use_source, scc_enter_use
+plain_stub __scc_pass_source, scc_enter_pass
+plain_stub __scc_take_source, scc_enter_take, has_result=1
+plain_stub __scc_drop_sources, scc_enter_drop
 
   .section .rodata
   .p2align 3

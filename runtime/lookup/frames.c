@@ -45,6 +45,14 @@ static void identify(struct scc_object *local, uintptr_t address) {
     local->size = bound->size;
 }
 
+void scc_name_local(struct scc_object *local) {
+  const struct scc_bound *bound = bound_in_tag(local->owner);
+  if (bound)
+    local->name = (const char *)(bound + 1);
+  if (bound && local->size == SCC_SIZE_FORGOTTEN)
+    local->size = bound->size;
+}
+
 enum whereabouts {
   IN_ITS_FRAME,
   IN_ANOTHER_FRAME,

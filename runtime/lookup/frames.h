@@ -15,4 +15,7 @@ bool scc_confirm_local(struct scc_object *local, uintptr_t address, const struct
 // frames so, starting from any local: `memcpy(saved, &here, top - &here)`.
 bool scc_is_rest_of_fiber_stack(uintptr_t start, size_t size, const struct scc_frame *site);
 
+// Fills in what its tag says, without confirming it.
+void scc_name_local(struct scc_object *local);
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/find_object.h"
 #include "check/trips.h"
 #include "report/draft.h"
+#include "shared/control.h"
 #include "shared/notices.h"
 
 #include <inttypes.h>
@@ -29,8 +30,10 @@ static struct scc_trip_site busiest_site(unsigned reason) {
 }
 
 void scc_print_trip_summary(void) {
+  // Every program makes a few trips as it starts.
+  const uint64_t fewest = scc_control.options.verbosity > 1 ? 1 : 1000;
   for (unsigned reason = 0; reason < SCC_TRIP_REASONS; reason++) {
-    if (!scc_trips.totals[reason])
+    if (scc_trips.totals[reason] < fewest)
       continue;
     uintptr_t site = (busiest_site(reason).key >> SCC_TRIP_REASON_BITS) - 1;
     scc_found_object found;

@@ -3,6 +3,7 @@
 
 #include "draft.h"
 #include "errand.h"
+#include "objects/detached.h"
 #include "seen.h"
 #include "shared/breakpoints.h"
 #include "shared/control.h"
@@ -31,6 +32,16 @@ static bool has_suppressed_frame(const struct scc_report *report) {
     if (number == SCC_MOST_LIVE_FRAMES || !scc_unwind_step(&cursor))
       return false;
   return true;
+}
+
+// Defined under -fsanitize=address, and false under -fsanitize-address-use-after-return=never.
+SCC_OPTIONAL extern const bool __scc_may_detach;
+
+// Some uses after return are caught without detached frames, but not for those who have asked for none.
+static bool is_unwanted_use_after_return(const struct scc_report *report) {
+  return report->error == SCC_DEAD_USE && report->object.state == SCC_RETURNED &&
+         !scc_is_detached(report->address) && scc_is_linked(&__scc_may_detach) &&
+         !(__scc_may_detach && scc_control.options.detect_stack_use_after_return);
 }
 
 // ASan has options that leave memory unpoisoned. Here the checks still fail, and nothing is said.
@@ -148,7 +159,7 @@ static void decide(const struct scc_report *report) {
 }
 
 void scc_report(const struct scc_report *report) {
-  if (is_switched_off(report))
+  if (is_switched_off(report) || is_unwanted_use_after_return(report))
     return;
   int error_number = errno;
   if (!scc_open_draft()) {

@@ -422,6 +422,8 @@ void scc_print_headline(const struct scc_report *report) {
   print_kind(report);
   if (report->error == SCC_SIGNAL && scc_control.options.poses_as_asan)
     print_signal_as_asan(report, process);
+  else if (report->error == SCC_UNINITIALIZED && !report->address) // A local that is in a register.
+    scc_print("\n");
   else
     scc_print(" on address 0x%lx\n", report->address);
   if (report->error != SCC_ODR_VIOLATION)

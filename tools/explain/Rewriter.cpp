@@ -73,6 +73,9 @@ SmallVector<DILineInfo> Rewriter::lookUp(const Frame &F) {
     consumeError(Info.takeError());
   if (Levels.empty())
     Levels.emplace_back();
+  // A variant of a function (passes/follow/Variants.h) goes by the function's name.
+  for (DILineInfo &Level : Levels)
+    Level.FunctionName = StringRef(Level.FunctionName).split(".scc.").first.str();
   return Levels;
 }
 

@@ -1,0 +1,130 @@
+// check-fields: holds a pointer that is made from an array member of a struct to that member.
+//
+// The front-end plugin annotates those members, so their addresses arrive as
+//   %name = call ptr @llvm.ptr.annotation(ptr %p, ptr @"scc.field:8:0:account.name", ...)
+// Each access and library call that goes through %name is compared with [%name, %name + 8), and the
+// annotation is removed. The module's functions get the bound as hidden arguments. All this must precede
+// the optimiser, which forgets about members.
+#include "MemberBounds.h"
+#include "analysis/Accesses.h"
+#include "analysis/Bases.h"
+#include "libcalls/LibcCall.h"
+#include "support/ColdPath.h"
+#include "support/Counter.h"
+#include "support/Pipeline.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+#include <scc/abi.h>
+
+#define DEBUG_TYPE "check-fields"
+
+using namespace llvm;
+using namespace scc;
+
+SCC_COUNTER(NumChecks, "Accesses and calls held to a member");
+
+static void checkAccess(const Access &A, const MemberBound &Bound) {
+  ColdPath Path(A.At);
+  Builder &B = Path.hot();
+  Value *Offset = B.CreateSub(B.createAddress(A.Address), B.createAddress(Bound.Start));
+  Path.enterIf(B.CreateICmpUGT(
+      A.Size, B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Bound.limit(B), Offset)));
+  // Only an absurd size gets here without a bound, and that is for the usual checks to report.
+  Path.leaveIf(Path.cold().CreateIsNull(Bound.Start));
+  callRuntime(Path.cold(), runtime::__scc_check_bounded,
+              {Bound.Start, A.Address, A.Size, B.getInt64(A.Use), Bound.forRuntime(Path.cold())});
+  ++NumChecks;
+}
+
+/// The runtime would hold a last member to its size, so it only hears of a pointer below one.
+static Value *baseForLibrary(Builder &B, Value *Pointer, const MemberBound &Bound) {
+  Value *Applies = B.CreateOr(B.CreateICmpEQ(Bound.limit(B), Bound.size(B)),
+                              B.CreateICmpULT(Pointer, Bound.Start));
+  return createBoundedBase(
+      B, Bound.Start,
+      B.CreateSelect(Applies, Bound.forRuntime(B), ConstantPointerNull::get(B.getPtrTy())));
+}
+
+static void checkLibraryCall(CallBase &Call, const SmallDenseMap<Value *, MemberBound, 2> &Bounds) {
+  libc::Match Found = *libc::findMatch(Call);
+  dropNeedlessChecks(Call, Found);
+  NumChecks += Found.Checks.size();
+  checkBesideCall(Call, Found, [&](Builder &B, Value *Pointer) {
+    const auto Bound = Bounds.find(Pointer);
+    return Bound == Bounds.end() ? Pointer : baseForLibrary(B, Pointer, Bound->second);
+  });
+}
+
+static void passBounds(CallBase &Call, MemberBounds &Bounds) {
+  for (unsigned Index = 0; Index < Call.arg_size(); ++Index) {
+    if (const auto Hidden = hiddenPosition(Call.getAttributes(), Index, MemberVariants)) {
+      const MemberBound Bound = Bounds.of(Call.getArgOperand(Index));
+      Call.setArgOperand(*Hidden, Bound.Start);
+      Call.setArgOperand(*Hidden + 1, Bound.Facts);
+    }
+  }
+}
+
+static void checkFunction(Function &F, const PointerFlow &Flow, Cursors &Places) {
+  gatherStaticAllocas(F);
+  const SmallVector<Instruction *> Body(make_pointer_range(instructions(F)));
+  MemberBounds Bounds(F, Flow, Places);
+  SmallVector<std::pair<Access, MemberBound>> Accesses;
+  SmallVector<std::pair<CallBase *, SmallDenseMap<Value *, MemberBound, 2>>> Calls;
+  auto Carries = [&](const Value *V) { return Flow.carries(V) && willBeChecked(F); };
+  for (Instruction *I : Body) {
+    SmallVector<Access> Found;
+    findAccesses(*I, Found);
+    for (const Access &A : Found)
+      if (Carries(A.Address))
+        Accesses.emplace_back(A, Bounds.of(A.Address));
+    auto *Call = dyn_cast<CallBase>(I);
+    if (!Call)
+      continue;
+    passBounds(*Call, Bounds);
+    if (none_of(Call->args(), Carries) || !libc::findMatch(*Call))
+      continue;
+    Calls.emplace_back(Call, SmallDenseMap<Value *, MemberBound, 2>());
+    for (Value *Argument : make_filter_range(Call->args(), Carries))
+      Calls.back().second.try_emplace(Argument, Bounds.of(Argument));
+  }
+  for (auto &[A, Bound] : reverse(Accesses))
+    checkAccess(A, Bound);
+  for (auto &[Call, Passed] : Calls)
+    checkLibraryCall(*Call, Passed);
+}
+
+static SmallVector<Instruction *> findAnnotations(Module &M) {
+  SmallVector<Instruction *> Found;
+  for (Function &F : M)
+    if (F.getIntrinsicID() == Intrinsic::ptr_annotation)
+      for (User *U : F.users())
+        if (isMemberAnnotation(*cast<Instruction>(U)))
+          Found.push_back(cast<Instruction>(U));
+  return Found;
+}
+
+static PointerFlow findFlow(Module &M, Cursors &Places) {
+  return {M, {isMemberAnnotation, [&](Value *Address) { return Places.at(Address); }}};
+}
+
+PreservedAnalyses CheckFieldsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
+  if (findAnnotations(M).empty())
+    return PreservedAnalyses::all();
+  for (Function &F : make_filter_range(M, willBeChecked))
+    EliminateUnreachableBlocks(F); // There an instruction may be its own operand.
+  Cursors Places;
+  makeVariants(M, findFlow(M, Places), MemberVariants);
+  Places = {};
+  const PointerFlow Flow = findFlow(M, Places);
+  for (Function &F : make_filter_range(M, isOpen))
+    checkFunction(F, Flow, Places);
+  for (Instruction *Annotation : findAnnotations(M)) {
+    Annotation->replaceAllUsesWith(Annotation->getOperand(0));
+    Annotation->eraseFromParent();
+  }
+  return PreservedAnalyses::none();
+}

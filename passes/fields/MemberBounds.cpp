@@ -1,0 +1,234 @@
+#include "MemberBounds.h"
+
+#include "analysis/Bases.h"
+#include "analysis/Objects.h"
+#include "support/Annotations.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+#include <scc/abi.h>
+
+using namespace llvm;
+using namespace scc;
+
+/// The words of a bound's facts.
+enum Fact : unsigned { Limit, Size, OffsetInStruct, RuntimeBound };
+
+/// `SIZE:OFFSET:NAME`, where a last member has a `+` after its size. Empty for any other instruction.
+static StringRef annotationOn(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  StringRef Text;
+  return Call && Call->getIntrinsicID() == Intrinsic::ptr_annotation &&
+                 getConstantStringInfo(Call->getArgOperand(1), Text) &&
+                 Text.consume_front(annotation::Field)
+             ? Text
+             : "";
+}
+
+bool scc::isMemberAnnotation(Instruction &I) { return !annotationOn(I).empty(); }
+
+static Constant *createFacts(Module &M, StringRef Annotation) {
+  const std::string Symbol = ("scc.member." + Annotation).str();
+  if (GlobalVariable *Known = M.getNamedGlobal(Symbol))
+    return Known;
+  const auto [SizeText, Rest] = Annotation.split(':');
+  const auto [OffsetText, Name] = Rest.split(':');
+  uint64_t Bytes = 0;
+  uint64_t Offset = 0;
+  SizeText.rtrim('+').getAsInteger(10, Bytes);
+  OffsetText.getAsInteger(10, Offset);
+  const uint64_t Reach = Annotation.empty()        ? UINT64_MAX
+                         : SizeText.ends_with("+") ? INT64_MAX
+                                                   : Bytes;
+  Type *Word = Type::getInt64Ty(M.getContext());
+  Constant *Contents = ConstantStruct::getAnon(
+      {ConstantInt::get(Word, Reach), ConstantInt::get(Word, Bytes), ConstantInt::get(Word, Offset),
+       createBound(M, Bytes, SCC_BOUND_FIELD, Name)});
+  auto *Facts = new GlobalVariable(M, Contents->getType(), /*isConstant=*/true,
+                                   GlobalValue::PrivateLinkage, Contents, Symbol);
+  exemptGlobal(*Facts);
+  return Facts;
+}
+
+static Value *read(Builder &B, Value *Facts, Fact Which) {
+  if (const auto *Global = dyn_cast<GlobalVariable>(Facts))
+    return Global->getInitializer()->getAggregateElement(Which);
+  LoadInst *Load = B.CreateLoad(Which == RuntimeBound ? cast<Type>(B.getPtrTy()) : B.getInt64Ty(),
+                                B.CreateConstGEP1_64(B.getInt64Ty(), Facts, Which));
+  setFlagMetadata(*Load, "invariant.load");
+  return Load;
+}
+
+Value *MemberBound::limit(Builder &B) const { return read(B, Facts, Limit); }
+Value *MemberBound::size(Builder &B) const { return read(B, Facts, Size); }
+Value *MemberBound::offsetInStruct(Builder &B) const { return read(B, Facts, OffsetInStruct); }
+Value *MemberBound::forRuntime(Builder &B) const { return read(B, Facts, RuntimeBound); }
+
+static hash_code spellingOf(const Value *Address) {
+  if (const auto *Step = dyn_cast<GEPOperator>(Address))
+    return hash_combine(Step->getSourceElementType(), Step->hasAllConstantIndices()
+                                                          ? Step->getOperand(Step->getNumIndices())
+                                                          : nullptr);
+  const auto *Load = dyn_cast<LoadInst>(Address);
+  return Load ? hash_combine('*', spellingOf(Load->getPointerOperand())) : hash_value(Address);
+}
+
+Value *Cursors::at(Value *Address) {
+  const auto *I = dyn_cast<Instruction>(Address);
+  return I ? Names.try_emplace({I->getFunction(), spellingOf(I)}, Address).first->second : Address;
+}
+
+/// Whether \p View, laid over a member from its start, begins with an array of \p Size bytes. Then it is
+/// the member's struct, or one around that. A union shows only one of its layouts.
+static Value *beginsWithMember(Builder &B, Type *View, Value *Size) {
+  const DataLayout &Layout = B.GetInsertBlock()->getDataLayout();
+  Value *Begins = B.getFalse();
+  for (; View->isAggregateType() && View->getNumContainedTypes();
+       View = View->getContainedType(0)) {
+    const auto *Struct = dyn_cast<StructType>(View);
+    if (Struct && Struct->hasName() && Struct->getName().starts_with("union."))
+      return B.getTrue();
+    if (!Struct)
+      Begins = B.CreateOr(B.CreateICmpEQ(Size, B.getInt64(Layout.getTypeAllocSize(View))), Begins);
+  }
+  return Begins;
+}
+
+/// container_of steps back to the start of a struct, and views that as the struct.
+static Value *findsContainer(Builder &B, GetElementPtrInst &Step, const MemberBound &Bound) {
+  const DataLayout &Layout = Step.getDataLayout();
+  Type *View = Step.getSourceElementType();
+  APInt Offset(64, 0);
+  const bool StepsBack = View->isIntegerTy(8) && Step.accumulateConstantOffset(Layout, Offset) &&
+                         Offset.isNonPositive();
+  if (!StepsBack && !View->isStructTy())
+    return B.getFalse();
+  Value *Start = B.createAddress(Bound.Start);
+  Value *Before = B.createAddress(Step.getPointerOperand());
+  Value *Distance = B.CreateSub(Start, B.createAddress(&Step));
+  Value *InStruct = Bound.offsetInStruct(B);
+  if (StepsBack) {
+    // `name[-1]` is likelier to be a slip than a way to a struct.
+    if (Offset.isAllOnes())
+      return B.getFalse();
+    return B.CreateOr(
+        B.CreateICmpEQ(Distance, InStruct),
+        B.CreateAnd(B.CreateICmpEQ(Before, Start), B.CreateICmpSGT(Distance, InStruct)));
+  }
+  Value *ViewSize = B.getInt64(Layout.getTypeAllocSize(View));
+  if (Step.getNumIndices() == 1) // As in `(struct header *)text - 1`.
+    return B.CreateAnd(B.CreateICmpSGT(Distance, B.getInt64(0)),
+                       B.CreateICmpEQ(Distance, InStruct));
+  Value *Below = B.CreateSub(Start, Before);
+  Value *Surrounds = B.CreateAnd(B.CreateICmpULT(B.createSum(Below, -1), ViewSize),
+                                 B.CreateICmpUGE(Below, InStruct));
+  return B.CreateOr(Surrounds,
+                    B.CreateAnd(B.CreateIsNull(Below), beginsWithMember(B, View, Bound.size(B))));
+}
+
+MemberBound MemberBounds::none() const {
+  return {ConstantPointerNull::get(PointerType::getUnqual(F.getContext())),
+          createFacts(*F.getParent(), "")};
+}
+
+MemberBound MemberBounds::choose(Builder &B, Value *Condition, MemberBound IfSo,
+                                 MemberBound IfNot) const {
+  if (const auto *Decided = dyn_cast<ConstantInt>(Condition))
+    return Decided->isOne() ? IfSo : IfNot;
+  return {B.CreateSelect(Condition, IfSo.Start, IfNot.Start),
+          B.CreateSelect(Condition, IfSo.Facts, IfNot.Facts)};
+}
+
+MemberBound MemberBounds::ofStep(GetElementPtrInst &Step) {
+  const MemberBound Before = of(Step.getPointerOperand());
+  Step.setNoWrapFlags(GEPNoWrapFlags::none());
+  Builder B(Step.getNextNode());
+  return choose(B, findsContainer(B, Step, Before), none(), Before);
+}
+
+const MemberBounds::Slots &MemberBounds::slotsFor(Value *Place) {
+  const auto [Found, IsNew] = Kept.try_emplace(Place);
+  Slots &New = Found->second;
+  if (!IsNew)
+    return New;
+  Builder B(gatherStaticAllocas(F));
+  B.SetCurrentDebugLocation({});
+  // Nothing changes a plain variable behind our back.
+  New = {isPlainVariable(Place) ? nullptr : B.createSlot(B.getPtrTy(), "cursor"),
+         B.createSlot(B.getPtrTy(), "member"), B.createSlot(B.getPtrTy(), "facts")};
+  if (New.Pointer)
+    B.CreateStore(none().Start, New.Pointer);
+  B.CreateStore(none().Start, New.Start);
+  B.CreateStore(none().Facts, New.Facts);
+  return New;
+}
+
+MemberBound MemberBounds::ofLoad(LoadInst &Load) {
+  const Slots &Place = slotsFor(Places.at(Load.getPointerOperand()));
+  Builder B(Load.getNextNode());
+  const MemberBound Stored{B.CreateLoad(B.getPtrTy(), Place.Start),
+                           B.CreateLoad(B.getPtrTy(), Place.Facts)};
+  return Place.Pointer ? choose(B, B.CreateICmpEQ(&Load, B.CreateLoad(B.getPtrTy(), Place.Pointer)),
+                                Stored, none())
+                       : Stored;
+}
+
+MemberBound MemberBounds::compute(Value *Pointer) {
+  if (auto *Parameter = dyn_cast<Argument>(Pointer)) {
+    const auto Hidden = hiddenPosition(F.getAttributes(), Parameter->getArgNo(), MemberVariants);
+    return Hidden ? MemberBound{F.getArg(*Hidden), F.getArg(*Hidden + 1)} : none();
+  }
+  auto &I = *cast<Instruction>(Pointer);
+  if (isMemberAnnotation(I))
+    return {Pointer, createFacts(*F.getParent(), annotationOn(I))};
+  if (auto *Step = dyn_cast<GetElementPtrInst>(&I))
+    return ofStep(*Step);
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    return ofLoad(*Load);
+  Builder B(&I);
+  if (isa<SelectInst>(I))
+    return choose(B, I.getOperand(0), of(I.getOperand(1)), of(I.getOperand(2)));
+  auto *Merge = dyn_cast<PHINode>(&I);
+  if (!Merge)
+    return of(stepBack(&I));
+  PHINode *Start = B.CreatePHI(B.getPtrTy(), 2);
+  PHINode *Facts = B.CreatePHI(B.getPtrTy(), 2);
+  Known[Merge] = {Start, Facts};
+  for (auto [Choice, Block] : zip(Merge->incoming_values(), Merge->blocks())) {
+    const MemberBound Each = of(Choice);
+    Start->addIncoming(Each.Start, Block);
+    Facts->addIncoming(Each.Facts, Block);
+  }
+  return {Start, Facts};
+}
+
+MemberBound MemberBounds::of(Value *Pointer) {
+  if (!Flow.carries(Pointer))
+    return none();
+  if (const auto Found = Known.find(Pointer); Found != Known.end())
+    return Found->second;
+  const MemberBound Bound = compute(Pointer);
+  return Known[Pointer] = Bound;
+}
+
+MemberBounds::MemberBounds(Function &F, const PointerFlow &Flow, Cursors &Places)
+    : F(F), Flow(Flow), Places(Places) {
+  SmallVector<StoreInst *> Stores;
+  for (Instruction &I : instructions(F))
+    if (auto *Store = dyn_cast<StoreInst>(&I);
+        Store && Store->getValueOperand()->getType() == PointerType::getUnqual(F.getContext()) &&
+        Flow.holdsCarrier(Places.at(Store->getPointerOperand())))
+      Stores.push_back(Store);
+  for (StoreInst *Store : Stores) {
+    const MemberBound Bound = of(Store->getValueOperand());
+    const Slots &Place = slotsFor(Places.at(Store->getPointerOperand()));
+    Builder B(Store);
+    if (Place.Pointer)
+      B.CreateStore(Store->getValueOperand(), Place.Pointer);
+    B.CreateStore(Bound.Start, Place.Start);
+    B.CreateStore(Bound.Facts, Place.Facts);
+  }
+}

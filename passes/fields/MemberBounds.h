@@ -1,0 +1,75 @@
+// Works out, as the program runs, which array member a pointer was made from.
+//
+//   char *to = account.name;        to's bound is (account.name, "8 bytes at offset 0")
+//   to = done ? 0 : to + 1;         a select of bounds, in which a null pointer has none
+//   cursor->at = to;                kept in a slot beside the function's other locals
+//
+// Before the optimiser this is a lot of code, but most of it folds to constants.
+#ifndef SCC_PASSES_MEMBERBOUNDS_H
+#define SCC_PASSES_MEMBERBOUNDS_H
+
+#include "follow/PointerFlow.h"
+#include "follow/Variants.h"
+#include "support/Runtime.h"
+
+#include <map>
+
+namespace scc {
+
+inline constexpr VariantKind MemberVariants{"members", 2};
+
+/// The call that the front-end plugin has put around a member's address.
+bool isMemberAnnotation(llvm::Instruction &I);
+
+/// Names the places where a function keeps pointers. Two addresses that are spelled alike, such as
+/// `a->at` and `b->at`, may get one name: a bound is only believed for the very pointer that was stored.
+class Cursors {
+public:
+  llvm::Value *at(llvm::Value *Address);
+
+private:
+  llvm::DenseMap<std::pair<const llvm::Function *, llvm::hash_code>, llvm::Value *> Names;
+};
+
+struct MemberBound {
+  llvm::Value *Start;
+  /// A constant that says what the member is like. A pointer without a bound has one too.
+  llvm::Value *Facts;
+
+  /// How many bytes from the start an access may reach.
+  llvm::Value *limit(Builder &B) const;
+  llvm::Value *size(Builder &B) const;
+  llvm::Value *offsetInStruct(Builder &B) const;
+  /// A struct scc_bound.
+  llvm::Value *forRuntime(Builder &B) const;
+};
+
+class MemberBounds {
+public:
+  MemberBounds(llvm::Function &F, const PointerFlow &Flow, Cursors &Places);
+
+  /// May add instructions, but no blocks.
+  MemberBound of(llvm::Value *Pointer);
+
+private:
+  struct Slots {
+    llvm::AllocaInst *Pointer, *Start, *Facts;
+  };
+
+  MemberBound none() const;
+  MemberBound compute(llvm::Value *Pointer);
+  MemberBound ofStep(llvm::GetElementPtrInst &Step);
+  MemberBound ofLoad(llvm::LoadInst &Load);
+  MemberBound choose(Builder &B, llvm::Value *Condition, MemberBound IfSo, MemberBound IfNot) const;
+  const Slots &slotsFor(llvm::Value *Place);
+
+  llvm::Function &F;
+  const PointerFlow &Flow;
+  Cursors &Places;
+  llvm::DenseMap<llvm::Value *, MemberBound> Known;
+  std::map<llvm::Value *, Slots> Kept;
+};
+
+} // namespace scc
+
+#endif
