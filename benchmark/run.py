@@ -105,11 +105,14 @@ class Benchmark:
 
     def uninitialized(self) -> None:
         flag = "-fscc-uninitialized"
-        tools = [self.asan, replace(self.ours, name=f"`{flag}`", flags=[flag])]
+        ignored = PROGRAMS.parent / "unwritten.txt"
+        flags = [flag, f"-fscc-ignorelist={ignored}"]
+        tools = [self.asan, replace(self.ours, name=f"`{flag}`", flags=flags)]
         print_overhead(tools, self.compare(self.real, tools)[1], 1, 0)
         # MemorySanitizer cannot run with the system's C++ library.
         in_c = [w for w in self.real if w.name in ("Lua, mixed", "bzip2", "zlib", "Expat", "cJSON")]
-        self.compare(in_c, [replace(self.plain, name="MSan", flags=["-fsanitize=memory"]), tools[1]])
+        flags = ["-fsanitize=memory", f"-fsanitize-ignorelist={ignored}"]
+        self.compare(in_c, [replace(self.plain, name="MSan", flags=flags), tools[1]])
 
     def cliffs(self) -> None:
         rows: list[list[str | float]] = []

@@ -85,17 +85,6 @@ static bool mayChange(const Function &F) {
          (hasPrivateSignature(F) || all_of(instructions(F), mayBeCopied));
 }
 
-static bool isInTailPosition(const User *U) {
-  const auto *Call = dyn_cast<CallInst>(U);
-  if (!Call || !Call->isTailCall() || isa<IntrinsicInst>(Call))
-    return false;
-  const Instruction *Next = Call->getNextNode();
-  if (const BasicBlock *After =
-          Next->isTerminator() ? Next->getParent()->getSingleSuccessor() : nullptr)
-    Next = &*After->getFirstNonPHIIt();
-  return isa<ReturnInst>(Next);
-}
-
 /// Such a function may be one step of a loop, which would eat the stack if its calls stayed calls.
 static bool mayLoopByTailCalls(const Function &F) {
   return any_of(F.users(), isInTailPosition) && any_of(instructions(F), [](const Instruction &I) {

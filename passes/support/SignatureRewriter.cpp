@@ -2,7 +2,7 @@
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -150,4 +150,17 @@ BasicBlock::iterator scc::insertionPointAfter(CallBase &Call) {
   Next->replacePhiUsesWith(Invoke->getParent(), Edge);
   Invoke->setNormalDest(Edge);
   return Edge->begin();
+}
+
+bool scc::isInTailPosition(const User *U) {
+  const auto *Call = dyn_cast<CallInst>(U);
+  if (!Call || !Call->isTailCall() || isa<IntrinsicInst>(Call))
+    return false;
+  const Instruction *Next = Call->getNextNode();
+  while (Next->isLifetimeStartOrEnd())
+    Next = Next->getNextNode();
+  if (const BasicBlock *After =
+          Next->isTerminator() ? Next->getParent()->getSingleSuccessor() : nullptr)
+    Next = &*After->getFirstNonPHIIt();
+  return isa<ReturnInst>(Next);
 }

@@ -57,6 +57,9 @@ private:
 /// Whether every call of \p F is in sight and may be rewritten with it.
 bool hasPrivateSignature(const llvm::Function &F);
 
+/// Whether \p U is a call that the code generator may turn into a jump.
+bool isInTailPosition(const llvm::User *U);
+
 /// The first place that runs after \p Call returns and at no other time. Splits an invoke's edge.
 llvm::BasicBlock::iterator insertionPointAfter(llvm::CallBase &Call);
 

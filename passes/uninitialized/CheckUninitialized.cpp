@@ -5,6 +5,7 @@
 #include "LibraryUses.h"
 #include "Markers.h"
 #include "Sources.h"
+#include "TrackedFunctions.h"
 #include "libcalls/LibcTable.h"
 #include "support/Counter.h"
 #include "support/Pipeline.h"
@@ -12,6 +13,7 @@
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -105,8 +107,12 @@ void FunctionChecker::findHandovers(Instruction &I) {
     if (!Values.isVariable(Store->getPointerOperand()) && !copiedFrom(*Store, Values) &&
         Values.need(Store->getOperandUse(0)))
       StoresWithSource.insert(Store);
-  } else if (isa<ReturnInst>(I) && I.getNumOperands() && Values.need(I.getOperandUse(0))) {
-    Handovers.push_back(&I.getOperandUse(0));
+  } else if (isa<ReturnInst>(I) && I.getNumOperands()) {
+    Use *Result = &I.getOperandUse(0);
+    if (F.getAttributes().hasRetAttr(HasBaseAttribute)) // See follow/FollowPointers.cpp.
+      Result = &cast<User>(cast<User>(*Result)->getOperand(0))->getOperandUse(1);
+    if (Values.need(*Result))
+      Handovers.push_back(Result);
   } else if (Call && !isOurs(I) && !isa<IntrinsicInst>(I) && !isUse(&I) && !Call->isInlineAsm() &&
              !libc::findMatch(*Call)) {
     for (Use &Argument : Call->args())
@@ -141,6 +147,26 @@ void FunctionChecker::handOver(Use &Operand) {
       Source, callRuntime(B, runtime::__scc_pass_source, {Identity, B.getInt64(Index), Source}));
 }
 
+/// A store that is not aligned changes only part of its first and last words. Null if \p Store is.
+static Value *matchesAtEdge(Builder &B, const StoreInst &Store, Value *Stored) {
+  Type *T = Stored->getType();
+  const uint64_t Bits = Store.getDataLayout().getTypeSizeInBits(T);
+  if (Store.getAlign() >= std::min<uint64_t>(Bits / 8, 4) || T->isAggregateType() || Bits % 8 != 0)
+    return nullptr;
+  if (T->isPtrOrPtrVectorTy())
+    Stored = B.CreatePtrToInt(Stored, Store.getDataLayout().getIntPtrType(T));
+  Value *Bytes =
+      B.CreateBitCast(Stored, Bits <= 64 ? cast<Type>(B.getIntNTy(Bits))
+                                         : FixedVectorType::get(B.getInt8Ty(), Bits / 8));
+  auto Matches = [&](uint64_t Index) {
+    return looksLikePattern(B, Bits <= 64
+                                   ? B.CreateTrunc(B.CreateLShr(Bytes, 8 * Index), B.getInt8Ty())
+                                   : B.CreateExtractElement(Bytes, Index));
+  };
+  Value *First = Matches(0);
+  return B.CreateOr(Matches((Bits / 8) - 1), First);
+}
+
 void FunctionChecker::noteStore(StoreInst &Store) {
   Value *Stored = Store.getValueOperand();
   Value *Source = StoresWithSource.contains(&Store) ? Values.of(Stored) : nullptr;
@@ -151,20 +177,32 @@ void FunctionChecker::noteStore(StoreInst &Store) {
     return;
   Value *From = copiedFrom(Store, Values);
   Builder B(&Store);
+  const uint64_t Bytes = F.getDataLayout().getTypeStoreSize(Stored->getType());
+  // The optimiser makes a store of a small local's memset.
+  if (const auto *Local = dyn_cast<AllocaInst>(Store.getPointerOperand());
+      Local && garbageIn(Stored) &&
+      Local->getAllocationSize(F.getDataLayout()) == TypeSize::getFixed(Bytes)) {
+    callRuntime(B, runtime::__scc_begin_unwritten, {Store.getPointerOperand(), B.getInt64(Bytes)});
+    Store.eraseFromParent();
+    return;
+  }
   Value *IsOfNote = looksLikePattern(B, Stored);
   if (Source) {
     IsOfNote = B.CreateOr(IsOfNote, B.CreateIsNotNull(Source));
     // Garbage plus one is still garbage, and any value will do for that.
-    if (!isa<LoadInst>(Stored) && Store.isSimple())
+    if (!isa<LoadInst>(Stored) && !Store.isAtomic())
       Store.setOperand(0,
                        B.CreateSelect(B.CreateIsNeg(Source), patternOf(Stored->getType()), Stored));
   }
-  if (IsOfNote == B.getFalse())
-    return;
-  const uint64_t Size = F.getDataLayout().getTypeStoreSize(Stored->getType());
-  Rare.add(IsOfNote, callRuntime(B, runtime::__scc_note_store,
-                                 {Store.getPointerOperand(), B.getInt64(Size),
-                                  From ? From : null(B), Source ? Source : B.getInt64(0)}));
+  Value *Size = B.getInt64(Bytes);
+  if (Value *AtEdge = matchesAtEdge(B, Store, Stored)) {
+    Size = B.CreateSelect(IsOfNote, Size, B.getInt64(Bytes + SCC_MATCHES_AT_EDGE));
+    IsOfNote = B.CreateOr(AtEdge, IsOfNote);
+  }
+  if (IsOfNote != B.getFalse())
+    Rare.add(IsOfNote, callRuntime(B, runtime::__scc_note_store,
+                                   {Store.getPointerOperand(), Size, From ? From : null(B),
+                                    Source ? Source : B.getInt64(0)}));
 }
 
 void FunctionChecker::noteChange(Instruction &Atomic) {
@@ -234,16 +272,16 @@ void FunctionChecker::noteCall(CallBase &Call) {
     if (Argument->getType() == B.getPtrTy() && !isa<Constant>(getUnderlyingObject(Argument)) &&
         !Call.onlyReadsMemory(Argument.getOperandNo()) && !isFreed(Call, Argument))
       Pointers.push_back(Argument);
-  const bool IsDirect = !Call.isIndirectCall() && !Found && !isa<IntrinsicInst>(Call);
-  Value *Identity = IsDirect && !Pointers.empty() ? identityOf(Call.getCalledOperand()) : nullptr;
-  if (Pointers.empty() || (Identity && !cast<GlobalValue>(Identity)->hasExternalWeakLinkage()))
+  if (Pointers.empty())
     return;
-  Value *IsUntracked = Identity ? B.CreateIsNull(Identity) : nullptr;
+  Value *IsUntracked = Found ? B.getTrue() : isUntracked(B, Call.getCalledOperand());
+  if (IsUntracked == B.getFalse())
+    return;
   const bool IsToLibc = Found && !Call.getCalledOperand()->getName().starts_with("_Z");
   SmallVector<CallInst *> Calls;
   for (Value *Pointer : Pointers)
     Calls.push_back(callRuntime(B, runtime::__scc_expose, {Pointer, B.getInt32(IsToLibc)}));
-  if (IsUntracked)
+  if (IsUntracked != B.getTrue())
     Rare.add(IsUntracked, Calls);
 }
 
@@ -276,11 +314,22 @@ void FunctionChecker::run() {
   Rare.moveOutOfLine(F);
 }
 
+/// The code generator would know that a bool cannot be the pattern. Only those still have a range.
+static void forgetRange(Instruction &I) {
+  const MDNode *Range = isa<LoadInst>(I) ? I.getMetadata(LLVMContext::MD_range) : nullptr;
+  if (Range && I.getType()->isIntegerTy(8) &&
+      getConstantRangeFromMetadata(*Range) == ConstantRange(APInt(8, 0), APInt(8, 2)))
+    setFlagMetadata(I, BoolMetadata);
+  if (Range)
+    I.setMetadata(LLVMContext::MD_range, nullptr);
+}
+
 PreservedAnalyses CheckUninitializedPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
-  nameTrackedFunctions(M);
+  labelTrackedFunctions(M);
   for (Function &F : make_filter_range(M, isChecked)) {
     EliminateUnreachableBlocks(F);
     gatherStaticAllocas(F);
+    for_each(instructions(F), forgetRange);
     FunctionChecker(F).run();
   }
   for (Function &F : M) {

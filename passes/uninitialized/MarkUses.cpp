@@ -52,12 +52,14 @@ static std::string memberAt(const Value *Address) {
 
 static void describeLoad(LoadInst &Load) {
   // With these the optimiser would take it for granted that the memory was written.
-  for (const unsigned Kind :
-       {LLVMContext::MD_noundef, LLVMContext::MD_range, LLVMContext::MD_nonnull})
-    Load.setMetadata(Kind, nullptr);
+  Load.setMetadata(LLVMContext::MD_noundef, nullptr);
+  Load.setMetadata(LLVMContext::MD_nonnull, nullptr);
+  // A bool keeps its range until the end, so that copies of it stay plain copies.
   if (Load.getType()->isIntegerTy(8) && Load.hasOneUse() &&
       Load.user_back()->getName().starts_with("loadedv"))
     setFlagMetadata(Load, BoolMetadata);
+  else
+    Load.setMetadata(LLVMContext::MD_range, nullptr);
   setText(Load, MemberMetadata, memberAt(Load.getPointerOperand()));
 }
 

@@ -1,6 +1,7 @@
 #include "Markers.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 #include <scc/abi.h>
 
@@ -49,6 +50,15 @@ Value *unwritten::createGarbage(Builder &B, IntegerType *Type, Constant *Bound) 
 }
 
 bool unwritten::isGarbage(const Value *V) { return callsMarker(V, GarbagePrefix); }
+
+CallInst *unwritten::garbageIn(Value *V) {
+  using namespace PatternMatch;
+  Value *Inner = nullptr;
+  if (!match(V, m_Mul(m_ZExt(m_Value(Inner)), m_ConstantInt())) &&
+      !match(V, m_ZExt(m_Value(Inner))))
+    Inner = V;
+  return isGarbage(Inner) ? cast<CallInst>(Inner) : nullptr;
+}
 
 CallInst *unwritten::createUse(Builder &B, Value *Used, unsigned Purpose) {
   CallInst *Call = callMarker(B, UsePrefix, Used->getType(), B.getVoidTy(),

@@ -30,6 +30,8 @@ bool isTracked(const llvm::Type *T);
 /// \p Bound is the local's struct scc_bound.
 llvm::Value *createGarbage(Builder &B, llvm::IntegerType *Type, llvm::Constant *Bound);
 bool isGarbage(const llvm::Value *V);
+/// The marker in \p V, if that is nothing but garbage. A memset's byte is spread by multiplying it.
+llvm::CallInst *garbageIn(llvm::Value *V);
 
 llvm::CallInst *createUse(Builder &B, llvm::Value *Used, unsigned Purpose);
 bool isUse(const llvm::Value *V);

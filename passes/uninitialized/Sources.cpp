@@ -1,6 +1,7 @@
 #include "Sources.h"
 
 #include "Markers.h"
+#include "TrackedFunctions.h"
 #include "analysis/Accesses.h"
 #include "analysis/Bases.h"
 #include "libcalls/LibcTable.h"
@@ -20,31 +21,6 @@ using namespace llvm::PatternMatch;
 using namespace scc;
 using namespace scc::unwritten;
 
-constexpr StringLiteral TrackedSuffix = ".scc.tracked";
-
-void unwritten::nameTrackedFunctions(Module &M) {
-  for (Function &F : make_filter_range(M, isChecked))
-    if (F.hasExternalLinkage() && !F.hasComdat())
-      GlobalAlias::create(GlobalValue::ExternalLinkage, F.getName() + TrackedSuffix, &F)
-          ->setVisibility(GlobalValue::HiddenVisibility);
-}
-
-Value *unwritten::identityOf(Value *Callee) {
-  auto *F = dyn_cast<Function>(Callee->stripPointerCastsAndAliases());
-  if (!F)
-    return isa<InlineAsm, GlobalIFunc>(Callee) ? nullptr : Callee;
-  Module &M = *F->getParent();
-  const std::string Name = (F->getName() + TrackedSuffix).str();
-  if (GlobalValue *Known = M.getNamedValue(Name))
-    return Known;
-  if (!F->isDeclarationForLinker())
-    return isChecked(*F) && !F->isInterposable() ? F : nullptr;
-  Function *Weak =
-      Function::Create(F->getFunctionType(), GlobalValue::ExternalWeakLinkage, Name, M);
-  Weak->setVisibility(GlobalValue::HiddenVisibility);
-  return Weak;
-}
-
 namespace {
 /// Some whole bytes of a load. The optimiser makes these of a small struct's members.
 struct Piece {
@@ -56,10 +32,8 @@ struct Piece {
 static std::optional<Piece> asPiece(Value *V) {
   Value *Whole = V;
   uint64_t Shift = 0;
-  if (match(V, m_Trunc(m_Value(Whole))) && !V->getType()->isIntegerTy(1))
-    match(Whole, m_Shr(m_Value(Whole), m_ConstantInt(Shift)));
-  else
-    Whole = V;
+  if (!match(V, m_Trunc(m_Shr(m_Value(Whole), m_ConstantInt(Shift)))))
+    Whole = isa<TruncInst>(V) ? cast<TruncInst>(V)->getOperand(0) : V;
   auto *Load = dyn_cast<LoadInst>(Whole);
   if (!Load || isOurs(*Load) || Load->getPointerAddressSpace() != 0 || !isTracked(V->getType()) ||
       V->getType()->isIntegerTy(1) || Shift % 8 != 0)
@@ -72,20 +46,20 @@ static std::optional<Piece> asPiece(Value *V) {
   return Piece{Load, Shift / 8};
 }
 
-/// The marker in \p V, if that is nothing but garbage. A memset's byte is spread by multiplying it.
-static CallInst *garbageIn(Value *V) {
-  match(V, m_Mul(m_ZExt(m_Value(V)), m_ConstantInt())) || match(V, m_ZExt(m_Value(V)));
-  return isGarbage(V) ? cast<CallInst>(V) : nullptr;
-}
-
 static bool mayReturnSource(const CallBase &Call) {
   // Asking afterwards would keep a tail call from being one.
-  const Instruction *Next = Call.getNextNode();
-  const bool IsLast = Call.isMustTailCall() ||
-                      (Call.isTailCall() && Next->isTerminator() && Next->getNumSuccessors() < 2);
-  return !isOurs(Call) && !isa<IntrinsicInst, CallBrInst>(Call) && !Call.isInlineAsm() && !IsLast &&
-         !Call.returnDoesNotAlias() && !Call.hasFnAttr(Attribute::ReturnsTwice) &&
-         !libc::findMatch(Call);
+  return !isOurs(Call) && !isa<IntrinsicInst, CallBrInst>(Call) && !Call.isInlineAsm() &&
+         !isInTailPosition(&Call) && !Call.returnDoesNotAlias() &&
+         !Call.hasFnAttr(Attribute::ReturnsTwice) && !libc::findMatch(Call);
+}
+
+/// The call that \p V is the result of, which may have a hidden base beside it. Or null.
+static CallBase *callBehind(Value *V) {
+  auto *Part = dyn_cast<ExtractValueInst>(V);
+  auto *Call = dyn_cast<CallBase>(Part ? Part->getAggregateOperand() : V);
+  const bool IsResult = Call && (!Part || (Part->getIndices().front() == 0 &&
+                                           Call->getAttributes().hasRetAttr(HasBaseAttribute)));
+  return IsResult && mayReturnSource(*Call) ? Call : nullptr;
 }
 
 static bool isLeaf(Value *V) {
@@ -94,7 +68,7 @@ static bool isLeaf(Value *V) {
   if (const auto *Parameter = dyn_cast<Argument>(V))
     return Parameter->getArgNo() < SCC_MOST_PASSED_SOURCES &&
            !Parameter->hasPointeeInMemoryValueAttr();
-  return garbageIn(V) || asPiece(V) || (isa<CallBase>(V) && mayReturnSource(*cast<CallBase>(V)));
+  return garbageIn(V) || asPiece(V) || callBehind(V);
 }
 
 /// Whether the user is garbage if this operand is. Nothing that can pack two values into one qualifies.
@@ -118,6 +92,10 @@ static bool passesOn(const Use &Operand) {
   case Instruction::Xor:
     return match(I->getOperand(1), m_AllOnes());
   case Instruction::And:
+    if (I->getType()->isIntegerTy(8) && match(I->getOperand(1), m_One()) &&
+        I->getName().starts_with("storedv")) // What is left of copying a bool.
+      return true;
+    [[fallthrough]];
   case Instruction::LShr:
     return isa<ConstantInt>(I->getOperand(1)) && !match(I->getOperand(1), m_Zero()) &&
            !isa<ZExtInst>(I->getOperand(0)) &&
@@ -286,7 +264,7 @@ Value *Sources::compute(Instruction &I) {
   if (isLeaf(&I)) {
     const std::optional<Piece> Loaded = asPiece(&I);
     if (!Loaded)
-      return ofResult(cast<CallBase>(I));
+      return ofResult(*callBehind(&I));
     if (!isVariable(Loaded->Load->getPointerOperand()))
       return ofLoad(*Loaded->Load, Loaded->Offset, I.getType());
   }

@@ -21,13 +21,6 @@ namespace scc::unwritten {
 /// Whether a short look shows that \p V can have no source.
 bool isSurelyWritten(llvm::Value *V);
 
-/// Gives each function that other files can call a second name, by which they know that it notes its stores.
-void nameTrackedFunctions(llvm::Module &M);
-
-/// What both sides of a call know the callee by. For another file's function it is null at run time, unless
-/// that is tracked. Null if it surely is not.
-llvm::Value *identityOf(llvm::Value *Callee);
-
 class Sources {
 public:
   Sources(llvm::Function &F, RareCalls &Rare);

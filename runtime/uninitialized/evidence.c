@@ -19,23 +19,27 @@ static bool is_pattern(uintptr_t low, uintptr_t high) {
   return low >= high;
 }
 
-// Compiled code leaves receipts for small stores, and for whole aligned words. A member is not written in
-// any other way. Elsewhere a longer write may have begun or ended here, and matched by chance.
-static bool is_narrow_unwritten(uintptr_t address, size_t size, bool is_member,
-                                struct scc_object *object) {
-  const uintptr_t margin = 3, word = scc_round_down(address, 4);
-  const int64_t entry = scc_entry(address);
-  if (entry == SCC_UNKNOWN || !is_pattern(address, address + size) ||
-      (scc_is_end(entry) && scc_is_surely_exposed((uintptr_t)entry)) ||
-      !is_pattern(word, scc_is_end(entry) ? scc_min(word + 4, (uintptr_t)entry) : word + 4))
+// A small value may have been copied from another place in its word.
+static bool is_pattern_around(uintptr_t address, size_t size, uintptr_t low, uintptr_t high) {
+  return is_pattern(low, address) && is_pattern(address + size, high);
+}
+
+bool scc_is_word_unwritten(uintptr_t address, size_t size, uintptr_t end) {
+  const uintptr_t word = scc_round_down(address, 4);
+  return is_pattern_around(address, size, word, scc_min(scc_round_up(address + size, 4), end));
+}
+
+// In a pristine object, a store without a receipt has changed all of a word. libc's may have ended here,
+// and matched by chance.
+static bool is_narrow_unwritten(uintptr_t address, size_t size, struct scc_object *object) {
+  const uintptr_t margin = 3, end = scc_end_of_object_at(address);
+  if (scc_is_surely_exposed(end) || !scc_is_word_unwritten(address, size, end))
     return false;
   *object = scc_object_at(address);
   const enum scc_exposure exposure = scc_exposure_of(object);
-  if (exposure == SCC_PRISTINE && is_member)
-    return true;
-  const uintptr_t low = scc_max(address - margin, object->start);
-  return exposure != SCC_EXPOSED && (exposure == SCC_PRISTINE || low == address - margin) &&
-         is_pattern(low, scc_min(address + size + margin, scc_end_of(object)));
+  return exposure == SCC_PRISTINE ||
+         (exposure == SCC_FROM_ITS_START && address - margin >= object->start &&
+          is_pattern(address - margin, scc_min(address + size + margin, scc_end_of(object))));
 }
 
 static bool is_wide_unwritten(uintptr_t address, size_t size, bool is_member,
@@ -55,11 +59,10 @@ static bool is_wide_unwritten(uintptr_t address, size_t size, bool is_member,
          (scc_contains(object, address - 4) && words[-1] == SCC_PATTERN);
 }
 
-uint64_t scc_make_source(uintptr_t address, const struct scc_object *object, const char *member,
-                         bool is_beyond_doubt) {
+uint64_t scc_make_source(uintptr_t address, const struct scc_object *object, const char *member) {
   uint64_t index = scc_unwritten.origin_count++ % (1 << SCC_ORIGIN_BITS);
   scc_unwritten.origins[index] = (struct scc_origin){address, member, *object};
-  return (uint64_t)is_beyond_doubt << 63 | index << SCC_ADDRESS_BITS | address;
+  return (uint64_t)1 << 63 | index << SCC_ADDRESS_BITS | address;
 }
 
 uint64_t scc_source_of_load(uintptr_t address, size_t size_and_facts, const char *member) {
@@ -70,9 +73,10 @@ uint64_t scc_source_of_load(uintptr_t address, size_t size_and_facts, const char
     return 0;
   if (size_and_facts & SCC_LOADS_BOOL) // No valid one looks like the pattern.
     object = scc_object_at(address);
-  else if (!(size < 4 ? is_narrow_unwritten : is_wide_unwritten)(address, size, is_member, &object))
+  else if (size < 4 ? !is_narrow_unwritten(address, size, &object)
+                    : !is_wide_unwritten(address, size, is_member, &object))
     return 0;
-  return scc_make_source(address, &object, member, size >= 4 || (size_and_facts & SCC_LOADS_BOOL));
+  return scc_make_source(address, &object, member);
 }
 
 uint64_t scc_enter_source_at(const struct scc_stub_call *call) {

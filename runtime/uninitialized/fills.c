@@ -1,11 +1,9 @@
 // What compiled code calls on its usual path: to fill new memory, after a copy, and before it hands a
 // pointer to code that was built without -fscc-uninitialized.
-#include "check/check.h"
 #include "evidence.h"
 #include "ledger.h"
 #include "notes.h"
 #include "objects/detached.h"
-#include "objects/locals.h"
 #include "objects/registry.h"
 
 #include <emmintrin.h>
@@ -13,49 +11,67 @@
 // A program may allocate far more than it touches.
 static const size_t most_filled = (size_t)64 << 20;
 
-void __scc_fill_unwritten(void *p, size_t size) {
+static inline uint32_t pattern_at(uintptr_t address) {
+  return __builtin_rotateright32(SCC_PATTERN, address % 4 * 8);
+}
+
+// Two stores that may overlap serve each range of sizes.
+__attribute__((always_inline)) static inline void fill(uintptr_t start, size_t size) {
+  typedef uint32_t word __attribute__((aligned(1)));
   size = scc_min(size, most_filled);
-  const uintptr_t start = (uintptr_t)p, end = start + size;
-  if (size < sizeof(__m128i)) {
+  const uintptr_t end = start + size;
+  const __m128i first = _mm_set1_epi32((int)pattern_at(start));
+  const __m128i last = _mm_set1_epi32((int)pattern_at(end));
+  if (size >= sizeof first) {
+    for (uintptr_t at = start; at < end - sizeof last; at += sizeof first)
+      _mm_storeu_si128((__m128i *)at, first);
+    _mm_storeu_si128((__m128i *)end - 1, last);
+  } else if (size >= sizeof(uint64_t)) {
+    _mm_storeu_si64((void *)start, first);
+    _mm_storeu_si64((void *)(end - sizeof(uint64_t)), last);
+  } else if (size >= sizeof(word)) {
+    *(word *)start = pattern_at(start);
+    ((word *)end)[-1] = pattern_at(end);
+  } else {
     for (uintptr_t at = start; at < end; at++)
       *(volatile uint8_t *)at = scc_pattern_byte(at);
-  } else {
-    const uintptr_t last = end - sizeof(__m128i);
-    const __m128i filler = _mm_set1_epi32((int)__builtin_rotateright32(SCC_PATTERN, start % 4 * 8));
-    for (uintptr_t at = start; at < last; at += sizeof(__m128i))
-      _mm_storeu_si128((__m128i *)at, filler);
-    _mm_storeu_si128((__m128i *)last,
-                     _mm_set1_epi32((int)__builtin_rotateright32(SCC_PATTERN, last % 4 * 8)));
   }
   scc_set_receipts(start, size, false);
 }
 
-// The first two ways spare a look at the registry.
-static struct scc_object new_object_at(uintptr_t address) {
-  const uintptr_t nearby_stack = 1 << 16;
-  struct scc_object object;
-  if (address - SCC_CALLER().sp < nearby_stack && scc_find_local(address, &object))
-    return object;
+void __scc_fill_unwritten(void *p, size_t size) { fill((uintptr_t)p, size); }
+
+static struct scc_object block_at(uintptr_t address) {
+  struct scc_object block;
   if (!scc_is_slot(address))
     return scc_object_at(address);
-  scc_control.services.describe_slot(address, &object);
-  return object.start == address ? object : scc_object_at(address);
+  scc_control.services.describe_slot(address, &block);
+  return block.start == address ? block : (struct scc_object){0};
+}
+
+// Without a gap, two objects may end in one granule.
+static void note_new_block(uintptr_t start) {
+  const struct scc_object block = block_at(start);
+  if (scc_is_live(&block) && block.kind == SCC_HEAP && !block.gapless)
+    scc_note_pristine(block.start, block.size, block.allocated_at);
 }
 
 void __scc_begin_unwritten(void *p, size_t size) {
+  const uintptr_t start = (uintptr_t)p;
   if (!p)
     return;
-  __scc_fill_unwritten(p, size);
-  const struct scc_object object = new_object_at((uintptr_t)p);
-  // Without a gap, two objects may end in one granule.
-  if (scc_is_live(&object) && !object.gapless)
-    scc_note_pristine(&object);
+  fill(start, size);
+  const int64_t tag = scc_entry(start - 1), end = scc_entry(start);
+  if (scc_is_tag(tag) && scc_is_end(end))
+    scc_note_pristine(start, (uintptr_t)end - start, (uintptr_t)~(tag | SCC_TAG_FLAGS));
+  else
+    note_new_block(start);
 }
 
 size_t __scc_block_size(const void *p) {
   if (!p)
     return 0;
-  const struct scc_object block = new_object_at((uintptr_t)p);
+  const struct scc_object block = block_at((uintptr_t)p);
   return block.kind == SCC_HEAP && block.start == (uintptr_t)p && !block.gapless ? block.size
                                                                                  : SIZE_MAX;
 }
@@ -70,15 +86,21 @@ void __scc_grow_unwritten(void *p, size_t size, uintptr_t old, size_t old_size) 
   if (size <= old_size)
     return;
   __scc_fill_unwritten((char *)p + old_size, size - old_size);
-  const struct scc_object block = new_object_at((uintptr_t)p);
-  if (scc_is_live(&block) && !scc_is_surely_exposed(old + old_size)) {
-    scc_note_pristine(&block);
-    scc_raise_exposure(scc_end_of(&block), SCC_FROM_ITS_START);
-  }
+  const bool was_pristine = scc_likely_exposure(old + old_size) == SCC_PRISTINE;
+  note_new_block((uintptr_t)p);
+  scc_raise_exposure((uintptr_t)p + size, was_pristine ? SCC_PRISTINE : SCC_FROM_ITS_START);
+}
+
+static bool has_pattern_lane(__m128i bytes) {
+  return _mm_movemask_epi8(
+      _mm_cmpeq_epi8(bytes & _mm_set1_epi8(~3), _mm_set1_epi8((char)SCC_LOWEST_PATTERN_BYTE)));
 }
 
 static bool has_pattern_byte(const uint8_t *bytes, size_t size) {
   const size_t step = sizeof(__m128i);
+  if (size >= sizeof(uint64_t) && size < step)
+    return has_pattern_lane(
+        _mm_unpacklo_epi64(_mm_loadu_si64(bytes), _mm_loadu_si64(bytes + size - sizeof(uint64_t))));
   if (size < step) {
     bool found = false;
 #pragma clang loop vectorize(disable) unroll(disable)
@@ -86,12 +108,9 @@ static bool has_pattern_byte(const uint8_t *bytes, size_t size) {
       found |= (bytes[i] & ~3) == SCC_LOWEST_PATTERN_BYTE;
     return found;
   }
-  for (size_t done = 0; done < size; done += step) {
-    __m128i some = _mm_loadu_si128((const __m128i *)(bytes + scc_min(done, size - step)));
-    if (_mm_movemask_epi8(
-            _mm_cmpeq_epi8(some & _mm_set1_epi8(~3), _mm_set1_epi8((char)SCC_LOWEST_PATTERN_BYTE))))
+  for (size_t done = 0; done < size; done += step)
+    if (has_pattern_lane(_mm_loadu_si128((const __m128i *)(bytes + scc_min(done, size - step)))))
       return true;
-  }
   return false;
 }
 
@@ -118,10 +137,11 @@ static void expose_pointees(uintptr_t start, uintptr_t end) {
 
 void __scc_expose(const void *p, int is_to_libc) {
   const uintptr_t address = (uintptr_t)p;
-  if (address < SCC_PAGE || !scc_has_shadow(address))
+  if (address - SCC_PAGE >= SCC_ADDRESS_LIMIT - SCC_PAGE)
     return;
   const bool is_start = address % SCC_GRANULE == 0 && scc_entry(address - 1) != scc_entry(address);
-  scc_raise_exposure_at(address, is_to_libc && is_start ? SCC_FROM_ITS_START : SCC_EXPOSED);
+  scc_raise_exposure(scc_end_of_object_at(address),
+                     is_to_libc && is_start ? SCC_FROM_ITS_START : SCC_EXPOSED);
   const int64_t entry = scc_entry(address);
   if (!is_to_libc && scc_is_end(entry))
     expose_pointees(address, (uintptr_t)entry);

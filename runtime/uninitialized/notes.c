@@ -5,27 +5,33 @@
 #include "evidence.h"
 #include "ledger.h"
 #include "report/seen.h"
-#include "shared/shadow.h"
 #include "shared/vectors.h"
 #include "uses.h"
 
-static uintptr_t end_of_object_at(uintptr_t address) {
-  const int64_t entry = scc_entry(address);
-  if (scc_is_end(entry) || entry == SCC_UNKNOWN)
-    return entry == SCC_UNKNOWN ? 0 : (uintptr_t)entry;
-  const struct scc_object object = scc_object_at(address);
-  return scc_end_of(&object);
+// A byte that matched by chance may now lie in a word whose rest is unwritten.
+static void vouch_for_edge(uintptr_t to, uintptr_t from, uintptr_t origin_end) {
+  if (!scc_is_word_unwritten(from, 1, origin_end) ||
+      *(const uint8_t *)from != scc_pattern_byte(from))
+    scc_set_receipts(to, 1, true);
 }
 
 void scc_note_copied_pattern(uintptr_t to, uintptr_t from, size_t size) {
-  scc_copy_receipts(to, from, size);
-  // A byte that matched by chance may come along, or two that were apart may meet.
-  const uintptr_t end = end_of_object_at(to);
+  if (scc_has_receipt(from, size) || scc_has_receipt(to, size))
+    scc_copy_receipts(to, from, size);
+  const uintptr_t end = scc_end_of_object_at(to);
   if (scc_is_surely_exposed(end))
     return;
-  const struct scc_object origin = scc_object_at(from);
-  if ((to | from | size) % 4 || scc_exposure_of(&origin) != SCC_PRISTINE)
+  const uintptr_t origin_end = scc_end_of_object_at(from);
+  // Where the two overlap, the original is gone.
+  const bool has_edges = (to | size) % 4 != 0, overlaps = to - from + size + 4 < 2 * (size + 4);
+  if (scc_likely_exposure(origin_end) != SCC_PRISTINE || (has_edges && overlaps)) {
     scc_raise_exposure(end, SCC_EXPOSED);
+    return;
+  }
+  for (size_t i = 0; i < scc_min(-to % 4, size); i++)
+    vouch_for_edge(to + i, from + i, origin_end);
+  for (size_t i = size - scc_min((to + size) % 4, size); i < size; i++)
+    vouch_for_edge(to + i, from + i, origin_end);
 }
 
 // Whether the store, which is yet to be made, may complete a word of the pattern that has receipts.
@@ -38,21 +44,18 @@ static bool may_complete_word(uintptr_t address, size_t size) {
   return true;
 }
 
-static void note_written(uintptr_t address, size_t size) {
-  scc_set_receipts(address, size, true);
-  if (!scc_unwritten.has_legal_pattern && may_complete_word(address, size))
-    scc_unwritten.has_legal_pattern = true;
-}
-
 void scc_enter_store(const struct scc_stub_call *call) {
-  const uintptr_t address = call->arguments[0], size = call->arguments[1];
+  const uintptr_t address = call->arguments[0], size = call->arguments[1] % SCC_MATCHES_AT_EDGE;
   const uintptr_t from = call->arguments[2], source = call->arguments[3];
-  if (from)
+  const bool matches_at_edge = call->arguments[1] & SCC_MATCHES_AT_EDGE;
+  if (from && !matches_at_edge) {
     scc_note_copied_pattern(address, from, size);
-  else if (source)
-    scc_set_receipts(address, size, false);
-  else
-    note_written(address, size);
+    return;
+  }
+  scc_set_receipts(address, size, !source);
+  if (!source && !matches_at_edge && !scc_unwritten.has_legal_pattern &&
+      may_complete_word(address, size))
+    scc_unwritten.has_legal_pattern = true;
 }
 
 void scc_enter_use(const struct scc_stub_call *call) {
@@ -109,8 +112,4 @@ void scc_enter_drop(const struct scc_stub_call *call) {
   if (handover->thread == this_thread())
     handover->function = 0;
   *signal_for(call->arguments[0]) = 0;
-}
-
-void scc_raise_exposure_at(uintptr_t address, enum scc_exposure exposure) {
-  scc_raise_exposure(end_of_object_at(address), exposure);
 }

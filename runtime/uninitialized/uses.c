@@ -40,7 +40,7 @@ void scc_report_use(void *argument) {
 
 static void report_bytes(const struct scc_site *site, uintptr_t address, unsigned purpose) {
   struct scc_object object = scc_object_at(address);
-  scc_report_use(&(struct scc_use){*site, scc_make_source(address, &object, 0, true), purpose, 0});
+  scc_report_use(&(struct scc_use){*site, scc_make_source(address, &object, 0), purpose, 0});
 }
 
 // A copy may have shifted the pattern. Returns how far from `address` it goes on, in whichever phase.

@@ -47,7 +47,9 @@ IN_PLACE = ("direct", "loop", "counted", "libc", "group", "branch")
 # Inputs/ has these.
 IN_LIBRARY = ("library", "string", "stream")
 LAX_IN_LIBRARY = ("mapping", "pool")
-IN_CALLEE = ("callee", "column", "leaf", *IN_LIBRARY)
+# The address is computed on one side of a call, and used on the other.
+THROUGH_CALL = ("passed", "returned")
+IN_CALLEE = ("callee", "column", "leaf", *THROUGH_CALL, *IN_LIBRARY)
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,14 @@ STORAGES = {
         "intra-object",
         "",
         "struct { char a[9000], b[SIZE], c[9000]; } NAME_data;\n" "#define p NAME_data.b",
-        routes=IN_PLACE,
+        routes=(*IN_PLACE, "callee", "passed", "cursor", "stored cursor"),
+    ),
+    "last field": Storage(
+        "intra-object",
+        "",
+        "struct { char a[9000], b[SIZE]; } NAME_data;\n" "#define p NAME_data.b",
+        routes=(*IN_PLACE, "callee", "passed", "cursor", "stored cursor"),
+        directions=(-1,),
     ),
 }
 
@@ -125,6 +134,21 @@ def route_code(
             "__attribute__((noinline)) void NAME_at(char *q, long i) {\n"
             f"{access('q + i')}{fault}}}",
             f"NAME_at(p, {at});",
+        )
+    if route == "passed":
+        return (
+            f"__attribute__((noinline)) LINKAGE void NAME_use(char *q) {{\n{access('q')}{fault}}}",
+            f"NAME_use(p + hide({at}));",
+        )
+    if route == "returned":
+        return (
+            "__attribute__((noinline)) LINKAGE char *NAME_find(char *q, long i) { return q + i; }",
+            f"{access(f'NAME_find(p, hide({at}))')}{fault}",
+        )
+    if route == "stored cursor":
+        return "", (
+            f"static struct {{ char *volatile at; }} cursor; cursor.at = p + {start};\n"
+            f"hide(0); cursor.at += {at} - {start};\n{access('cursor.at')}{fault}"
         )
     if route in IN_LIBRARY:
         call = f"{route}_{'writes' if writes else 'reads'}(p + {start}, {at} + {width} - {start})"
@@ -195,6 +219,7 @@ def generate(name: str, chance: random.Random) -> Pair:
         + (["scope"] if place == "stack" and route not in IN_CALLEE else [])
     )
 
+    linkage = chance.choice(["static", ""])
     parameter, argument = "void", ""
     if place == "by value":
         parameter, argument = "struct NAME_value argument", "(struct NAME_value){0}"
@@ -233,11 +258,12 @@ def generate(name: str, chance: random.Random) -> Pair:
         return (
             text.replace("NAME", f"{name}_{suffix}")
             .replace("SIZE", str(size))
+            .replace("LINKAGE", linkage)
             .replace("MARK", f"// {name}" if is_bad else "")
         )
 
     kind = {
-        "live": storage.kind + ("-overflow" if place == "field" else "-buffer-overflow"),
+        "live": storage.kind + ("-overflow" if "field" in place else "-buffer-overflow"),
         "ended": storage.kind + "-use-after-free",
         "scope": "stack-use-after-scope",
     }[when]

@@ -20,18 +20,20 @@ COMPILER = Path(os.environ["CC"])
 Run = subprocess.CompletedProcess[str]
 
 
-def write_sources(pairs: dict[str, Pair], folder: Path) -> dict[str, int]:
+def write_sources(
+    pairs: dict[str, Pair], folder: Path, prelude: str, unchecked_prelude: str
+) -> dict[str, int]:
     """Returns the line of each fault."""
     table = ", ".join(f"{name}_bad, {name}_good" for name in pairs)
     source = (
-        PRELUDE
+        prelude
         + "".join(pair.text for pair in pairs.values())
         + f"void (*cases[])(void) = {{{table}}};\n"
         + "int main(int argc, char **argv) { cases[atoi(argv[1])](); }\n"
     )
     (folder / "checked.c").write_text(source)
     (folder / "unchecked.c").write_text(
-        UNCHECKED_PRELUDE + "".join(pair.unchecked for pair in pairs.values())
+        unchecked_prelude + "".join(pair.unchecked for pair in pairs.values())
     )
     return {line.rpartition("// ")[2]: number for number, line in enumerate(source.split("\n"), 1)}
 
@@ -39,7 +41,12 @@ def write_sources(pairs: dict[str, Pair], folder: Path) -> dict[str, int]:
 def build_and_run(folder: Path, flags: list[str], compiler: list[str], cases: range) -> list[Run]:
     libraries = ["-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN", "-lroutes"]
     build(folder, flags, [*compiler, INPUTS / "cxx_routes.cpp", *libraries])
-    quick = {"SCC_OPTIONS": "symbolize=0", "ASAN_OPTIONS": "symbolize=0:detect_leaks=0"}
+    return run_cases(folder, cases)
+
+
+def run_cases(folder: Path, cases: range) -> list[Run]:
+    quick = dict.fromkeys(("SCC_OPTIONS", "MSAN_OPTIONS"), "symbolize=0")
+    quick["ASAN_OPTIONS"] = "symbolize=0:detect_leaks=0"
     # A fault that is missed may wreck the stack, and never end.
     commands = (["/usr/bin/timeout", "20", "./program", str(case)] for case in cases)
     return [
@@ -77,7 +84,7 @@ def check_program(seed: int, keep: Path | None, beside_asan: bool) -> Counter[st
 
     with tempfile.TemporaryDirectory() as name:
         folder = keep or Path(name)
-        lines = write_sources(pairs, folder)
+        lines = write_sources(pairs, folder, PRELUDE, UNCHECKED_PRELUDE)
         library = ["-fPIC", "-shared", str(INPUTS / "library_routes.c"), "-o", "libroutes.so"]
         subprocess.run(["clang-22", "-O2", *library], cwd=folder, check=True)
         theirs = []

@@ -134,9 +134,11 @@ enum scc_purpose { SCC_DECIDES, SCC_ADDRESSES, SCC_SIZES, SCC_IS_PASSED, SCC_GOE
 // What the compiler knows of a load, added to its size.
 #define SCC_LOADS_MEMBER 16
 #define SCC_LOADS_BOOL 32
+// Added to the size of a store that is not aligned, if only its first or last byte looks like the pattern.
+#define SCC_MATCHES_AT_EDGE 0x40000000
 
 // A source says where a value that was never written comes from, and is 0 for any other value. It is
-// a local's tag, or what __scc_source_at returned. Either is negative if there is no doubt.
+// a local's tag, or what __scc_source_at returned. Its top bit is cleared if only some of the value is unwritten.
 
 // Each holds the address of the last function that was passed, or has returned, such a value.
 #define SCC_PASSED_TO_ADDRESS 0x203900000000
