@@ -39,14 +39,17 @@ static bool mayLeaveObject(Instruction &I) {
          (Offset.isNegative() && isStartOfObject(Step->getPointerOperand()));
 }
 
-/// An object that is carved out of an arena is a base of its own.
-static bool registersObjects(const Function &F) {
-  return any_of(instructions(F), [](const Instruction &I) {
+/// What a function gives to pool_register is carved out of an arena, and is a base of its own.
+static SmallPtrSet<const Value *, 2> findRegistered(const Function &F) {
+  SmallPtrSet<const Value *, 2> Found;
+  for (const Instruction &I : instructions(F)) {
     const auto *Call = dyn_cast<CallBase>(&I);
     const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
     const EntryPoint *Entry = Callee ? findEntryPoint(Callee->getName()) : nullptr;
-    return Entry && (Entry->Facts & SCC_REGISTERS) != 0;
-  });
+    if (Entry && (Entry->Facts & SCC_REGISTERS) && Call->arg_size() > 1)
+      Found.insert(Call->getArgOperand(1));
+  }
+  return Found;
 }
 
 /// The code generator folds the sum back into \p Pointer.
@@ -100,11 +103,14 @@ static void passBases(Function &F, const VariantKind &Kind) {
   }
   if (Pairs.empty())
     return;
-  const bool FollowsAny = isChecked(F) && !registersObjects(F);
-  if (FollowsAny)
+  const SmallPtrSet<const Value *, 2> Registered = findRegistered(F);
+  if (isChecked(F))
     Bases.emplace(F);
   for (auto [Pointer, Place] : Pairs) {
-    Value *Base = FollowsAny ? Bases->baseOf(*Pointer) : Pointer->get();
+    // Without the optimiser, an allocator may well compute its result a second time.
+    const bool IsPooled = Registered.contains(*Pointer) ||
+                          (!Registered.empty() && !isa<CallBase>(Pointer->getUser()));
+    Value *Base = Bases && !IsPooled ? Bases->baseOf(*Pointer) : Pointer->get();
     // From a member's address the checks are cheaper than from below or far above it.
     APInt Offset(64, 0);
     const bool IsConstantStep =
