@@ -1,6 +1,6 @@
 // Turns a plan into comparisons and slow-path calls. A check takes one of three forms: one piece of
-// assembly (FusedChecks.h), which most do; a branch to a cold block (ColdPath.h); or, in a function
-// with thousands of checks, a call that leaves even the comparison to the runtime.
+// assembly (FusedChecks.h), which most do; a branch to a cold block (ColdPath.h); or, in an optimised
+// function with thousands of checks, a call that leaves even the comparison to the runtime.
 #include "CheckPlan.h"
 #include "Comparisons.h"
 #include "FusedChecks.h"
@@ -132,7 +132,7 @@ static void splitLongBlocks(const CheckPlan &Plan) {
 }
 
 /// The code generator's time grows faster than a function's blocks and long-lived values. So in a
-/// huge function the slow path's stubs make the comparisons.
+/// huge optimised function the slow path's stubs make the comparisons.
 static void leaveComparisonsToRuntime(CheckPlan &Plan) {
   auto IsLeft = [](const Check &C) { return !C.Object && !C.OnlyAmongPools; };
   for (Check &C : Plan.Checks) {
@@ -150,7 +150,8 @@ void scc::emitChecks(Function &F, CheckPlan &Plan) {
   if (Plan.Checks.size() > MostInlineChecks) {
     if (F.hasOptNone())
       splitLongBlocks(Plan);
-    leaveComparisonsToRuntime(Plan);
+    else
+      leaveComparisonsToRuntime(Plan);
   }
   for (EndLoad &End : Plan.Ends)
     emitEnd(End);

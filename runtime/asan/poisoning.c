@@ -18,48 +18,51 @@ static struct scc_record *_Atomic *recent_record(uintptr_t address) {
   return &records[address / STRETCH % COUNT];
 }
 
-static void refresh_entries(const struct scc_record *outer, const struct scc_poison_map *map,
-                            struct scc_range stale) {
-  const uintptr_t end = scc_end_of(&outer->object);
-  uintptr_t granule = scc_round_down(stale.high - 1, SCC_GRANULE), next = UINTPTR_MAX;
-  uintptr_t ahead = scc_min(granule + SCC_POISON_REACH, scc_round_up(end, SCC_GRANULE));
-  while (ahead > stale.low) {
-    ahead -= SCC_GRANULE;
-    uint32_t bits = (uint32_t)scc_poison_bits(map, ahead);
-    next = bits ? ahead + (uintptr_t)__builtin_ctz(bits) : next;
-    uintptr_t limit = scc_min(scc_min(next, end), ahead + SCC_POISON_REACH);
-    if (ahead <= granule)
-      scc_set_entry(ahead, limit == ahead ? SCC_SPLIT : (int64_t)limit);
-  }
+// Only an entry that reaches the change is affected by it, and now reaches `limit`.
+static inline void refresh_entry(uintptr_t granule, uintptr_t changed, uintptr_t limit) {
+  const int64_t entry = scc_entry(granule);
+  if (granule >= changed || (entry >= (int64_t)changed && entry != SCC_UNKNOWN))
+    scc_set_entry(granule, limit > granule ? (int64_t)limit : SCC_SPLIT);
 }
 
-static void refresh_shadow(const struct scc_record *outer, const struct scc_poison_map *map,
-                           struct scc_range changed) {
+static inline uintptr_t next_poison(const struct scc_poison_map *map, struct scc_range range) {
+  const uint64_t bits = range.low < range.high ? scc_poison_bits(map, range.low) : 1;
+  return scc_min(bits ? range.low + (uintptr_t)__builtin_ctzll(bits) : scc_find_poison(map, range),
+                 range.high);
+}
+
+static inline void refresh_shadow(const struct scc_record *outer, const struct scc_poison_map *map,
+                                  struct scc_range changed, bool is_poisoned) {
   enum { MOST_AT_ONCE = 16 << 10 };
-  const uintptr_t first = map->low, second = first + SCC_GRANULE;
-  // The first granule's entry, and those that may be shared, need a look at the records.
-  bool is_plain = !outer->children && !outer->object.gapless;
-  struct scc_range stale = {
-      scc_max(scc_round_down(changed.low, SCC_GRANULE) - SCC_POISON_REACH + SCC_GRANULE, second),
-      changed.high};
-  if (!is_plain || stale.high > stale.low + MOST_AT_ONCE)
-    scc_clear_shadow(stale.low, stale.high);
-  else if (stale.low < stale.high)
-    refresh_entries(outer, map, stale);
-
-  int64_t entry = scc_entry(first);
-  uintptr_t clean_end = scc_is_end(entry) ? (uintptr_t)entry : first;
-  if (clean_end < changed.low)
+  const uintptr_t first = map->low, end = scc_end_of(&outer->object);
+  const uintptr_t low =
+      scc_max(scc_round_down(changed.low, SCC_GRANULE) - SCC_POISON_REACH + SCC_GRANULE,
+              first + SCC_GRANULE);
+  // Granules that objects may share need a look at the records.
+  const bool is_plain = !outer->children && !outer->object.gapless;
+  if (!is_plain)
+    scc_set_entry(first, SCC_UNFILLED);
+  else if (changed.low == first || scc_entry(first) >= (int64_t)changed.low)
+    refresh_entry(first, changed.low,
+                  is_poisoned ? changed.low
+                              : next_poison(map, (struct scc_range){changed.high, end}));
+  if (!is_plain || changed.high > low + MOST_AT_ONCE) {
+    scc_clear_shadow(low, changed.high);
     return;
-  struct scc_range unknown = {changed.low, scc_end_of(&outer->object)};
-  uintptr_t limit = scc_min(scc_find_poison(map, unknown), unknown.high);
-  scc_set_entry(first, !is_plain ? SCC_UNFILLED : limit == first ? SCC_SPLIT : (int64_t)limit);
+  }
+  const uintptr_t limit =
+      is_poisoned
+          ? changed.low
+          : next_poison(map, (struct scc_range){changed.high,
+                                                scc_min(changed.high + SCC_POISON_REACH, end)});
+  for (uintptr_t granule = low; granule < changed.high; granule += SCC_GRANULE)
+    refresh_entry(granule, changed.low, scc_min(limit, granule + SCC_POISON_REACH));
 }
 
-static void paint(const struct scc_record *outer, struct scc_poison_map *map,
-                  struct scc_range range, bool is_poisoned) {
+static inline void paint(const struct scc_record *outer, struct scc_poison_map *map,
+                         struct scc_range range, bool is_poisoned) {
   scc_paint_poison(map, range, is_poisoned);
-  refresh_shadow(outer, map, range);
+  refresh_shadow(outer, map, range, is_poisoned);
 }
 
 // The map of an object that holds all of `range`, and whose tree is empty.

@@ -1,17 +1,21 @@
 #include "detached.h"
 
 #include "shared/control.h"
+#include "shared/shadow.h"
 
 #include <stdatomic.h>
 
-// The core has no thread-locals, so a hash of the thread pointer picks one of several sets of rings.
-// Threads that get the same set share its cache lines, but never a slot.
-enum { SET_BITS = 4, SETS = 1 << SET_BITS, SET_SPACING = 16 << 20, SMALLEST_SLOT_SHIFT = 7 };
+// The core has no thread-locals, so a hash of the thread pointer picks one of several sets of rings. The
+// first thread to come keeps that set, and needs no locked instruction. Any later one gets one of the
+// shared sets, where it shares cache lines but never a slot.
+enum { SET_BITS = 4, SETS = 1 << SET_BITS, SHARED_SETS = 4 };
+enum { SET_SPACING = 16 << 20, SMALLEST_SLOT_SHIFT = 7 };
 _Static_assert(SETS *(size_t)SET_SPACING <= SCC_DETACHED_SPACING, "the rings of one size fit");
 
 struct ring_set {
   _Alignas(64) _Atomic uint32_t cursors[SCC_DETACHED_CLASSES];
   _Atomic int suspensions;
+  _Atomic uintptr_t keeper;
 };
 
 // They follow the rings.
@@ -35,7 +39,14 @@ static size_t ring_size(size_t size_class) {
 }
 
 static size_t this_threads_set(void) {
-  return scc_thread_pointer() * 0x9e3779b97f4a7c15 >> (64 - SET_BITS);
+  const uintptr_t self = scc_thread_pointer();
+  const uint64_t hash = self * 0x9e3779b97f4a7c15 >> 32;
+  const size_t set = SHARED_SETS + (hash * (SETS - SHARED_SETS) >> 32);
+  uintptr_t keeper = RING_SETS[set].keeper;
+  const bool is_kept =
+      keeper == self ||
+      (!keeper && atomic_compare_exchange_strong(&RING_SETS[set].keeper, &keeper, self));
+  return SCC_LIKELY(is_kept) ? set : hash % SHARED_SETS;
 }
 
 // A longjmp or an exception may have skipped the release, and the stack has been reused since. Only
@@ -44,9 +55,22 @@ static bool is_abandoned(const struct slot *slot, struct slot **fallback, struct
   return scc_in_range(stack, (uintptr_t)fallback) && *fallback != slot;
 }
 
-static bool claim(struct slot *slot, struct slot **holder, struct slot **fallback) {
+// One instruction is enough against a signal handler.
+static bool swap_holder(struct slot *slot, size_t set, struct slot **holder,
+                        struct slot **fallback) {
+  if (set < SHARED_SETS)
+    return atomic_compare_exchange_strong(&slot->fallback, &holder, fallback);
+  bool swapped;
+  __asm__ volatile("cmpxchg %3, %1"
+                   : "=@ccz"(swapped), "+m"(slot->fallback), "+a"(holder)
+                   : "r"(fallback)
+                   : "memory");
+  return swapped;
+}
+
+static bool claim(struct slot *slot, size_t set, struct slot **holder, struct slot **fallback) {
   *fallback = slot; // First, or a signal handler could take the slot for abandoned.
-  if (atomic_compare_exchange_strong(&slot->fallback, &holder, fallback))
+  if (swap_holder(slot, set, holder, fallback))
     return true;
   *fallback = (struct slot *)fallback;
   return false;
@@ -66,11 +90,12 @@ __attribute__((noinline)) static void *search_ring(struct slot *slot, size_t siz
                                                    struct slot **fallback) {
   enum { TRIES = 8 };
   struct scc_range stack = scc_current_thread().stack;
+  const size_t set = this_threads_set();
   for (unsigned tries = 0; tries < TRIES; tries++) {
     struct slot **holder = slot->fallback;
-    if ((!holder || is_abandoned(slot, holder, stack)) && claim(slot, holder, fallback))
+    if ((!holder || is_abandoned(slot, holder, stack)) && claim(slot, set, holder, fallback))
       return slot;
-    slot = next_slot(size_class, this_threads_set());
+    slot = next_slot(size_class, set);
   }
   return (void *)fallback;
 }
@@ -85,7 +110,12 @@ void *__scc_detach_frame(void *fallback, size_t size, int always) {
     return fallback;
   size_t size_class = 64 - SMALLEST_SLOT_SHIFT - __builtin_clzl((size - 1) | (slot_size(0) - 1));
   struct slot *slot = next_slot(size_class, set);
-  return SCC_LIKELY(claim(slot, 0, (struct slot **)fallback))
+  // A ring is larger than the nearer caches.
+  const uintptr_t soon = (uintptr_t)slot + 4 * slot_size(size_class);
+  __builtin_prefetch((const void *)soon);
+  __builtin_prefetch((const void *)(soon + 64));
+  __builtin_prefetch(scc_entry_address(soon));
+  return SCC_LIKELY(claim(slot, set, 0, (struct slot **)fallback))
              ? slot
              : search_ring(slot, size_class, (struct slot **)fallback);
 }
