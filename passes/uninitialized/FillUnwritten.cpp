@@ -28,9 +28,10 @@ using namespace scc::unwritten;
 SCC_COUNTER(NumLocals, "Locals filled");
 SCC_COUNTER(NumBlocks, "Allocations filled");
 
-static void fillLocalAt(Instruction *Place, AllocaInst &Local) {
+static void fillLocalAt(Instruction *Place, const DebugLoc &Location, AllocaInst &Local) {
   const DataLayout &Layout = Local.getDataLayout();
   Builder B(Place);
+  B.SetCurrentDebugLocation(Location);
   locateAtDeclaration(B, Local);
   Type *Contents = Local.getAllocatedType();
   const std::optional<TypeSize> Fixed = Local.getAllocationSize(Layout);
@@ -67,9 +68,10 @@ static void fillLocal(AllocaInst &Local, Instruction *Prologue) {
         Call && Call->getIntrinsicID() == Intrinsic::lifetime_start)
       Places.push_back(Call);
   for (Instruction *Start : Places)
-    fillLocalAt(Start->getNextNode(), Local);
+    fillLocalAt(Start->getNextNode(), Start->getDebugLoc(), Local);
   if (Places.empty())
-    fillLocalAt(Local.isStaticAlloca() ? Prologue : Local.getNextNode(), Local);
+    fillLocalAt(Local.isStaticAlloca() ? Prologue : Local.getNextNode(), Local.getDebugLoc(),
+                Local);
   ++NumLocals;
 }
 

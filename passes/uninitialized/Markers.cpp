@@ -53,9 +53,11 @@ bool unwritten::isGarbage(const Value *V) { return callsMarker(V, GarbagePrefix)
 
 CallInst *unwritten::garbageIn(Value *V) {
   using namespace PatternMatch;
-  Value *Inner = nullptr;
-  if (!match(V, m_Mul(m_ZExt(m_Value(Inner)), m_ConstantInt())) &&
-      !match(V, m_ZExt(m_Value(Inner))))
+  Value *Inner = V;
+  const APInt *Factor = nullptr;
+  // With other factors, some bytes are zeros that the program has stored.
+  if (!match(V, m_Mul(m_ZExt(m_Value(Inner)), m_APInt(Factor))) ||
+      *Factor != APInt::getSplat(Factor->getBitWidth(), APInt(8, 1)))
     Inner = V;
   return isGarbage(Inner) ? cast<CallInst>(Inner) : nullptr;
 }

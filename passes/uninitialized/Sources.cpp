@@ -98,7 +98,6 @@ static bool passesOn(const Use &Operand) {
     [[fallthrough]];
   case Instruction::LShr:
     return isa<ConstantInt>(I->getOperand(1)) && !match(I->getOperand(1), m_Zero()) &&
-           !isa<ZExtInst>(I->getOperand(0)) &&
            all_of(I->users(), [](const User *U) { return isa<ICmpInst>(U); });
   default:
     return isa<PHINode, FreezeInst, CastInst, CmpInst, UnaryOperator>(I) ||
@@ -277,6 +276,9 @@ Value *Sources::compute(Instruction &I) {
   for (const Use &Operand : I.operands())
     if (Value *Each = ofOperand(Operand); !isa<Constant>(Each))
       Source = Source ? B.CreateBinaryIntrinsic(Intrinsic::umax, Source, Each) : Each;
+  // A mask or a shift may leave only the written part.
+  if (Source && is_contained({Instruction::And, Instruction::LShr}, I.getOpcode()))
+    return B.CreateSelect(B.CreateIsNeg(Source), Source, B.getInt64(0));
   // The new upper bits are written, and may be added to.
   const bool IsPartlyWritten = isa<ZExtInst>(I) && !I.getOperand(0)->getType()->isIntegerTy(1);
   return Source && IsPartlyWritten ? B.CreateAnd(Source, INT64_MAX) : Source;
@@ -295,7 +297,7 @@ void Sources::emit() {
       for (User *U : I->users())
         if (auto *Store = dyn_cast<StoreInst>(U))
           need(Assignments.emplace_back(Store)->getOperandUse(0));
-    } else if (IsFromVariable && isa<LoadInst>(I)) {
+    } else if (isa<LoadInst>(I) && isVariable(I->getOperand(0))) {
       Pending.push_back(I->getOperand(0));
     } else if (IsFromVariable || !isLeaf(I)) {
       for (const Use &Operand : make_filter_range(I->operands(), passesOn))

@@ -182,6 +182,8 @@
 // The common cases of scc_recall. Jumps to `allowed` with an end in rax, or falls through.
 .macro try_recall allowed, returns_end
   mov %edi, %eax
+  shr $4, %eax
+  add %edi, %eax
   and $SCC_REMEMBERED_MASK, %eax
   add record_cache(%rip), %rax
   mov (%rax), %rax

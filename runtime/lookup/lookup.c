@@ -38,6 +38,18 @@ static void take_records(struct scc_record *outer, uintptr_t address, struct scc
     scc_remember(address, inner);
 }
 
+// The allocator's own memory may be an object to us, and is then the outer one.
+static void take_loose_block(struct scc_record *block, const struct scc_record *outer,
+                             uintptr_t address, struct scc_place *place) {
+  place->object = block->object;
+  if (outer && outer->object.kind != SCC_HEAP)
+    place->outer.nests = true;
+  else
+    place->outer = place->object;
+  if (!scc_awaits_reference(scc_round_down(address, SCC_GRANULE)))
+    scc_remember(address, block);
+}
+
 // Returns whether the answer is stable.
 static bool look_in_registry(uintptr_t address, struct scc_place *place,
                              const struct scc_reading *reading) {
@@ -49,8 +61,13 @@ static bool look_in_registry(uintptr_t address, struct scc_place *place,
     return scc_is_stable(reading);
   if (outer)
     take_records(outer, address, place);
+  struct scc_record *loose = scc_loose_block_near(address);
+  if (loose && address - loose->node.low < loose->node.high - loose->node.low)
+    take_loose_block(loose, outer, address, place);
   if (!scc_is_stable(reading))
     return false;
+  if (loose) // Its thread keeps its entries up.
+    return true;
   if (outer || !scc_in_slabs(address))
     scc_mend_shadow(address, seen, outer, reading);
   return true;

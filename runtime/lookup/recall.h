@@ -4,7 +4,8 @@
 #ifndef SCC_RECALL_H
 #define SCC_RECALL_H
 
-#define SCC_REMEMBERED_MASK 0x1fff8
+// Large enough for the blocks of -fscc-heap=system. Only what is used takes memory.
+#define SCC_REMEMBERED_MASK 0xfffff8
 
 // Offsets in struct scc_record and struct scc_poison_map.
 #define SCC_RECORD_START 0x20
@@ -21,8 +22,10 @@
 #ifndef __ASSEMBLER__
 #include "objects/registry.h"
 
+// The sum keeps apart glibc's arenas, which lie 64 MiB from each other.
 static inline struct scc_record *_Atomic *scc_remembered(uintptr_t base) {
-  return (struct scc_record * _Atomic *)(SCC_RECORD_CACHE_ADDRESS + (base & SCC_REMEMBERED_MASK));
+  return (struct scc_record * _Atomic *)(SCC_RECORD_CACHE_ADDRESS +
+                                         ((base + (base >> 4)) & SCC_REMEMBERED_MASK));
 }
 
 static inline void scc_remember(uintptr_t base, struct scc_record *record) {

@@ -28,6 +28,9 @@ void scc_cache_mark(const struct scc_object *object) {
 
 // False if the result cannot be vouched for. A record that is marked in error only hides jumps.
 static bool mark_records(enum which_records which, uintptr_t address, size_t size) {
+  struct scc_record *loose = scc_loose_block_near(address);
+  if (loose && scc_contains(&loose->object, address))
+    loose->object.marked = true;
   struct scc_reading reading = scc_begin_reading();
   do {
     struct scc_record *outer = scc_outermost_record(address);

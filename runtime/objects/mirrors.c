@@ -8,6 +8,8 @@ bool scc_is_stale_mirror(const struct scc_record *record) {
 }
 
 struct scc_record *scc_record_to_nest_in(uintptr_t address) {
+  if (scc_control.services.file_loose_block)
+    scc_control.services.file_loose_block(address);
   struct scc_record *record = scc_outermost_record(address);
   if (record && !scc_is_stale_mirror(record))
     return record;

@@ -90,6 +90,7 @@ void scc_end_record(struct scc_record *record, enum scc_state state, scc_stack_i
 void scc_drop_record(struct scc_record *record) {
   retire(record, SCC_FREED);
   scc_tree_remove(scc_records_in(record->parent), &record->node);
+  record->object.kind = SCC_NO_OBJECT; // For those who still remember it.
   scc_give_spare(&scc_control.registry.spare_records, record);
 }
 

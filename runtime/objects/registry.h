@@ -65,6 +65,11 @@ static inline struct scc_record *scc_outermost_record(uintptr_t address) {
   return scc_as_record(scc_tree_find(scc_control.registry.records, address));
 }
 
+// A block of -fscc-heap=system that is not in the registry, and that touches the granule of `address`.
+static inline struct scc_record *scc_loose_block_near(uintptr_t address) {
+  return scc_control.services.find_loose_block ? scc_control.services.find_loose_block(address) : 0;
+}
+
 // The deepest record at `address` inside `record`, which may be `record` itself.
 struct scc_record *scc_innermost_record(struct scc_record *record, uintptr_t address);
 

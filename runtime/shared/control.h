@@ -29,6 +29,11 @@ struct scc_services {
   void (*register_block)(void *p, size_t size, const struct scc_frame *site);
   size_t (*unregister_block)(void *p);
   void (*thread_ended)(void); // called by that thread
+  // For the blocks of -fscc-heap=system that are not in the registry. The first touches no vector register,
+  // and finds the one that holds `address`, or else one in its granule. The second wants the registry's
+  // lock held, and moves a block there.
+  struct scc_record *(*find_loose_block)(uintptr_t address);
+  void (*file_loose_block)(uintptr_t address);
 };
 
 // Cleared by the kernel in a forked child, where their holders and their errors do not exist.

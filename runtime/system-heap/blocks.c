@@ -6,10 +6,12 @@
 #include "heap/role.h"
 #include "lookup/lookup.h"
 #include "lookup/recall.h"
+#include "loose.h"
 #include "report/report.h"
 #include "shared/notices.h"
 #include "shared/shadow.h"
 #include "stacks/depot.h"
+#include "table.h"
 
 #include <dlfcn.h>
 #include <malloc.h>
@@ -41,7 +43,7 @@ static bool is_block_at(const struct scc_record *record, uintptr_t start) {
 
 static struct scc_record *find_block(const void *p) {
   struct scc_record *record = *scc_remembered((uintptr_t)p);
-  if (record && is_block_at(record, (uintptr_t)p) && record->object.state == SCC_LIVE)
+  if (record && is_block_at(record, (uintptr_t)p) && record != scc_loose_block_at(p))
     return record;
   record = scc_outermost_record((uintptr_t)p);
   for (record = record ? scc_innermost_record(record, (uintptr_t)p) : 0; record;
@@ -49,18 +51,6 @@ static struct scc_record *find_block(const void *p) {
     if (is_block_at(record, (uintptr_t)p))
       return record;
   return 0;
-}
-
-// A neighbour may share the first granule and the last. Left unfilled, those would send it to the
-// registry, which is never stable for long while threads allocate.
-static void fill_shadow_of(uintptr_t start, size_t size, int64_t entry) {
-  const uintptr_t end = start + size;
-  if (entry != SCC_UNFILLED && size <= SCC_PAGE_SPAN)
-    scc_fill_shadow(start, end, entry);
-  if (start % SCC_GRANULE)
-    scc_set_entry(start, SCC_SPLIT);
-  if (-end % SCC_GRANULE >= sizeof(void *))
-    scc_set_entry(end, SCC_SPLIT);
 }
 
 static void add_block(const struct scc_object *block) {
@@ -71,13 +61,13 @@ static void add_block(const struct scc_object *block) {
   struct scc_range extent = {block->start, block->start + scc_max(block->size, 1)};
   scc_remember(block->start, scc_add_record(arena, block, extent));
   if (!arena || !arena->poison)
-    fill_shadow_of(block->start, block->size, (int64_t)scc_end_of(block));
+    scc_fill_block_shadow(block->start, block->size, (int64_t)scc_end_of(block));
 }
 
 static void remove_block(struct scc_record *record) {
   struct scc_object block = record->object;
   scc_remove_record(record);
-  fill_shadow_of(block.start, block.size, SCC_UNFILLED);
+  scc_fill_block_shadow(block.start, block.size, SCC_UNFILLED);
 }
 
 static void register_block(void *p, size_t size, const struct scc_frame *site) {
@@ -86,15 +76,26 @@ static void register_block(void *p, size_t size, const struct scc_frame *site) {
                              .allocated_at = scc_record_own_stack(site),
                              .kind = SCC_HEAP,
                              .gapless = true};
-  if (!scc_lock_registry())
+  if (scc_add_loose_block(&block) || !scc_lock_registry())
     return;
   add_block(&block);
   scc_unlock_registry();
 }
 
+// Pooled objects and poison can only nest in a record of the registry.
+static void file_loose_block(uintptr_t address) {
+  struct scc_record *record = scc_find_loose_block(address);
+  const struct scc_object block = record ? record->object : (struct scc_object){0};
+  if (!scc_is_live(&block) || !scc_contains(&block, address) || !scc_take_from_table(record))
+    return;
+  scc_give_spare(&scc_control.registry.spare_records, record);
+  add_block(&block);
+}
+
 size_t scc_grant_usable_size(void *p, size_t size) {
   if (!scc_control.services.register_block || !scc_lock_registry())
     return size;
+  file_loose_block((uintptr_t)p);
   const struct scc_record *record = find_block(p);
   if (record && scc_is_live(&record->object) && record->object.size < size) {
     struct scc_object block = record->object;
@@ -107,8 +108,11 @@ size_t scc_grant_usable_size(void *p, size_t size) {
 }
 
 static size_t forget_block(void *p) {
-  size_t size = SIZE_MAX;
-  if (scc_lock_registry()) {
+  struct scc_record *loose = scc_loose_block_at(p);
+  size_t size = loose ? loose->object.size : SIZE_MAX;
+  if (loose) {
+    scc_remove_loose_block(loose);
+  } else if (scc_lock_registry()) {
     struct scc_record *record = find_block(p);
     if (record) {
       size = record->object.size;
@@ -140,18 +144,33 @@ static size_t release_oldest(void *released[RELEASED_AT_ONCE]) {
   return count;
 }
 
+static void report_double_free(const struct scc_object *block, const struct scc_frame *site) {
+  scc_report(&(struct scc_report){.error = SCC_DOUBLE_FREE,
+                                  .action = SCC_FREEING,
+                                  .site = *site,
+                                  .function = "free",
+                                  .address = block->start,
+                                  .object = *block});
+}
+
 // Returns false if `p` is not a block that we know.
 static bool hold_block(void *p, const struct scc_frame *site) {
   if (!p || !scc_control.services.register_block)
     return false;
   scc_stack_id stack = scc_record_own_stack(site);
+  struct scc_record *loose = scc_loose_block_at(p);
+  if (loose) {
+    if (!scc_hold_loose_block(loose, stack, NEXT(free)))
+      report_double_free(&loose->object, site);
+    return true;
+  }
   if (!scc_lock_registry())
     return false;
   struct scc_record *record = find_block(p);
   struct scc_object block = record ? record->object : (struct scc_object){0};
   if (scc_is_live(&block)) {
     scc_end_record(record, SCC_FREED, stack);
-    fill_shadow_of(block.start, block.size, SCC_UNFILLED);
+    scc_fill_block_shadow(block.start, block.size, SCC_UNFILLED);
     held[(first_held + held_count++) % MOST_HELD] =
         (struct scc_range){block.start, scc_end_of(&block)};
     held_bytes += block.size;
@@ -162,12 +181,7 @@ static bool hold_block(void *p, const struct scc_frame *site) {
   for (size_t i = 0; i < count; i++)
     NEXT(free)(released[i]);
   if (block.state == SCC_FREED)
-    scc_report(&(struct scc_report){.error = SCC_DOUBLE_FREE,
-                                    .action = SCC_FREEING,
-                                    .site = *site,
-                                    .function = "free",
-                                    .address = block.start,
-                                    .object = block});
+    report_double_free(&block, site);
   return record;
 }
 
@@ -224,6 +238,9 @@ static void start(void) {
   __scc_init();
   // The wrappers rename our references to free, so only the loader can say whose it is.
   stands_in = dlsym && dlsym(RTLD_NEXT, "free") && dlsym(RTLD_DEFAULT, "free") == (void *)our_free;
+  scc_control.services.find_loose_block = scc_find_loose_block;
+  scc_control.services.file_loose_block = file_loose_block;
+  scc_control.services.thread_ended = scc_leave_loose_blocks;
   scc_control.services.unregister_block = unregister_block;
   scc_control.services.register_block = register_block;
 }
