@@ -55,6 +55,14 @@ static Error answerQuery(const Request &R, const Installation &Install) {
   return Error::success();
 }
 
+/// A project's tests may put its checked zlib or libffi on the library path, where clang then loads it too.
+/// Nobody expects clang to be checked, and test harnesses take the warning for the compiler's.
+static void silenceCheckedLibrariesInClang() {
+  const char *Options = getenv("SCC_OPTIONS");
+  setenv("SCC_OPTIONS", (Twine(Options ? Options : "") + ":warn_unchecked=0").str().c_str(),
+         /*overwrite=*/1);
+}
+
 int main(int Argc, char **Argv) {
   const char *ProgramName = Argc > 0 ? Argv[0] : "scc-clang";
   ExitOnError Check((sys::path::filename(ProgramName) + ": error: ").str());
@@ -74,6 +82,7 @@ int main(int Argc, char **Argv) {
   Check(requireFiles(P));
   if (UnderCache && Check(refuseCaching(P, R)))
     return 0;
+  silenceCheckedLibrariesInClang();
   int Status = Check(run(P));
   if (Status == 0 && UnderCache && R.Makes == Goal::Preprocess)
     Check(appendCacheMarkers(P, R.Output));

@@ -10,7 +10,6 @@
 // Cores of the first release keep their cache of records from 0x200100048000 on.
 #define SCC_TRIPS_ADDRESS 0x200100068000
 #define SCC_POISON_MAP_CACHE_ADDRESS 0x20010007c000
-#define SCC_POISON_MAP_CACHE_MASK 0x3ff8
 // Executables of the first release keep a signal stack from 0x200100080000 on.
 #define SCC_METADATA_ADDRESS 0x200100100000
 #define SCC_REPORT_SPACE_ADDRESS 0x203000000000

@@ -189,6 +189,8 @@
   mov (%rax), %rax
   test %rax, %rax
   jz 14f
+  test $SCC_REMEMBERS_MAP, %al
+  jnz 11f
   movzbl SCC_RECORD_STATE(%rax), %r11d
   or SCC_RECORD_CHILDREN(%rax), %r11
   jnz 14f
@@ -199,42 +201,44 @@
   load_entry %rdi, %r11
   test %r11, %r11
   jz 14f
-  save %rcx
-  mov %rsi, %r11
+  mov %rdx, %r11
+  shr $SCC_USE_BITS, %r11
+  add %rsi, %r11
+  jc 14f
   sub SCC_RECORD_START(%rax), %r11
-  jb 13f
-  mov %rdx, %rcx
-  shr $SCC_USE_BITS, %rcx
-  add %rcx, %r11
-  jc 13f
   cmp SCC_RECORD_SIZE(%rax), %r11
-  ja 13f
-  // The outermost record must be this one or its parent.
+  ja 14f
+  cmp SCC_RECORD_START(%rax), %rsi
+  jb 14f
+  // The outermost record must be this one or its parent, and have nothing special about it.
   mov SCC_RECORD_PARENT(%rax), %r11
   test %r11, %r11
   cmovz %rax, %r11
-  movzbl SCC_RECORD_UNCONFIRMED(%r11), %ecx
-  or SCC_RECORD_PARENT(%r11), %rcx
-  jnz 13f
-  cmp %rcx, SCC_RECORD_POISON(%r11)
-  jne 11f
-  mov SCC_RECORD_SIZE(%rax), %rcx
+  cmpb $0, SCC_RECORD_UNCONFIRMED(%r11)
+  jne 14f
+  cmpq $0, SCC_RECORD_PARENT(%r11)
+  jne 14f
+  cmpq $0, SCC_RECORD_POISON(%r11)
+  jne 14f
+  mov SCC_RECORD_SIZE(%rax), %r11
   mov SCC_RECORD_START(%rax), %rax
-  add %rcx, %rax
-  jmp 12f
+  add %r11, %rax
+  jmp \allowed
 11:
-  mov %r11d, %eax
-  shr $4, %eax
-  and $SCC_POISON_MAP_CACHE_MASK, %eax
-  add poison_map_cache(%rip), %rax
-  mov (%rax), %rax
-  test %rax, %rax
-  jz 13f
-  cmp SCC_MAP_RECORD(%rax), %r11
-  jne 13f
-  // Count the clean bytes from the address on, of which one word shows at least 56.
+  mov %rdi, %r11
+  sub SCC_MAP_LOW(%rax), %r11
+  cmp SCC_MAP_PLAIN_SIZE(%rax), %r11
+  jae 14f
+  save %rcx
   mov %rsi, %rcx
   sub SCC_MAP_LOW(%rax), %rcx
+  mov %rdx, %r11
+  shr $SCC_USE_BITS, %r11
+  add %rcx, %r11
+  jc 13f
+  cmp SCC_MAP_PLAIN_SIZE(%rax), %r11
+  ja 13f
+  // Count the clean bytes from the address on, of which one word shows at least 56.
   mov %rcx, %r11
   shr $3, %r11
   mov SCC_MAP_BYTES(%rax, %r11), %r11
@@ -248,13 +252,14 @@
   .if \returns_end
   // If the entry has only run out of reach, the C code finds the loop a better end.
   load_entry %rdi, %rax
+  test %rax, %rax
+  jz 13f
   mov %rdi, %rcx
   and $-SCC_GRANULE, %rcx
   add $SCC_POISON_REACH, %rcx
   cmp %rcx, %rax
   je 13f
   .endif
-12:
   restore %rcx
   jmp \allowed
   .cfi_adjust_cfa_offset 8
@@ -384,8 +389,6 @@ mark_cache:
   .quad SCC_MARK_CACHE_ADDRESS
 record_cache:
   .quad SCC_RECORD_CACHE_ADDRESS
-poison_map_cache:
-  .quad SCC_POISON_MAP_CACHE_ADDRESS
 trips:
   .quad SCC_TRIPS_ADDRESS
 

@@ -12,13 +12,13 @@ IS_AT(SCC_RECORD_UNCONFIRMED, scc_record, object.unconfirmed);
 IS_AT(SCC_RECORD_PARENT, scc_record, parent);
 IS_AT(SCC_RECORD_CHILDREN, scc_record, children);
 IS_AT(SCC_RECORD_POISON, scc_record, poison);
-IS_AT(SCC_MAP_RECORD, scc_poison_map, record);
-IS_AT(SCC_MAP_LOW, scc_poison_map, low);
-IS_AT(SCC_MAP_BYTES, scc_poison_map, bytes);
+IS_AT(SCC_MAP_PLAIN_SIZE + SCC_REMEMBERS_MAP, scc_poison_map, plain_size);
+IS_AT(SCC_MAP_LOW + SCC_REMEMBERS_MAP, scc_poison_map, low);
+IS_AT(SCC_MAP_BYTES + SCC_REMEMBERS_MAP, scc_poison_map, bytes);
 
 // Records are recycled but never unmapped, so a stale one is harmless to read.
 uintptr_t scc_recall(uintptr_t base, uintptr_t address, size_t size) {
-  const struct scc_record *record = *scc_remembered(base);
+  const struct scc_record *record = scc_remembered(base);
   // An unfilled entry is better mended, so that the next access does not come here at all.
   if (!record || record->object.state != SCC_LIVE || record->children ||
       scc_entry(base) == SCC_UNFILLED)

@@ -79,8 +79,11 @@ void scc_prepare_for_poison(struct scc_record *outer) {
   outer->object.nests = true;
   struct scc_poison_map *map =
       scc_take_poison_map((struct scc_range){outer->object.start, scc_end_of(&outer->object)});
-  if (map)
+  if (map) {
     map->record = outer;
+    if (!outer->children && !outer->object.unconfirmed && map->low == outer->object.start)
+      map->plain_size = outer->object.size;
+  }
   *scc_cached_poison_map(outer) = map;
   uintptr_t low = map ? SCC_POISON_MAP_BIAS + (uintptr_t)map : SCC_NO_POISON_MAP;
   add_range(outer, low, low + 1);

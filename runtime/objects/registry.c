@@ -134,6 +134,8 @@ struct scc_record *scc_add_record(struct scc_record *parent, const struct scc_ob
   scc_tree_insert(scc_records_in(parent), &record->node);
   if (parent)
     parent->object.nests = true;
+  if (parent && scc_poison_map_of(parent))
+    scc_poison_map_of(parent)->plain_size = 0;
   SCC_ASSERT(is_in_place(record));
   return record;
 }

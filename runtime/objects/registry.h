@@ -25,8 +25,8 @@ struct scc_poison_map *scc_find_poison_map(const struct scc_record *record);
 
 // Spares the walk through the tree.
 static inline struct scc_poison_map **scc_cached_poison_map(const struct scc_record *record) {
-  return (struct scc_poison_map **)(SCC_POISON_MAP_CACHE_ADDRESS +
-                                    ((uintptr_t)record >> 4 & SCC_POISON_MAP_CACHE_MASK));
+  enum { COUNT = 2048 };
+  return (struct scc_poison_map **)SCC_POISON_MAP_CACHE_ADDRESS + (uintptr_t)record / 128 % COUNT;
 }
 
 // Null if the object has no poison, or only a tree.

@@ -45,6 +45,7 @@ static void paint_bytes(uint8_t *bytes, size_t count, uint8_t value) {
 void scc_give_poison_map(struct scc_poison_map *map) {
   scc_paint_poison(map, (struct scc_range){map->low, map->low + map->size}, false);
   map->record = 0;
+  map->plain_size = 0;
   map->next_spare = *spares_for(map->size);
   *spares_for(map->size) = map;
 }

@@ -11,9 +11,11 @@ enum { SCC_POISON_MAP_CLASSES = 28 };
 
 struct scc_poison_map {
   struct scc_poison_map *next_spare;
-  const struct scc_record *record; // null while it is spare
-  uintptr_t low; // the address that the first bit stands for, which starts a granule
-  size_t size;   // the number of bits, a power of two
+  // That of the object, if it starts at `low` and there is no more to know about it. Otherwise 0.
+  size_t plain_size;
+  struct scc_record *record; // null while it is spare
+  uintptr_t low;             // the address that the first bit stands for, which starts a granule
+  size_t size;               // the number of bits, a power of two
   // The bits. Then, so that a search can skip clean pages, a byte for each SCC_PAGE of them that is
   // set if any of those may be.
   uint8_t bytes[];

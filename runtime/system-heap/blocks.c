@@ -42,7 +42,7 @@ static bool is_block_at(const struct scc_record *record, uintptr_t start) {
 }
 
 static struct scc_record *find_block(const void *p) {
-  struct scc_record *record = *scc_remembered((uintptr_t)p);
+  struct scc_record *record = scc_remembered((uintptr_t)p);
   if (record && is_block_at(record, (uintptr_t)p) && record != scc_loose_block_at(p))
     return record;
   record = scc_outermost_record((uintptr_t)p);
