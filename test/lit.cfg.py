@@ -20,7 +20,8 @@ test_tools_dir = os.path.join(config.llvm_bin_dir, os.pardir, "libexec", "llvm")
 config.environment["PATH"] = os.pathsep.join(
     [bin_dir, config.llvm_bin_dir, test_tools_dir, os.environ["PATH"]]
 )
-# For a test of a library or a tool that conda/environment.yml does not bring.
+# For a test of a library or a tool that conda/environment.yml does not bring, or brings in another
+# version. conda-forge's clang also cannot write a precompiled header with -o, or link a static PIE.
 if not os.path.isdir(os.path.join(config.llvm_bin_dir, os.pardir, "conda-meta")):
     config.available_features.add("debian")
 config.environment["CC"] = os.path.join(bin_dir, "scc-clang")

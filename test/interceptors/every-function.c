@@ -297,3 +297,5 @@ int main(int argc, char **argv) {
   try_transfers();
   memcpy(plenty, plenty + ROOM, n); // BUG memcpy-param-overlap
 }
+
+// REQUIRES: debian

@@ -25,3 +25,5 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   return 0;
 }
 #endif
+
+// REQUIRES: debian

@@ -115,3 +115,5 @@ int main(void) {
   unterminated();
   cancellation();
 }
+
+// REQUIRES: debian

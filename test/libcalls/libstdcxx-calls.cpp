@@ -29,3 +29,5 @@ int main(int, char **Arguments) {
   Kept = static_cast<char *>(malloc(8 - Over));
   In.read(Kept, 8); // BUG heap-buffer-overflow
 }
+
+// REQUIRES: debian

@@ -15,3 +15,5 @@ int main() {
   std::string Copy;
   construct(&Copy, Block, 5, {});
 }
+
+// REQUIRES: debian

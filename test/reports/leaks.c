@@ -54,3 +54,5 @@ int main(int argc, char **argv) {
   *(void **)mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) =
       malloc(4);
 }
+
+// REQUIRES: debian

@@ -25,3 +25,5 @@ int main(int argc, char **argv) {
   if (argc > 1)
     overflow();
 }
+
+// REQUIRES: debian

@@ -42,3 +42,5 @@ int main(int argc, char **argv) {
   *second = 1; // BUG pool-use-after-free
   apr_terminate();
 }
+
+// REQUIRES: debian

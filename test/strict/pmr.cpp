@@ -28,7 +28,8 @@ int main(int, char **Arguments) {
                           : &Pool);
   }
 
-  std::pmr::monotonic_buffer_resource Arena(Buffer, sizeof Buffer);
+  static char Fresh[4096];
+  std::pmr::monotonic_buffer_resource Arena(Fresh, sizeof Fresh);
   volatile char *First = static_cast<char *>(Arena.allocate(5, 1));
   volatile char *Second = static_cast<char *>(Arena.allocate(5, 1));
   First[4 + Over] = 1; // BUG pool-buffer-overflow

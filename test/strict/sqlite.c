@@ -29,3 +29,5 @@ int main(int argc, char **argv) {
     sqlite3_free((void *)second);
   second[40] = 1; // BUG pool-use-after-free
 }
+
+// REQUIRES: debian

@@ -21,3 +21,5 @@ int main(void) {
   png_read_row(png, row, NULL); // BUG
   return 0;
 }
+
+// REQUIRES: debian

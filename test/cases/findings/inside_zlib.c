@@ -15,3 +15,5 @@ int main(void) {
   free(out);
   return 0;
 }
+
+// REQUIRES: debian

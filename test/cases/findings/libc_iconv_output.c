@@ -11,3 +11,5 @@ int main(void) {
   iconv(converter, &in, &in_left, &out, &out_left); // BUG
   return 0;
 }
+
+// REQUIRES: debian

@@ -25,3 +25,5 @@ for bug in append_past_end use_after_free read_past_end; do
   grep -q 'Sanitizer: heap-' log || missed="$missed $bug"
 done
 [ -z "$missed" ] || { echo "missed:$missed"; exit 1; }
+
+# REQUIRES: debian

@@ -26,3 +26,5 @@ int main() {
   std::istringstream("42") >> number;
   return number != 42;
 }
+
+// REQUIRES: debian

@@ -10,3 +10,5 @@ echo 'fun:another' > ignore.txt
 ccache "$CC" -fscc-ignorelist=ignore.txt -c a.i
 $CC a.o -o a
 ! ./a
+
+# REQUIRES: debian

@@ -17,3 +17,5 @@ install_clang -DRELEASE=0 '1 day ago'
 compile
 $CC a.o -o a
 ./a
+
+# REQUIRES: debian

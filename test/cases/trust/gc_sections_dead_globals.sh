@@ -43,3 +43,5 @@ for build in -O0 '-O2 -flto'; do
     done
   done
 done
+
+# REQUIRES: debian

@@ -23,3 +23,5 @@ for flags in -O0 -O2 -static -ljemalloc '-l:libjemalloc_pic.a -lm'; do
   ./text
   ./text over 2>&1 | grep -q heap-buffer-overflow
 done
+
+# REQUIRES: debian

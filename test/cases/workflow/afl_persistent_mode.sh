@@ -35,3 +35,5 @@ for target in forking persistent; do
   done
 done
 grep 'Persistent mode binary detected' persistent.log
+
+# REQUIRES: debian

@@ -13,3 +13,5 @@ gdb -q -nx -batch -ex 'set breakpoint pending on' -ex 'break __asan_on_error' \
   -ex 'break __asan::ReportGenericError' -ex 'break __sanitizer::Die' -ex run -ex backtrace \
   ./main > log 2>&1 || true
 grep -Eq '^#[0-9]+ .* in store ' log || { echo "no breakpoint stopped at the report"; exit 1; }
+
+# REQUIRES: debian

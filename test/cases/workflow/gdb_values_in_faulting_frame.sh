@@ -18,3 +18,5 @@ SCC_OPTIONS=abort_on_error=1 ASAN_OPTIONS=abort_on_error=1 gdb -q -nx -batch -ex
   -ex 'frame function store' -ex 'info args' -ex 'info locals' ./main > log 2>&1 || true
 grep -Eq '^index = (10|<optimized out>)$' log && grep -Eq '^twice = (42|<optimized out>)$' log ||
   { echo "expected index = 10, twice = 42; gdb says:" $(grep -E '^(index|twice) = ' log); exit 1; }
+
+# REQUIRES: debian
