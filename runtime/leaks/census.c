@@ -162,9 +162,14 @@ static bool is_in_loader(const struct scan *scan, uintptr_t pc) {
          (__scc_allocate_tls && scc_function_start(pc) == (uintptr_t)__scc_allocate_tls);
 }
 
+// A mapped file holds none of this run's pointers, and may be huge.
+static bool is_root(const struct scc_object *object) {
+  return object->kind == SCC_ARGV || (object->kind == SCC_MAPPING && !object->owner);
+}
+
 static void scan_other_roots(struct scan *scan) {
   for (const struct scc_record *r = scc_record_from(0); r; r = scc_record_from(r->node.high))
-    if (r->object.kind == SCC_MAPPING || r->object.kind == SCC_ARGV)
+    if (is_root(&r->object))
       scan_range(scan, r->object.start, scc_end_of(&r->object));
   for (const struct scc_node *root = program_roots; root && scc_control.options.use_root_regions;
        root = root->right)

@@ -10,6 +10,7 @@
 // CHECK-NEXT: in lose_list
 // CHECK: Indirect leak of 500000 byte(s) in 1 object(s)
 // CHECK: SUMMARY: SccSanitizer: 500024 byte(s) leaked in 2 allocation(s).
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -53,6 +54,8 @@ int main(int argc, char **argv) {
   one_based = (double *)malloc(80) - 1;
   *(void **)mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) =
       malloc(4);
+  // The check must not read a mapped file, whose pages beyond its end raise SIGBUS.
+  return mmap(NULL, 1UL << 36, PROT_READ, MAP_SHARED, open(argv[0], O_RDONLY), 0) == MAP_FAILED;
 }
 
 // REQUIRES: debian
