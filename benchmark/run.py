@@ -130,7 +130,9 @@ class Benchmark:
                     ours.cpu / small_run.cpu,
                 ]
             )
-        print_table(["", "Time against ASan", "MiB more than ASan", "Time at ten times the size"], rows)
+        print_table(
+            ["", "Time against ASan", "MiB more than ASan", "Time at ten times the size"], rows
+        )
 
     def against(self, prefix: Path) -> None:
         other = Tool("other", str(prefix / "bin/scc-clang"), str(prefix / "bin/scc-clang++"))

@@ -81,10 +81,11 @@ def gawk(work: Path) -> Program:
         + ["--disable-pma", "--without-readline", "--without-libsigsegv-prefix"],
     )
     support = [tree / f"support/{name}.c" for name in ("dfa", "localeinfo", "random", "regex")]
+    support += matching(tree, "support/malloc/*resize.c")
     paths = [f'-D{name}="."' for name in ("DEFPATH", "DEFLIBPATH", "LOCALEDIR", "SHLIBEXT")]
     return Program(
         "gawk",
-        sources_of(tree, "$(am_gawk_OBJECTS)") + support + matching(tree, "support/malloc/*resize.c"),
+        sources_of(tree, "$(am_gawk_OBJECTS)") + support,
         ["-DHAVE_CONFIG_H", "-DGAWK", "-DNDEBUG", *paths, f"-I{tree}", f"-I{tree}/support"],
     )
 
@@ -163,12 +164,11 @@ def small(file: str) -> Program:
 
 
 def all_cliffs() -> list[Program]:
+    def flags(source: Path) -> list[str]:
+        return " ".join(re.findall("^// flags: (.*)", source.read_text(), re.M)).split()
+
     return [
-        Program(
-            source.stem,
-            [source],
-            ["-pthread", *" ".join(re.findall("^// flags: (.*)", source.read_text(), re.M)).split()],
-        )
+        Program(source.stem, [source], ["-pthread", *flags(source)])
         for source in sorted((HERE / "cliffs").glob("*.c*"))
     ]
 

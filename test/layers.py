@@ -7,10 +7,11 @@ from pathlib import Path
 
 # Lowest first. Files directly in passes/ or runtime/ stand above all of them.
 LAYERS = {
-    "passes": """support analysis prepare register libcalls follow fields uninitialized checks finish
-                 retarget""".split(),
+    "passes": """support analysis prepare register libcalls follow fields uninitialized checks
+                 finish retarget""".split(),
     "runtime": """include private-include base shared stacks objects lookup report check
-                  uninitialized calls start threads heap leaks system-heap interceptors process asan""".split(),
+                  uninitialized calls start threads heap leaks system-heap interceptors
+                  process asan""".split(),
 }
 MOST_FILES = 27
 INCLUDE = re.compile(r'\s*#\s*include\s+"([^"]+)"')

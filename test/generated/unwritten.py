@@ -1,10 +1,9 @@
-"""Nearly all generated uses of unwritten values that MemorySanitizer reports must be reported at their
-lines, and no twin may be."""
+"""Nearly all generated uses of unwritten values that MemorySanitizer reports must be reported at
+their lines, and no twin may be."""
 
 import argparse
 import os
 import random
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -38,7 +37,8 @@ def check_program(seed: int, is_verbose: bool) -> Counter[str]:
         tally.update(ours=is_caught, theirs=is_theirs, both=is_caught and is_theirs)
         if runs[2 * index + 1].returncode:
             tally["twins"] += 1
-            print(f"seed {seed}, {' '.join(flags)}:\n{pair.text}\n{reports[2 * index + 1]}", flush=True)
+            heading = f"seed {seed}, {' '.join(flags)}:"
+            print(heading, pair.text, reports[2 * index + 1], sep="\n", flush=True)
         elif is_verbose and is_theirs and not is_caught:
             print(f"missed: seed {seed}, {flags[0]}, {pair.text.splitlines()[0]}", flush=True)
     return tally
@@ -52,7 +52,8 @@ def main() -> None:
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + max(1, options.count // PAIRS_PER_PROGRAM))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        tally = sum(pool.map(lambda seed: check_program(seed, options.verbose), seeds), Counter[str]())
+        tallies = pool.map(lambda seed: check_program(seed, options.verbose), seeds)
+        tally = sum(tallies, Counter[str]())
     print(f"{len(seeds) * PAIRS_PER_PROGRAM} pairs, {tally['twins']} twins reported")
     print(f"MSan caught {tally['theirs']}, we caught {tally['ours']}, and both {tally['both']}")
     sys.exit(tally["twins"] > 0 or tally["both"] < LEAST_SHARE * tally["theirs"])

@@ -1,3 +1,4 @@
+#!/bin/sh
 # The recipes of docs/fuzzing.md: AFL++ finds an overflow, with a fork for each input and without.
 set -eu
 cat > parse.c <<'END'

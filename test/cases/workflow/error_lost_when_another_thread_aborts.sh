@@ -1,3 +1,4 @@
+#!/bin/sh
 # The kind is out before the helper starts, so it survives another thread's _exit.
 set -e
 cat > race.c <<'END'

@@ -1,3 +1,4 @@
+#!/bin/sh
 # At -O0 a free lies under many frames of libstdc++. "freed by" still reaches the program.
 set -eu
 cat > owner.cpp <<'END'

@@ -1,3 +1,4 @@
+#!/bin/sh
 # libFuzzer's -minimize_crash compares DEDUP_TOKEN lines, and so does not slide to another bug.
 set -eu
 cat > target.c <<'END'

@@ -1,3 +1,4 @@
+#!/bin/sh
 # An engine that is linked as an archive, as with $LIB_FUZZING_ENGINE, hears what memcmp compared.
 set -eu
 cat > target.cpp <<'END'

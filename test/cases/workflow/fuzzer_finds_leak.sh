@@ -1,3 +1,4 @@
+#!/bin/sh
 # -fsanitize=fuzzer,address finds leaks.
 set -eu
 cat > target.c <<'END'

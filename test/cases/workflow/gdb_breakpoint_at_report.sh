@@ -1,3 +1,4 @@
+#!/bin/sh
 # The breakpoints that ASan's users set stop at a report, with the faulty frame on the stack.
 set -eu
 cat > main.c <<'END'

@@ -1,3 +1,4 @@
+#!/bin/sh
 # While the helper hangs, the first lines are out and SIGTERM still ends the process.
 set -e
 cat > bug.c <<'E'

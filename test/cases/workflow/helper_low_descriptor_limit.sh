@@ -1,3 +1,4 @@
+#!/bin/sh
 # Under a low limit on descriptors, the helper leaves the program's stdin and stdout alone.
 set -e
 cat > bug.c <<'E'

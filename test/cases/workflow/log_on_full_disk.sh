@@ -1,3 +1,4 @@
+#!/bin/sh
 # A log that opens but cannot be written falls back to stderr.
 set -e
 cat > bug.c <<'E'

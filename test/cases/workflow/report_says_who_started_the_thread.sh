@@ -1,3 +1,4 @@
+#!/bin/sh
 # A report from a worker says where that thread was created.
 set -eu
 cat > main.c <<'END'

@@ -1,3 +1,4 @@
+#!/bin/sh
 # A comment may follow a suppression.
 set -e
 cat > bug.c <<'E'
