@@ -1,8 +1,7 @@
 // Reads the environment and compares its strings.
-// flags: -D_GNU_SOURCE
 #include "cliff.h"
 
-#include <unistd.h>
+extern char **environ;
 
 static long run(long scale) {
   long sum = 0;

@@ -16,21 +16,7 @@
 #define CLOSING "</catalogue>"
 #endif
 
-#if defined(EXPAT)
-#include <expat.h>
-static void on_element(void *sum, const char *name, const char **attributes) {
-  *(size_t *)sum += strlen(name) + (*attributes ? strlen(attributes[1]) : 0);
-}
-static size_t parse(const char *text, int size) {
-  size_t sum = 0;
-  XML_Parser parser = XML_ParserCreate(NULL);
-  XML_SetUserData(parser, &sum);
-  XML_SetStartElementHandler(parser, on_element);
-  sum += XML_Parse(parser, text, size, 1);
-  XML_ParserFree(parser);
-  return sum;
-}
-#elif defined(LIBXML2)
+#if defined(LIBXML2)
 #include <libxml/parser.h>
 #include <libxml/xpath.h>
 static size_t parse(const char *text, int size) {
@@ -57,6 +43,20 @@ static size_t parse(const char *text, int size) {
   sum += strlen(written);
   free(written);
   cJSON_Delete(catalogue);
+  return sum;
+}
+#else
+#include <expat.h>
+static void on_element(void *sum, const char *name, const char **attributes) {
+  *(size_t *)sum += strlen(name) + (*attributes ? strlen(attributes[1]) : 0);
+}
+static size_t parse(const char *text, int size) {
+  size_t sum = 0;
+  XML_Parser parser = XML_ParserCreate(NULL);
+  XML_SetUserData(parser, &sum);
+  XML_SetStartElementHandler(parser, on_element);
+  sum += XML_Parse(parser, text, size, 1);
+  XML_ParserFree(parser);
   return sum;
 }
 #endif

@@ -1,4 +1,5 @@
 // expect: heap-buffer-overflow
+// asan: missed
 // twin: &team[index] -> &team[index & 1]
 // The index is wrong in the caller, and the access is in the callee.
 #include <stdint.h>

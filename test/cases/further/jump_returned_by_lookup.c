@@ -1,4 +1,5 @@
 // expect: heap-buffer-overflow
+// asan: missed
 // twin: slot_of(table, key) = -> slot_of(table, key & 7) =
 #include <stdint.h>
 #include <stdlib.h>

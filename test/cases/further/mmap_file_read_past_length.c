@@ -1,4 +1,5 @@
 // expect: mmap-buffer-overflow
+// asan: missed
 // twin: 4096 + 200 -> 4095
 // A parser trusts an offset in a mapped file and reads beyond the mapping's last page, into whatever is mapped next.
 #include <stdio.h>

@@ -1,4 +1,5 @@
 // expect: missing-argument
+// asan: missed
 // twin: format, 1) -> format, 1, 2)
 // The format is only known at run time, and asks for more than the call passes.
 #include <stdio.h>

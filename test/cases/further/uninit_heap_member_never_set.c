@@ -1,4 +1,5 @@
 // expect: use-of-uninitialized-value
+// asan: missed
 // twin: job->id = id -> job->retries = job->id = id
 // flags: -fscc-uninitialized
 #include <stdio.h>

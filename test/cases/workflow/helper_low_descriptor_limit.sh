@@ -1,4 +1,5 @@
 #!/bin/sh
+# shellcheck disable=SC3045 # dash and bash both have ulimit -n
 # Under a low limit on descriptors, the helper leaves the program's stdin and stdout alone.
 set -e
 cat > bug.c <<'E'
