@@ -4,8 +4,10 @@
 #include "analysis/Objects.h"
 #include "analysis/Offsets.h"
 #include "support/ColdPath.h"
+#include "support/Runtime.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 #include <scc/abi.h>
 
@@ -20,8 +22,15 @@ static bool mayTouchMember(const Instruction &I) {
 }
 
 /// As `this` is in `array[-1].size()`. A reference that is returned may be meant for `&v[-1]`.
-static bool passesReference(const Access &A) {
-  return A.Use == SCC_REFERENCE && isa<CallBase>(A.At);
+static void findReferences(CallBase &Call, SmallVectorImpl<Access> &Found) {
+  if (isOurs(Call) || isa<IntrinsicInst>(Call) || Call.hasMetadata(NoEscapeMetadata))
+    return;
+  Value *NoSize = ConstantInt::get(Type::getInt64Ty(Call.getContext()), 0);
+  for (const Use &Argument : Call.args())
+    if (Argument->getType() == PointerType::getUnqual(Call.getContext()) &&
+        Call.getParamDereferenceableBytes(Argument.getOperandNo()) &&
+        !Call.isByValArgument(Argument.getOperandNo()))
+      Found.push_back({&Call, Argument, NoSize, SCC_REFERENCE});
 }
 
 SmallVector<Access> scc::findAccessesNearCookies(Function &F, BaseFinder &Bases) {
@@ -29,15 +38,14 @@ SmallVector<Access> scc::findAccessesNearCookies(Function &F, BaseFinder &Bases)
   for (Instruction &I : instructions(F)) {
     if (mayTouchMember(I))
       findAccesses(I, Found);
-    else if (isa<CallBase>(I))
-      findEscapes(I, Bases, Found);
+    else if (auto *Call = dyn_cast<CallBase>(&I))
+      findReferences(*Call, Found);
   }
   OffsetBounds Offsets(F.getDataLayout());
   for (Access &A : Found)
     A.Origin = Bases.baseOf(A.Address);
   erase_if(Found, [&](const Access &A) {
-    return (A.Use >= SCC_ESCAPE && !passesReference(A)) || isBareAddress(A.Origin) ||
-           knownObject(A.Origin, F.getDataLayout()) ||
+    return isBareAddress(A.Origin) || knownObject(A.Origin, F.getDataLayout()) ||
            Offsets.largestOffset(A.Address, A.Origin) != Unbounded;
   });
   return Found;

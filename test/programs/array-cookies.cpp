@@ -31,8 +31,13 @@ APART void walkBack(Small *items, int steps) {
     sink = (--item)->last; // BUG heap-buffer-overflow
 }
 APART int lastOf(const Small &item) { return *static_cast<const volatile int *>(&item.last); }
+int (*volatile unknownCallee)(const Small &) = lastOf;
 APART int pass(Small *items, int index) {
-  return lastOf(items[index]); // BUG heap-buffer-overflow
+  return unknownCallee(items[index]); // BUG heap-buffer-overflow
+}
+APART long wordOf(const Small &item) { return *reinterpret_cast<const volatile long *>(&item); }
+APART int passFollowed(Small *items, int index) {
+  return wordOf(items[index]); // BUG heap-buffer-overflow
 }
 APART int readPlain(Plain *items, int index) { return items[index].first; }
 APART void rewindAndDelete(Small *end, int count) { delete[] (end - count); }
@@ -46,6 +51,7 @@ int main(int, char **argv) {
   rewrite(aligned, -back);
   walkBack(small, 3 + back);
   sink = pass(large, -back);
+  sink = passFollowed(large, -back);
   rewindAndDelete(small + 3, 3);
   delete[] large;
   delete[] longs;

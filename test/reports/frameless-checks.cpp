@@ -41,9 +41,11 @@ static void (*volatile Callers[])(Reader, const int *) = {knownCaller, newCaller
 static volatile int CallerCount = 2;
 
 NOINLINE static int &elementAt(int *Cells, long At) { return Cells[At]; }
+// A direct call would return the base too, and no reference would have to be remembered.
+static int &(*volatile FindElement)(int *, long) = elementAt;
 
 NOINLINE static void useElement(int *Cells) {
-  Sink = elementAt(Cells, Index); // BUG
+  Sink = FindElement(Cells, Index); // BUG
 }
 
 int main(int Count, char **Arguments) {

@@ -7,8 +7,8 @@ cat > main.c <<'END'
 void *volatile kept;
 static char *dangle(int offset) {
   char text[16];
-  kept = text;
-  return (char *)kept + offset;
+  kept = text + offset;
+  return kept;
 }
 static int peek(const char *p) {
   char unrelated[4];
