@@ -77,7 +77,6 @@ static void discard_slab(struct scc_slab *slab) {
   scc_clear_shadow(start_of(slab), start_of(slab) + SCC_SLAB_SIZE);
   zero_pages((uintptr_t)scc_records_of(slab), sizeof(struct scc_slab_records));
   slab->recycled = false;
-  slab->open_count = 0;
 }
 
 // Passes over addresses that the program has mapped for itself.
@@ -173,8 +172,10 @@ static void shelve_empty_slab(struct scc_slab *slab) {
   enum { MOST_WARM_BYTES = 16 << 20 };
   SCC_ASSERT(is_consistent(slab));
   slab->recycled = true;
-  if (warm_bytes + open_bytes(slab) > MOST_WARM_BYTES)
+  if (warm_bytes + open_bytes(slab) > MOST_WARM_BYTES) {
     discard_slab(slab);
+    slab->open_count = 0;
+  }
   warm_bytes += open_bytes(slab);
   enlist(slab->recycled ? &warm_slabs : &cold_slabs, slab);
 }
