@@ -7,11 +7,10 @@ typedef unsigned long ulong;
 typedef _Float16 half;
 
 #define SHAPES(X, T) X(T, T, 1) X(T##2, T, 2) X(T##3, T, 3) X(T##4, T, 4)
-#define ELEMENTS(F, X)                                                                             \
-  F(X, schar)                                                                                      \
-  F(X, uchar)                                                                                      \
-  F(X, short) F(X, ushort) F(X, int) F(X, uint) F(X, long) F(X, ulong) F(X, half) F(X, float)      \
-      F(X, double)
+#define NARROW_INTEGERS(F, X) F(X, schar) F(X, uchar) F(X, short) F(X, ushort)
+#define WIDE_INTEGERS(F, X) F(X, int) F(X, uint) F(X, long) F(X, ulong)
+#define REALS(F, X) F(X, half) F(X, float) F(X, double)
+#define ELEMENTS(F, X) NARROW_INTEGERS(F, X) WIDE_INTEGERS(F, X) REALS(F, X)
 #define TYPES(X) ELEMENTS(SHAPES, X)
 
 #define DEFINE_VECTORS(X, T)                                                                       \
