@@ -22,8 +22,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "A drop-in clang whose programs stop at their first memory error, with a report.")
-# The plugins link nothing, since they run inside clang: so dpkg-shlibdeps cannot see that need.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22 (>= 1:${LLVM_PACKAGE_VERSION}), libc6-dev (>= 2.34)")
+# The needs that dpkg-shlibdeps cannot see. The plugins link nothing, since they run inside clang,
+# and the tools' run path leads it to the link to libLLVM in llvm-22-dev, which names no package.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "clang-22 (>= 1:${LLVM_PACKAGE_VERSION}), libllvm22, libc6-dev (>= 2.34)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libclang-rt-22-dev, lld-22, llvm-22")
 include(CPack)
