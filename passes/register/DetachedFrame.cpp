@@ -32,8 +32,9 @@ void DetachedFrame::acquire(Builder &B, bool MayRealign) {
     return;
   AllocaInst *Slot = B.createSlot(ArrayType::get(B.getInt8Ty(), Length), "fallback");
   Fallback = alignRoom(B, *Slot, Strictest, MayRealign);
-  Frame = callRuntime(B, runtime::__scc_detach_frame,
-                      {Fallback, B.getInt64(Length), B.getInt32(options::UseAfterReturn)});
+  Frame = callRuntime(
+      B, runtime::__scc_detach_frame,
+      {Fallback, B.getInt64(scc_detached_class(Length)), B.getInt32(options::UseAfterReturn)});
 }
 
 void DetachedFrame::release(Builder &B) const {

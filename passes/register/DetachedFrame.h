@@ -2,7 +2,7 @@
 // runtime/objects/detached.h.
 //
 //   %fallback = alloca [160 x i8], align 32
-//   %frame = call ptr @__scc_detach_frame(ptr %fallback, i64 160, i32 0)
+//   %frame = call ptr @__scc_detach_frame(ptr %fallback, i64 1, i32 0)   ; 1 is the class of its size
 //   %a = getelementptr i8, ptr %frame, i64 32
 //   %b = getelementptr i8, ptr %frame, i64 96
 //   ...

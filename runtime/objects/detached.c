@@ -7,9 +7,11 @@
 
 // The core has no thread-locals, so a hash of the thread pointer picks one of several sets of rings. The
 // first thread to come keeps that set, and needs no locked instruction. Any later one gets one of the
-// shared sets, where it shares cache lines but never a slot.
-enum { SET_BITS = 4, SETS = 1 << SET_BITS, SHARED_SETS = 4 };
-enum { SET_SPACING = 16 << 20, SMALLEST_SLOT_SHIFT = 7 };
+// shared sets, where it shares cache lines but never a slot. The first thread of all is often the only
+// one, and has a set that takes no hash to find.
+enum { SETS = 16, SHARED_SETS = 4, FIRST_THREADS_SET = SHARED_SETS, HASHED_SETS = 11 };
+_Static_assert(FIRST_THREADS_SET + 1 + HASHED_SETS == SETS, "each set has one use");
+enum { SET_SPACING = 16 << 20 };
 _Static_assert(SETS *(size_t)SET_SPACING <= SCC_DETACHED_SPACING, "the rings of one size fit");
 
 struct ring_set {
@@ -30,7 +32,7 @@ static uintptr_t ring_address(size_t size_class, size_t set) {
 }
 
 static size_t slot_size(size_t size_class) {
-  return (size_t)1 << (SMALLEST_SLOT_SHIFT + size_class);
+  return (size_t)1 << (SCC_SMALLEST_DETACHED_SHIFT + size_class);
 }
 
 static size_t ring_size(size_t size_class) {
@@ -38,15 +40,19 @@ static size_t ring_size(size_t size_class) {
   return scc_max(usual, fewest_slots * slot_size(size_class));
 }
 
-static size_t this_threads_set(void) {
-  const uintptr_t self = scc_thread_pointer();
-  const uint64_t hash = self * 0x9e3779b97f4a7c15 >> 32;
-  const size_t set = SHARED_SETS + (hash * (SETS - SHARED_SETS) >> 32);
+static inline bool keeps(uintptr_t self, size_t set) {
   uintptr_t keeper = RING_SETS[set].keeper;
-  const bool is_kept =
-      keeper == self ||
-      (!keeper && atomic_compare_exchange_strong(&RING_SETS[set].keeper, &keeper, self));
-  return SCC_LIKELY(is_kept) ? set : hash % SHARED_SETS;
+  return SCC_LIKELY(keeper == self) ||
+         (!keeper && atomic_compare_exchange_strong(&RING_SETS[set].keeper, &keeper, self));
+}
+
+static inline size_t this_threads_set(void) {
+  const uintptr_t self = scc_thread_pointer();
+  if (keeps(self, FIRST_THREADS_SET))
+    return FIRST_THREADS_SET;
+  const uint64_t hash = self * 0x9e3779b97f4a7c15 >> 32;
+  const size_t set = SETS - HASHED_SETS + (hash * HASHED_SETS >> 32);
+  return keeps(self, set) ? set : hash % SHARED_SETS;
 }
 
 // A longjmp or an exception may have skipped the release, and the stack has been reused since. Only
@@ -100,15 +106,14 @@ __attribute__((noinline)) static void *search_ring(struct slot *slot, size_t siz
   return (void *)fallback;
 }
 
-void *__scc_detach_frame(void *fallback, size_t size, int always) {
+void *__scc_detach_frame(void *fallback, size_t size_class, int always) {
   *(void **)fallback = fallback;
-  if (!scc_control.constructors_started || size > SCC_LARGEST_DETACHED_FRAME ||
+  if (!scc_control.constructors_started ||
       !(always || scc_control.options.detect_stack_use_after_return))
     return fallback;
   size_t set = this_threads_set();
   if (RING_SETS[set].suspensions > 0)
     return fallback;
-  size_t size_class = 64 - SMALLEST_SLOT_SHIFT - __builtin_clzl((size - 1) | (slot_size(0) - 1));
   struct slot *slot = next_slot(size_class, set);
   // A ring is larger than the nearer caches.
   const uintptr_t soon = (uintptr_t)slot + 4 * slot_size(size_class);
@@ -121,7 +126,10 @@ void *__scc_detach_frame(void *fallback, size_t size, int always) {
 }
 
 void *__scc_detach_local(void *fallback, size_t size) {
-  return __scc_detach_frame(fallback, size, true);
+  *(void **)fallback = fallback;
+  return size > SCC_LARGEST_DETACHED_FRAME
+             ? fallback
+             : __scc_detach_frame(fallback, scc_detached_class(size), true);
 }
 
 void __scc_release_local(void *room) {

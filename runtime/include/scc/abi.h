@@ -21,6 +21,7 @@
 #define SCC_MIN_GAP 16
 #define SCC_MAX_GAP 2048
 
+#define SCC_SMALLEST_DETACHED_SHIFT 7
 #define SCC_LARGEST_DETACHED_FRAME (128 << 10)
 
 // While the 8 bytes here are 0, an address at most SCC_MIN_GAP beyond a byte of a live object never
@@ -61,6 +62,11 @@ static inline uint64_t scc_padded_size(uint64_t size) {
   gap = gap < SCC_MIN_GAP ? SCC_MIN_GAP : gap;
   gap = gap > SCC_MAX_GAP ? SCC_MAX_GAP : gap;
   return (size + gap + SCC_GRANULE - 1) & ~(uint64_t)(SCC_GRANULE - 1);
+}
+
+// Detached frames come in powers of two. Class 0 holds 128 bytes, class 1 holds 256, and so on.
+static inline uint64_t scc_detached_class(uint64_t size) {
+  return (uint64_t)(63 - __builtin_clzll((size - 1) >> (SCC_SMALLEST_DETACHED_SHIFT - 1) | 1));
 }
 
 // A local is preceded by one granule. That granule's entry holds the local's tag, and so do its
