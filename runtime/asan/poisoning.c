@@ -5,17 +5,21 @@
 #include "objects/reading.h"
 #include "shared/shadow.h"
 
+// Poisoning and unpoisoning each get a copy, without the other's branches.
+#define SPECIALISED __attribute__((always_inline)) static inline
+
 // A library of the first release sees only the trees, which are slow to change. They are kept up for
 // this many changes, and from then on only if such a library has read one.
 static size_t tree_changes_left = 100000; // under the registry's lock
 
-static bool keeps_trees(void) { return tree_changes_left || scc_are_poison_trees_read(); }
+static inline bool keeps_trees(void) { return tree_changes_left || scc_are_poison_trees_read(); }
 
-// Records are recycled but never unmapped, so a stale one is harmless to read.
-static struct scc_record *_Atomic *recent_record(uintptr_t address) {
+// Of objects whose tree is empty. Maps and records are recycled but never unmapped, so a stale one is
+// harmless to read.
+static struct scc_poison_map *_Atomic *recent_map(uintptr_t address) {
   enum { COUNT = 8192, STRETCH = 256 };
-  static struct scc_record *_Atomic records[COUNT];
-  return &records[address / STRETCH % COUNT];
+  static struct scc_poison_map *_Atomic maps[COUNT];
+  return &maps[address / STRETCH % COUNT];
 }
 
 // Only an entry that reaches the change is affected by it, and now reaches `limit`.
@@ -31,8 +35,18 @@ static inline uintptr_t next_poison(const struct scc_poison_map *map, struct scc
                  range.high);
 }
 
-static inline void refresh_shadow(const struct scc_record *outer, const struct scc_poison_map *map,
-                                  struct scc_range changed, bool is_poisoned) {
+// A far entry that starts before the change follows it.
+SPECIALISED void refresh_far_entry(const struct scc_poison_map *map, uintptr_t granule,
+                                   struct scc_range changed, uintptr_t end, bool is_poisoned) {
+  if (granule == changed.low ||
+      (granule < changed.low && scc_entry(granule) >= (int64_t)changed.low))
+    refresh_entry(granule, changed.low,
+                  is_poisoned ? changed.low
+                              : next_poison(map, (struct scc_range){changed.high, end}));
+}
+
+SPECIALISED void refresh_shadow(const struct scc_record *outer, const struct scc_poison_map *map,
+                                struct scc_range changed, bool is_poisoned) {
   enum { MOST_AT_ONCE = 16 << 10 };
   const uintptr_t first = map->low, end = scc_end_of(&outer->object);
   const uintptr_t low =
@@ -40,12 +54,17 @@ static inline void refresh_shadow(const struct scc_record *outer, const struct s
               first + SCC_GRANULE);
   // Granules that objects may share need a look at the records.
   const bool is_plain = !outer->children && !outer->object.gapless;
-  if (!is_plain)
+  for (size_t i = scc_min(map->far_count, SCC_FAR_ENTRIES); i--;) {
+    const uintptr_t granule = scc_far_granule(map, map->far_granules[i]);
+    if (is_plain)
+      refresh_far_entry(map, granule, changed, end, is_poisoned);
+    else
+      scc_set_entry(granule, SCC_UNFILLED);
+  }
+  if (is_plain)
+    refresh_far_entry(map, first, changed, end, is_poisoned);
+  else
     scc_set_entry(first, SCC_UNFILLED);
-  else if (changed.low == first || scc_entry(first) >= (int64_t)changed.low)
-    refresh_entry(first, changed.low,
-                  is_poisoned ? changed.low
-                              : next_poison(map, (struct scc_range){changed.high, end}));
   if (!is_plain || changed.high > low + MOST_AT_ONCE) {
     scc_clear_shadow(low, changed.high);
     return;
@@ -59,10 +78,15 @@ static inline void refresh_shadow(const struct scc_record *outer, const struct s
     refresh_entry(granule, changed.low, scc_min(limit, granule + SCC_POISON_REACH));
 }
 
-static inline void paint(const struct scc_record *outer, struct scc_poison_map *map,
-                         struct scc_range range, bool is_poisoned) {
-  scc_paint_poison(map, range, is_poisoned);
+SPECIALISED void paint(const struct scc_record *outer, struct scc_poison_map *map,
+                       struct scc_range range, bool is_poisoned) {
+  // New poison must be in the map before an entry is mended from it. Otherwise the map comes last,
+  // since reading a word of it would wait for the bytes that were just stored.
+  if (is_poisoned)
+    scc_paint_poison(map, range, true);
   refresh_shadow(outer, map, range, is_poisoned);
+  if (!is_poisoned)
+    scc_paint_poison(map, range, false);
 }
 
 // The map of an object that holds all of `range`, and whose tree is empty.
@@ -76,12 +100,13 @@ static struct scc_poison_map *map_to_paint(const struct scc_record *record,
   return scc_poison_map_of(record);
 }
 
-static bool paint_without_lock(struct scc_range range, bool is_poisoned) {
+SPECIALISED bool paint_without_lock(struct scc_range range, bool is_poisoned) {
   if (keeps_trees())
     return false;
-  struct scc_record *record = *recent_record(range.low);
-  struct scc_poison_map *map = map_to_paint(record, range);
-  if (!map) {
+  struct scc_poison_map *map = *recent_map(range.low);
+  struct scc_record *record = map ? map->record : 0;
+  if (!record || ((range.low < map->low || range.high > map->low + map->plain_size) &&
+                  map_to_paint(record, range) != map)) {
     struct scc_reading reading = scc_begin_reading();
     record = scc_record_from(range.low);
     if (!is_poisoned && (!record || record->node.low >= range.high))
@@ -89,7 +114,7 @@ static bool paint_without_lock(struct scc_range range, bool is_poisoned) {
     map = map_to_paint(record, range);
     if (!map || !scc_is_stable(&reading))
       return false;
-    atomic_store_explicit(recent_record(range.low), record, memory_order_relaxed);
+    atomic_store_explicit(recent_map(range.low), map, memory_order_relaxed);
   }
   paint(record, map, range, is_poisoned);
   return true;

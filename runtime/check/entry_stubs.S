@@ -249,17 +249,29 @@
   lea (1 << SCC_USE_BITS) - 1(, %r11, 1 << SCC_USE_BITS), %r11
   cmp %r11, %rdx
   ja 13f
-  .if \returns_end
-  // If the entry has only run out of reach, the C code finds the loop a better end.
-  load_entry %rdi, %rax
-  test %rax, %rax
-  jz 13f
+  // The access is good. But if the entry has only run out of reach, the C code can do better: at once
+  // for a loop, which carries on with the end that it finds, and now and then with a far entry.
+  load_entry %rdi, %r11
   mov %rdi, %rcx
   and $-SCC_GRANULE, %rcx
   add $SCC_POISON_REACH, %rcx
-  cmp %rcx, %rax
+  cmp %rcx, %r11
+  .if \returns_end
   je 13f
+  test %r11, %r11
+  jz 13f
+  cmp %rdi, %r11 // It may also say nothing, if there is poison in the granule before the base.
+  jg 12f
+  .else
+  jne 12f
   .endif
+  lea SCC_FAR_DISTANCE(%rdi), %rcx
+  cmp %rcx, %rsi
+  jb 12f
+  decl SCC_MAP_TRIPS_LEFT(%rax)
+  js 13f
+12:
+  mov %r11, %rax
   restore %rcx
   jmp \allowed
   .cfi_adjust_cfa_offset 8

@@ -14,6 +14,7 @@ IS_AT(SCC_RECORD_CHILDREN, scc_record, children);
 IS_AT(SCC_RECORD_POISON, scc_record, poison);
 IS_AT(SCC_MAP_PLAIN_SIZE + SCC_REMEMBERS_MAP, scc_poison_map, plain_size);
 IS_AT(SCC_MAP_LOW + SCC_REMEMBERS_MAP, scc_poison_map, low);
+IS_AT(SCC_MAP_TRIPS_LEFT + SCC_REMEMBERS_MAP, scc_poison_map, trips_left);
 IS_AT(SCC_MAP_BYTES + SCC_REMEMBERS_MAP, scc_poison_map, bytes);
 
 // Records are recycled but never unmapped, so a stale one is harmless to read.
@@ -31,9 +32,12 @@ uintptr_t scc_recall(uintptr_t base, uintptr_t address, size_t size) {
     record = parent;
   if (!record->poison)
     return record->object.unconfirmed ? 0 : end;
-  const struct scc_poison_map *map = scc_poison_map_of(record);
+  struct scc_poison_map *map = scc_poison_map_of(record);
   if (!map || scc_is_stale_mirror(record) ||
       scc_find_poison(map, (struct scc_range){address, address + size}) != UINTPTR_MAX)
     return 0;
-  return scc_min(end, scc_find_poison(map, (struct scc_range){base, end}));
+  const uintptr_t limit = scc_min(end, scc_find_poison(map, (struct scc_range){base, end}));
+  if (address >= base + SCC_FAR_DISTANCE)
+    scc_note_far_access(map, scc_round_down(base, SCC_GRANULE), limit);
+  return limit;
 }

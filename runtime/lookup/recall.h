@@ -21,7 +21,8 @@
 // These count from a map's address plus SCC_REMEMBERS_MAP.
 #define SCC_MAP_PLAIN_SIZE 0x07
 #define SCC_MAP_LOW 0x17
-#define SCC_MAP_BYTES 0x27
+#define SCC_MAP_TRIPS_LEFT 0x27
+#define SCC_MAP_BYTES 0x6f
 
 #ifndef __ASSEMBLER__
 #include "objects/registry.h"

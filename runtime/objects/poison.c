@@ -3,25 +3,11 @@
 #include "shared/metadata.h"
 #include "shared/shadow.h"
 
-enum { CLIPPED_ENTRIES = 128 };
-
-struct scc_clipped_entries {
-  _Atomic size_t next;
-  struct clipped {
-    uintptr_t granule;
-    int64_t entry;
-  } list[CLIPPED_ENTRIES];
-};
-
 // The memory may have a new owner by now, whose entry stays.
-static void withdraw(struct clipped *clipped) {
+static void withdraw(struct scc_clipped_entry *clipped) {
   uintptr_t granule = __atomic_exchange_n(&clipped->granule, 0, __ATOMIC_RELAXED);
   if (granule)
     scc_swap_entry(granule, clipped->entry, SCC_UNFILLED);
-}
-
-bool scc_are_poison_trees_read(void) {
-  return scc_control.registry.clipped && scc_control.registry.clipped->next;
 }
 
 uintptr_t scc_next_poison(const struct scc_record *outer, uintptr_t address) {
@@ -44,11 +30,41 @@ int64_t scc_clip_to_poison(const struct scc_record *outer, uintptr_t granule, in
   struct scc_clipped_entries *clipped = scc_control.registry.clipped;
   if (map || !clipped)
     return map ? entry : SCC_SPLIT;
-  struct clipped *slot = &clipped->list[clipped->next++ % CLIPPED_ENTRIES];
+  struct scc_clipped_entry *slot = &clipped->list[clipped->next++ % SCC_CLIPPED_ENTRIES];
   if (slot->granule != granule)
     withdraw(slot);
-  *slot = (struct clipped){granule, entry};
+  *slot = (struct scc_clipped_entry){granule, entry};
   return entry;
+}
+
+static void shorten_entry(uintptr_t granule) {
+  const int64_t entry = scc_entry(granule), reach = (int64_t)(granule + SCC_POISON_REACH);
+  if (scc_is_end(entry) && entry > reach)
+    scc_swap_entry(granule, entry, reach);
+}
+
+void scc_note_far_access(struct scc_poison_map *map, uintptr_t granule, uintptr_t limit) {
+  // More busy bases than the list holds would otherwise displace each other on every access.
+  enum { TRIPS_BETWEEN = 32 };
+  if (--map->trips_left >= 0)
+    return;
+  map->trips_left = TRIPS_BETWEEN;
+  const uintptr_t reach = granule + SCC_POISON_REACH;
+  if (granule - map->low >= map->plain_size || limit <= reach ||
+      scc_entry(granule) != (int64_t)reach)
+    return;
+  const uint32_t number = (uint32_t)((granule - map->low) / SCC_GRANULE);
+  const uint32_t count = map->far_count;
+  uint32_t *slot = &map->far_granules[count % SCC_FAR_ENTRIES];
+  const uint32_t displaced = __atomic_exchange_n(slot, number, __ATOMIC_SEQ_CST);
+  if (count >= SCC_FAR_ENTRIES)
+    shorten_entry(scc_far_granule(map, displaced));
+  // Another thread may take the slot or add poison meanwhile, and not see this entry.
+  if (__sync_bool_compare_and_swap(&map->far_count, count,
+                                   count + 1 < 2 * SCC_FAR_ENTRIES ? count + 1 : SCC_FAR_ENTRIES) &&
+      scc_swap_entry(granule, (int64_t)reach, (int64_t)limit) &&
+      (*slot != number || scc_find_poison(map, (struct scc_range){granule, limit}) < limit))
+    shorten_entry(granule);
 }
 
 static void add_range(struct scc_record *outer, uintptr_t low, uintptr_t high) {
@@ -91,7 +107,7 @@ void scc_prepare_for_poison(struct scc_record *outer) {
 
 void scc_add_to_poison_tree(struct scc_record *outer, struct scc_range range) {
   struct scc_clipped_entries *clipped = scc_control.registry.clipped;
-  for (size_t i = 0; i < scc_min(clipped->next, CLIPPED_ENTRIES); i++)
+  for (size_t i = 0; i < scc_min(clipped->next, SCC_CLIPPED_ENTRIES); i++)
     if (clipped->list[i].granule < range.high && clipped->list[i].entry > (int64_t)range.low)
       withdraw(&clipped->list[i]);
   range = take_ranges(outer, range, 1);

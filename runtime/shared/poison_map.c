@@ -6,10 +6,8 @@
 
 enum { SMALLEST_SHIFT = 7, WORD_BITS = 64 };
 
-// A word of zeros follows the bits, for scc_poison_bits to read.
-static size_t summary_offset(size_t size) { return size / 8 + sizeof(uint64_t); }
 static size_t length_of(size_t size) {
-  return summary_offset(size) + scc_round_up(size / SCC_PAGE + 1, sizeof(uint64_t));
+  return scc_poison_summary_offset(size) + scc_round_up(size / SCC_PAGE + 1, sizeof(uint64_t));
 }
 
 static struct scc_poison_map **spares_for(size_t size) {
@@ -46,6 +44,7 @@ void scc_give_poison_map(struct scc_poison_map *map) {
   scc_paint_poison(map, (struct scc_range){map->low, map->low + map->size}, false);
   map->record = 0;
   map->plain_size = 0;
+  map->far_count = 0;
   map->next_spare = *spares_for(map->size);
   *spares_for(map->size) = map;
 }
@@ -76,8 +75,8 @@ static size_t find_bit(const struct scc_poison_map *map, size_t first, size_t en
 
 static size_t end_of_page(size_t bit) { return (bit | (SCC_PAGE - 1)) + 1; }
 
-void scc_paint_poison(struct scc_poison_map *map, struct scc_range range, bool is_poisoned) {
-  uint8_t *summary = map->bytes + summary_offset(map->size);
+void scc_paint_any_poison(struct scc_poison_map *map, struct scc_range range, bool is_poisoned) {
+  uint8_t *summary = map->bytes + scc_poison_summary_offset(map->size);
   const size_t end = range.high - map->low;
   for (size_t first = range.low - map->low; first < end; first = end_of_page(first)) {
     size_t page = first / SCC_PAGE, page_end = scc_min(end_of_page(first), map->size);
@@ -92,7 +91,7 @@ void scc_paint_poison(struct scc_poison_map *map, struct scc_range range, bool i
 
 uintptr_t scc_find_poison(const struct scc_poison_map *map, struct scc_range range) {
   const uintptr_t low = map->low;
-  const uint8_t *summary = map->bytes + summary_offset(map->size);
+  const uint8_t *summary = map->bytes + scc_poison_summary_offset(map->size);
   const size_t end = scc_min(range.high - low, map->size), word_of_pages = 8 * SCC_PAGE;
   for (size_t first = range.low - low; first < end; first = end_of_page(first)) {
     while (first % word_of_pages == 0 && first + word_of_pages < end &&

@@ -7,7 +7,7 @@
 
 #include <scc/abi.h>
 
-enum { SCC_POISON_MAP_CLASSES = 28 };
+enum { SCC_POISON_MAP_CLASSES = 28, SCC_FAR_ENTRIES = 16 };
 
 struct scc_poison_map {
   struct scc_poison_map *next_spare;
@@ -16,6 +16,10 @@ struct scc_poison_map {
   struct scc_record *record; // null while it is spare
   uintptr_t low;             // the address that the first bit stands for, which starts a granule
   size_t size;               // the number of bits, a power of two
+  // For far entries (objects/poison.h): the trips until the next is made, and how many have been.
+  int32_t trips_left;
+  uint32_t far_count;
+  uint32_t far_granules[SCC_FAR_ENTRIES]; // counted from `low`
   // The bits. Then, so that a search can skip clean pages, a byte for each SCC_PAGE of them that is
   // set if any of those may be.
   uint8_t bytes[];
@@ -25,8 +29,25 @@ struct scc_poison_map {
 struct scc_poison_map *scc_take_poison_map(struct scc_range range);
 void scc_give_poison_map(struct scc_poison_map *map);
 
+// A word of zeros follows the bits, for scc_poison_bits to read.
+static inline size_t scc_poison_summary_offset(size_t size) { return size / 8 + sizeof(uint64_t); }
+
+void scc_paint_any_poison(struct scc_poison_map *map, struct scc_range range, bool is_poisoned);
+
 // `range` must be within the map.
-void scc_paint_poison(struct scc_poison_map *map, struct scc_range range, bool is_poisoned);
+static inline void scc_paint_poison(struct scc_poison_map *map, struct scc_range range,
+                                    bool is_poisoned) {
+  // Containers mostly change one element: a few whole bytes of the map, short of a page's end.
+  const size_t first = range.low - map->low, end = range.high - map->low;
+  if ((first | end) % 8 || end - first > 64 || first / SCC_PAGE != end / SCC_PAGE) {
+    scc_paint_any_poison(map, range, is_poisoned);
+    return;
+  }
+  if (is_poisoned)
+    map->bytes[scc_poison_summary_offset(map->size) + first / SCC_PAGE] = true;
+  for (size_t i = first / 8; i < end / 8; i++)
+    ((volatile uint8_t *)map->bytes)[i] = is_poisoned ? UINT8_MAX : 0;
+}
 
 // The first poisoned byte in `range`, or UINTPTR_MAX.
 uintptr_t scc_find_poison(const struct scc_poison_map *map, struct scc_range range);
