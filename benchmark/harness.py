@@ -90,7 +90,8 @@ class Harness:
         stale = {
             path: tool
             for path, tool in stale.items()
-            if path not in self.built and not (self.reuse and path.exists())
+            # The figures are written last, so an interrupted build has none.
+            if path not in self.built and not (self.reuse and path.with_suffix(".json").exists())
         }
 
         def compile_file(job: tuple[Path, Path]) -> float:
