@@ -17,7 +17,7 @@ static inline bool keeps_trees(void) { return tree_changes_left || scc_are_poiso
 // Of objects whose tree is empty. Maps and records are recycled but never unmapped, so a stale one is
 // harmless to read.
 static struct scc_poison_map *_Atomic *recent_map(uintptr_t address) {
-  enum { COUNT = 8192, STRETCH = 256 };
+  enum { COUNT = 32768, STRETCH = 64 };
   static struct scc_poison_map *_Atomic maps[COUNT];
   return &maps[address / STRETCH % COUNT];
 }
@@ -30,9 +30,14 @@ static inline void refresh_entry(uintptr_t granule, uintptr_t changed, uintptr_t
 }
 
 static inline uintptr_t next_poison(const struct scc_poison_map *map, struct scc_range range) {
-  const uint64_t bits = range.low < range.high ? scc_poison_bits(map, range.low) : 1;
-  return scc_min(bits ? range.low + (uintptr_t)__builtin_ctzll(bits) : scc_find_poison(map, range),
-                 range.high);
+  // Two words cover what a near entry can reach.
+  enum { SURE_BITS = 56 };
+  for (int word = 0; word < 2 && range.low < range.high; word++, range.low += SURE_BITS) {
+    const uint64_t bits = scc_poison_bits(map, range.low);
+    if (bits)
+      return scc_min(range.low + (uintptr_t)__builtin_ctzll(bits), range.high);
+  }
+  return range.low < range.high ? scc_min(scc_find_poison(map, range), range.high) : range.high;
 }
 
 // A far entry that starts before the change follows it.
