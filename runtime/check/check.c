@@ -113,6 +113,14 @@ int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address
   return judge_access(&access);
 }
 
+// As in `key + (values - keys)`, where taking the distance has marked both objects.
+static bool leaves_bound_on_purpose(const struct scc_access *access) {
+  struct scc_evidence evidence;
+  scc_catch_up_marks();
+  gather_evidence(access, SCC_PATIENTLY, &evidence);
+  return scc_reaches_other_marked_object(access, &evidence);
+}
+
 void scc_judge_bounded(const struct scc_site *site, uintptr_t start, const struct scc_bound *bound,
                        uintptr_t address, size_t size, unsigned use) {
   uintptr_t offset = address - start;
@@ -126,10 +134,12 @@ void scc_judge_bounded(const struct scc_site *site, uintptr_t start, const struc
   report.object.kind = bound->kind == SCC_BOUND_FIELD          ? SCC_FIELD
                        : bound->kind == SCC_BOUND_THREAD_LOCAL ? SCC_THREAD_LOCAL
                                                                : SCC_STACK;
+  const struct scc_access access = {site, start, address, size, use};
   if (use == SCC_ESCAPE || use == SCC_REFERENCE)
     scc_mark(&(struct scc_object){.kind = SCC_NO_OBJECT});
-  else
-    scc_deliver(&(struct scc_access){site, start, address, size, use}, &report);
+  else if (bound->kind == SCC_BOUND_LOCAL || use == SCC_STRICT_ESCAPE ||
+           !leaves_bound_on_purpose(&access))
+    scc_deliver(&access, &report);
 }
 
 void scc_judge_overlap(const struct scc_site *site, uintptr_t to, size_t to_size, uintptr_t from,

@@ -79,12 +79,23 @@ static void blame_target(const struct scc_access *access, const struct scc_place
   }
 }
 
+static bool is_valid_where_it_lands(const struct scc_access *access,
+                                    const struct scc_place *target) {
+  return target->object.kind == SCC_NO_OBJECT || holds(&target->object, target, access);
+}
+
+bool scc_reaches_other_marked_object(const struct scc_access *access,
+                                     const struct scc_evidence *evidence) {
+  return !scc_is_same_object(&evidence->origin.object, &evidence->target.object) &&
+         is_valid_where_it_lands(access, &evidence->target) && is_target_marked(evidence);
+}
+
 bool scc_find_error(const struct scc_access *access, const struct scc_evidence *evidence,
                     struct scc_report *report) {
   if (stays_in_origin(access, evidence) || reaches_into_arena(access, evidence))
     return false;
   const struct scc_object *origin = &evidence->origin.object, *target = &evidence->target.object;
-  bool lands_well = target->kind == SCC_NO_OBJECT || holds(target, &evidence->target, access);
+  bool lands_well = is_valid_where_it_lands(access, &evidence->target);
   if (lands_well ? may_reach(access, evidence) : overhangs_harmlessly(access, evidence))
     return false;
 

@@ -32,4 +32,9 @@ static inline bool scc_steps_back_from_start(const struct scc_access *access,
 bool scc_find_error(const struct scc_access *access, const struct scc_evidence *evidence,
                     struct scc_report *report);
 
+// Rule 3 for a base in a member or a thread-local, whose size only the compiler knows. A mark on the
+// object around the base excuses nothing.
+bool scc_reaches_other_marked_object(const struct scc_access *access,
+                                     const struct scc_evidence *evidence);
+
 #endif
