@@ -73,10 +73,20 @@ is_instrumented() {
     grep -rqF /bin/scc-explain "$tree" || { echo "nothing was instrumented"; return 1; }
 }
 
+# The file lies outside the tree, which a test that changes its user may be unable to reach.
+suppress_known_unwritten() {
+    [[ $EXTRA_FLAGS == *-fscc-uninitialized* && ${#unwritten[@]} -gt 0 ]] || return 0
+    suppressions=$(mktemp) && chmod a+r "$suppressions" || return
+    trap 'rm "$suppressions"' EXIT
+    printf 'use-of-uninitialized-value:%s\n' "${unwritten[@]}" >"$suppressions"
+    export SCC_OPTIONS=${SCC_OPTIONS:-}:suppressions=$suppressions
+}
+
 check_package() {
     local status=0 flags=$EXTRA_FLAGS
     # Anyone may write there, since tests change their user.
     rm -rf "$REPORTS" && mkdir -m 1777 "$REPORTS" || return
+    suppress_known_unwritten || return
     # A path that is compiled in also reaches a process whose environment was cleared.
     [[ ! $reporter ]] || flags+=" -fmemsafety-logfile=$REPORTS/report"
     [[ ! $reporter || ! $allocators ]] ||

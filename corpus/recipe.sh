@@ -7,6 +7,7 @@ needs=()       # Debian packages that the build or the tests need
 minutes=1      # rough CPU time, so that long packages start first
 allocators=''  # one of the shipped descriptions, for the compiler to use
 expected=()    # a pattern for each bug that the tests run into, as in 'KIND .*FILE:LINE'
+unwritten=()   # functions that truly use unwritten memory, to suppress under -fscc-uninitialized
 incidental=()  # patterns for lines of a config.h that record who configured it, when or where
 
 # The steps. Each runs under "bash -e -o pipefail" from the top of the source tree, with $CC, $CXX

@@ -3,6 +3,7 @@
 system=autoconf
 needs=(bison flex libreadline-dev perl zlib1g-dev)
 minutes=11
+unwritten=(writezone BufFileDumpBuffer)
 incidental=('define CONFIGURE_ARGS')
 
 configure() {

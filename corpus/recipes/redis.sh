@@ -2,6 +2,7 @@
 # Headers before the pointer; packed encodings; malloc_usable_size; Lua; fork; threads.
 needs=(pkg-config procps tcl)
 minutes=5
+unwritten=(lzf_compress)
 
 build() {
     make -j"$JOBS" MALLOC=libc

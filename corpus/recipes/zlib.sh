@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # A hand-written configure that takes any compiler output as a failed probe.
 system=configure
+unwritten=(slide_hash)
 
 configure() {
     ./configure
