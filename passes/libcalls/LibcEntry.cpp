@@ -22,7 +22,7 @@ static Expression operation(StringRef Name, std::vector<Expression> Operands) {
   return {Expression::Operator, 0, Name, std::move(Operands)};
 }
 
-static Expression runtime(StringRef Name, std::vector<Expression> Operands) {
+static Expression runtimeCall(StringRef Name, std::vector<Expression> Operands) {
   return {Expression::Function, 0, Name, std::move(Operands)};
 }
 
@@ -172,7 +172,7 @@ Expression Parser::unary() {
   if (Token == "*") {
     const auto Found = Declarations.find(peek());
     Expression Size = Found == Declarations.end() ? number(8) : Found->second.PointeeSize;
-    return runtime("peek", {unary(), Size});
+    return runtimeCall("peek", {unary(), Size});
   }
   if (Token == "...")
     return leaf(Expression::Varargs);
@@ -183,7 +183,7 @@ Expression Parser::unary() {
   if (Token == "old" || Token == "at")
     return {Token == "old" ? Expression::Old : Expression::Pointer, 0, {}, arguments()};
   return Token == "min" || Token == "max" ? operation(Token, arguments())
-                                          : runtime(Token, arguments());
+                                          : runtimeCall(Token, arguments());
 }
 
 Expression Parser::named(StringRef Name) {
@@ -355,12 +355,12 @@ void Parser::watch(const Access &A, std::vector<Expression> Before, ArrayRef<Exp
     shorten(Limit, Watch);
   if (Bound)
     Parsed.Replacements.push_back(
-        {*Bound, runtime("lifted_bound", {leaf(Expression::Parameter, *Bound), Watch})});
+        {*Bound, runtimeCall("lifted_bound", {leaf(Expression::Parameter, *Bound), Watch})});
 }
 
 /// \p Limit is a parameter, or the product of two as in fread.
 void Parser::shorten(const Expression &Limit, const Expression &Watch) {
-  const Expression Ceiling = runtime("ceiling", {Watch});
+  const Expression Ceiling = runtimeCall("ceiling", {Watch});
   auto Cap = [&](const Expression &Argument, const Expression &Most) {
     if (Argument.What != Expression::Parameter && KnowsAllNames)
       fail("the limit of `streams` must be a parameter, or the product of two");

@@ -23,7 +23,7 @@
 using namespace llvm;
 using namespace scc;
 
-SCC_COUNTER(NumFunctions, "Functions whose vectors were converted");
+SCC_COUNTER(NumConverted, "Functions whose vectors were converted");
 
 /// Three lanes take up as much as four.
 static FixedVectorType *paddedType(Type *Vector) {
@@ -162,7 +162,7 @@ void Conversion::apply(Function &Old) const {
                        : convert(B, Return->getReturnValue(), New.getReturnType()));
     Return->eraseFromParent();
   }
-  ++NumFunctions;
+  ++NumConverted;
 }
 
 static bool hasAvx(Module &M, ModuleAnalysisManager &Analyses) {
