@@ -72,6 +72,9 @@ void scc_print_hints(const struct scc_report *report) {
         "HINT: if the program goes from one object to another on purpose, by a distance that "
         "it stores, or with a pointer that was biased as an integer or by unchecked code, set "
         "SCC_OPTIONS=detect_jumps=0\n");
+  if (scc_lands_in_freed_neighbour(report))
+    scc_print("HINT: if the index was computed from a pointer or an iterator into the freed block, "
+              "that one is stale, and this is a use after free\n");
   if (hint_for_stale_record(report))
     scc_print("HINT: %s\n", hint_for_stale_record(report));
   if (report->error == SCC_OVERFLOW && reads_last_word(report))

@@ -48,6 +48,12 @@ struct scc_report {
   scc_stack_id bound_at;       // where a C++ reference was bound to the bad address
 };
 
+static inline bool scc_lands_in_freed_neighbour(const struct scc_report *report) {
+  const struct scc_object *neighbour = &report->neighbour;
+  return report->error == SCC_OVERFLOW && neighbour->kind == SCC_HEAP &&
+         neighbour->state == SCC_FREED && scc_contains(neighbour, report->address);
+}
+
 // Prints the report and ends the process. Returns only if the report is suppressed or
 // halt_on_error=0, and then leaves errno as it was. The caller holds no lock of the runtime, and
 // has saved the vector registers if it needs them.

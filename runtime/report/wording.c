@@ -440,6 +440,8 @@ void scc_print_details(const struct scc_report *report) {
   const struct scc_object *object =
       report->object.kind == SCC_POISONED ? &report->neighbour : &report->object;
   print_origins(object);
+  if (scc_lands_in_freed_neighbour(report))
+    print_history("the other block was freed", report->neighbour.freed_at);
   print_threads(scc_current_thread().number, object);
   scc_print_hints(report);
   if (weakness_of(report))

@@ -10,3 +10,5 @@ int main() {
   text.erase(position); // BUG
   first = text[0];
 }
+// This needs a libstdc++ that keeps erase() in the library. reports/stale-iterator.cpp has the rest.
+// REQUIRES: debian
