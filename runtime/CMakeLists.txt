@@ -12,9 +12,6 @@ target_link_libraries(scc-runtime-flags INTERFACE scc-warnings)
 set(own_header $<TARGET_PROPERTY:SCC_STRING_FUNCTIONS>)
 set(header ${CMAKE_CURRENT_SOURCE_DIR}/base/$<IF:$<BOOL:${own_header}>,${own_header},direct_calls.h>)
 target_compile_options(scc-runtime-flags INTERFACE $<$<COMPILE_LANGUAGE:C>:-include${header}>)
-# These need the functions' real addresses.
-set_source_files_properties(calls/indirect.c interceptors/routes.c
-  PROPERTIES COMPILE_DEFINITIONS SCC_KEEPS_LIBC_NAMES)
 
 function(scc_runtime_objects name)
   add_library(${name} OBJECT ${ARGN})
@@ -43,7 +40,7 @@ endfunction()
 # The core is linked, hidden, into every checked executable and shared library.
 set(linked_on_request heap/operators.c objects/argv_entry.c objects/library_mlockall.c
   start/unlimited_quarantine.c)
-set(may_use_libc_or_vectors base/find_object.c check/handover.c lookup/frames.c objects/detached.c
+set(may_use_libc_or_vectors base/find_object.c lookup/frames.c objects/detached.c
   objects/global_tables.c objects/globals.c objects/memory_locks.c objects/system_heap.c
   shared/fill.c stacks/frame_table.c stacks/unwind.c start/announce.c start/direct_stubs.S
   start/global_rules.c start/options.c uninitialized/fills.c uninitialized/uses.c)
@@ -93,21 +90,7 @@ scc_process_archive(scc-asan asan/common.c asan/heap.c asan/memory.c asan/mode.c
   asan/poisoning.c)
 scc_process_archive(scc-sanitizer-hooks asan/hooks.c asan/ubsan_findings.c)
 
-# Each stub is a member by itself, so that the linker takes only those which the program and its
-# libraries leave undefined. A link that hides what comes from archives gets the weak ones instead.
-scc_sources_in(interceptor_sources interceptors EXCEPT interceptors/weak_stubs.S)
-scc_runtime_objects(scc-interceptor-objects ${interceptor_sources})
-set(interceptors $<TARGET_OBJECTS:scc-interceptor-objects>)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/scc/intercepted.def)
-file(STRINGS include/scc/intercepted.def intercepted REGEX "^SCC_INTERCEPTED")
-list(TRANSFORM intercepted REPLACE ".*\\((.*)\\)" "\\1")
-foreach(name ${intercepted})
-  set(stub ${CMAKE_CURRENT_BINARY_DIR}/stubs/${name}.S)
-  file(CONFIGURE OUTPUT ${stub} CONTENT "#include \"interceptors/stub.h\"\nstub ${name}, .globl\n")
-  list(APPEND stubs ${stub})
-endforeach()
-scc_runtime_archive(scc-interceptors ${interceptors} ${stubs})
-scc_process_archive(scc-weak-interceptors ${interceptors} interceptors/weak_stubs.S)
+include(${PROJECT_SOURCE_DIR}/cmake/Interceptors.cmake)
 
 add_library(scc-preload SHARED ${core_objects} ${process_sources} ${heap_sources} ${interceptors}
   interceptors/weak_stubs.S)
@@ -116,14 +99,14 @@ target_link_libraries(scc-preload PRIVATE scc-runtime-flags)
 target_link_options(scc-preload PRIVATE LINKER:-z,defs,-z,now,-z,nodelete)
 scc_place(scc-preload ${SCC_LIB_DIR})
 
-scc_place_files(${SCC_INCLUDE_DIR}/scc include/scc/abi.h include/scc/abi_libc.h
-  include/scc/entry_points.def include/scc/intercepted.def include/scc/library_calls.def include/scc/pool.h)
+file(GLOB shared_headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS include/scc/*)
+scc_place_files(${SCC_INCLUDE_DIR}/scc ${shared_headers})
 scc_place_files(${SCC_LIB_DIR}/checked-include private-include/scc-clang-checks.h)
 
 set(exports ${PROJECT_BINARY_DIR}/${SCC_LIB_DIR}/exports.list)
 add_custom_command(OUTPUT ${exports}
   COMMAND ${CMAKE_C_COMPILER} -E -P -Iinclude -x c exports.list.in -o ${exports}
-  DEPENDS exports.list.in include/scc/entry_points.def include/scc/intercepted.def
+  DEPENDS exports.list.in ${shared_headers}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 add_custom_target(scc-exports ALL DEPENDS ${exports})
 install(FILES ${exports} DESTINATION ${SCC_LIB_DIR})

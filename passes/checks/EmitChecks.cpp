@@ -29,7 +29,7 @@ static void emitEnd(EndLoad &End) {
 
 static Value *allObjectsHaveGaps(Builder &B) {
   return B.CreateIsNull(B.CreateLoad(
-      B.getInt64Ty(), B.CreateIntToPtr(B.getInt64(SCC_POOLED_COUNT_ADDRESS), B.getPtrTy())));
+      B.getInt64Ty(), B.CreateIntToPtr(B.getInt64(SCC_GAPLESS_FLAG_ADDRESS), B.getPtrTy())));
 }
 
 /// The look-ahead is no longer than a gap, so a base in one object never finds the next one's end. And the

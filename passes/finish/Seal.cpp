@@ -6,6 +6,7 @@
 // sanitize_address stays, so that link-time optimisation invents no loads.
 #include "support/AsmRegisters.h"
 #include "support/Counter.h"
+#include "support/GiveUps.h"
 #include "support/Options.h"
 #include "support/Pipeline.h"
 #include "support/Runtime.h"
@@ -46,6 +47,7 @@ PreservedAnalyses SealPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/)
   if (!Any)
     return PreservedAnalyses::none();
 
+  emitGiveUps(M);
   LLVMContext &Context = M.getContext();
   if (!options::Explain.empty())
     defineOnce(M, "__scc_explain_path", ConstantDataArray::getString(Context, options::Explain));

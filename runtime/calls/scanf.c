@@ -105,7 +105,8 @@ static size_t safer_width(const struct scc_site *site, const struct store *store
   struct scc_object local;
   if (store->count != SCC_UP_TO_TERMINATOR || address - site->frame.sp > farthest_local ||
       !scc_find_local(address, &local) || !scc_is_live(&local) || !scc_contains(&local, address) ||
-      local.start < site->frame.sp || scc_header_of(local.start)->cookie != (int64_t)~local.owner)
+      local.start < site->frame.sp ||
+      scc_header_of(local.start)->cookie != (int64_t)~local.tag_site)
     return 0;
   size_t width = scc_end_of(&local) - address + slack;
   return width < store->watch.limit - 1 ? width / store->watch.element_size : 0;

@@ -10,7 +10,6 @@
 #include "objects/marks.h"
 #include "objects/references.h"
 #include "report/seen.h"
-#include "shared/handover.h"
 #include "trips.h"
 
 // Returns whether all of it is stable.
@@ -40,7 +39,7 @@ static int64_t settle(const struct scc_access *access, const struct scc_place *t
     return SCC_UNKNOWN;
   // The loop may go on below this access, where there may be poison too.
   bool is_clean_below =
-      !target->outer.nests || !scc_control.registry.clipped || access->address == access->base;
+      !target->outer.nests || !scc_control.has_poison || access->address == access->base;
   return scc_is_in_live_object(target, access->address) && is_clean_below
              ? (int64_t)scc_limit_of(&target->object, target)
              : SCC_UNFILLED;
@@ -98,7 +97,6 @@ static bool judge_bounded_base(const struct scc_access *access) {
 
 int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address, size_t size,
                   unsigned use) {
-  SCC_HAND_OVER(judge(site, base, address, size, use));
   uintptr_t recalled = scc_recall(base, address, size);
   if (recalled)
     return (int64_t)recalled;
@@ -151,7 +149,6 @@ void scc_judge_overlap(const struct scc_site *site, uintptr_t to, size_t to_size
 }
 
 size_t scc_room(const void *address) {
-  SCC_HAND_OVER(room(address));
   scc_count_trip(SCC_FOR_ROOM, (uintptr_t)__builtin_return_address(0));
   uintptr_t recalled = scc_recall((uintptr_t)address, (uintptr_t)address, 1);
   if (recalled)

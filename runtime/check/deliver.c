@@ -2,7 +2,6 @@
 
 #include "dangling.h"
 #include "lookup/frames.h"
-#include "shared/handover.h"
 #include "shared/vectors.h"
 
 struct confirmation {
@@ -48,7 +47,6 @@ static void send_report(void *argument) {
                      report->object.kind == SCC_STACK && report->address == report->object.start;
   if (reads_local && scc_is_rest_of_fiber_stack(report->address, report->size, &report->site))
     return;
-  SCC_HAND_OVER(report(report));
   scc_report(report);
 }
 

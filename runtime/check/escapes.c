@@ -6,7 +6,6 @@
 #include "objects/locals.h"
 #include "objects/marks.h"
 #include "objects/references.h"
-#include "shared/handover.h"
 #include "shared/shadow.h"
 #include "stacks/depot.h"
 
@@ -137,7 +136,6 @@ static bool is_known_marked(int64_t entry) {
 }
 
 void scc_judge_rebase(uintptr_t to, uintptr_t from) {
-  SCC_HAND_OVER(judge_rebase(to, from));
   // Locals are new at each call, so marking them must be cheap.
   const int64_t to_end = scc_entry(to), from_end = scc_entry(from);
   if (to_end != from_end && scc_is_end(to_end) && scc_is_end(from_end) &&

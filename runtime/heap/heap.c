@@ -119,7 +119,7 @@ COLD static void *allocate_large(size_t size, size_t alignment, enum scc_allocat
                                  const struct scc_frame *site, scc_stack_id stack) {
   scc_attach_heap();
   struct scc_object block = new_large_block(size, allocator, stack);
-  block.owner = allocator == SCC_MALLOC ? 0 : scc_extended_alignment(alignment);
+  block.alignment = allocator == SCC_MALLOC ? 0 : scc_extended_alignment(alignment);
   void *p = size <= scc_largest_allocation() ? scc_allocate_large(block, alignment) : 0;
   return p ? finish_allocation(p, size) : scc_fail_allocation(size, site);
 }
@@ -219,7 +219,7 @@ INLINE bool free_slot(uintptr_t start, struct scc_release release, const struct 
 }
 
 static struct scc_release release_that_suits(const struct scc_object *block) {
-  return (struct scc_release){block->allocator, SCC_UNSIZED, block->owner};
+  return (struct scc_release){block->allocator, SCC_UNSIZED, block->alignment};
 }
 
 COLD static void free_with_care(void *p, struct scc_release release, const struct scc_frame *site) {

@@ -16,7 +16,7 @@ static const char *deallocator_name(enum scc_allocator allocator) {
 static bool is_wrong_delete(const struct scc_object *block, struct scc_release release) {
   if (release.size != SCC_UNSIZED && release.size != block->size)
     return true;
-  return release.allocator != SCC_MALLOC && release.alignment != block->owner &&
+  return release.allocator != SCC_MALLOC && release.alignment != block->alignment &&
          block->allocator != SCC_MALLOC &&
          (!release.alignment || scc_control.options.poses_as_asan);
 }

@@ -87,8 +87,8 @@ void scc_announce_heap(void) {
                        "link it without --whole-archive");
   if (!scc_control.options.verbosity)
     return;
-  SCC_SAY("malloc: ", scc_control.options.has_warned_unchecked ? "another allocator's, unchecked"
-                                                               : "scc-clang's, checked");
+  SCC_SAY("malloc: ",
+          scc_heap_serves() ? "scc-clang's, checked" : "another allocator's, unchecked");
   if (scc_new_is_ours)
     SCC_SAY("operator new: ", scc_new_is_ours() ? "scc-clang's, checked"
                                                 : "the program's, so a wrong delete is not found");

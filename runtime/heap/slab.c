@@ -286,7 +286,7 @@ void scc_describe_slot(uintptr_t address, struct scc_object *block) {
   block->nests = slot.flags & SCC_SLOT_NESTS;
   block->may_leak = slot.flags & SCC_SLOT_MAY_LEAK;
   if (slot.flags >> SCC_SLOT_FLAG_BITS)
-    block->owner = (uintptr_t)1 << (slot.flags >> SCC_SLOT_FLAG_BITS);
+    block->alignment = (uintptr_t)1 << (slot.flags >> SCC_SLOT_FLAG_BITS);
   int64_t entry = scc_entry(block->start);
   if (block->state == SCC_FREED && scc_is_freed(entry))
     block->freed_at = (scc_stack_id)(entry - scc_freed_entry(0));

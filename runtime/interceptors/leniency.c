@@ -22,7 +22,8 @@ bool scc_forget_returned_local(uintptr_t address, const struct scc_frame *caller
     return false;
   // This is the slow path's first test too, but needs no system call and no unwinding.
   const struct scc_local_header *header = scc_header_of(local.start);
-  if ((uintptr_t)header >= caller->sp && local.owner && (uintptr_t)~header->cookie == local.owner)
+  if ((uintptr_t)header >= caller->sp && local.tag_site &&
+      (uintptr_t)~header->cookie == local.tag_site)
     return false;
   // A fiber's stack may be a heap block, whose end the next look-up will put back.
   scc_set_entry(address, on_own_stack ? SCC_UNKNOWN : SCC_UNFILLED);

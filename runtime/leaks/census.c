@@ -82,7 +82,7 @@ static bool is_poisoned(uintptr_t address) {
 
 static void scan_words(struct scan *scan, uintptr_t low, uintptr_t high) {
   const size_t step = scc_control.options.use_unaligned ? 1 : sizeof low;
-  bool skips_poison = scc_control.registry.clipped && !scc_control.options.use_poisoned;
+  bool skips_poison = scc_control.has_poison && !scc_control.options.use_poisoned;
   for (low = scc_round_up(low, step); low + sizeof low <= high; low += step) {
     uintptr_t word;
     __builtin_memcpy(&word, (const void *)low, sizeof word);
@@ -164,7 +164,7 @@ static bool is_in_loader(const struct scan *scan, uintptr_t pc) {
 
 // A mapped file holds none of this run's pointers, and may be huge.
 static bool is_root(const struct scc_object *object) {
-  return object->kind == SCC_ARGV || (object->kind == SCC_MAPPING && !object->owner);
+  return object->kind == SCC_ARGV || (object->kind == SCC_MAPPING && !object->file_hash);
 }
 
 static void scan_other_roots(struct scan *scan) {

@@ -32,12 +32,12 @@ static const struct scc_bound *bound_in_tag(uintptr_t instruction) {
 // A run of dead entries may go on through what earlier frames left, far beyond the local at its
 // start. Then `local` becomes a nameless one at `address`.
 static void identify(struct scc_object *local, uintptr_t address) {
-  const struct scc_bound *bound = bound_in_tag(local->owner);
+  const struct scc_bound *bound = bound_in_tag(local->tag_site);
   if (!bound)
     return;
   if (bound->size != SCC_SIZE_FORGOTTEN && address >= local->start + scc_padded_size(bound->size)) {
     local->start = address;
-    local->owner = 0;
+    local->tag_site = 0;
     return;
   }
   local->name = (const char *)(bound + 1);
@@ -46,7 +46,7 @@ static void identify(struct scc_object *local, uintptr_t address) {
 }
 
 void scc_name_local(struct scc_object *local) {
-  const struct scc_bound *bound = bound_in_tag(local->owner);
+  const struct scc_bound *bound = bound_in_tag(local->tag_site);
   if (bound)
     local->name = (const char *)(bound + 1);
   if (bound && local->size == SCC_SIZE_FORGOTTEN)
@@ -70,7 +70,7 @@ static enum whereabouts find_frame(const struct scc_object *local, uintptr_t add
   for (;;) {
     if (scc_in_range((struct scc_range){low, scc_max(scc_frame_end(&cursor), low)}, address)) {
       // Code without unwind tables cannot be told apart, and then the cookie has to do.
-      uintptr_t owner = scc_function_start(local->owner);
+      uintptr_t owner = scc_function_start(local->tag_site);
       return !owner || owner == scc_function_start(cursor.frame.pc - !cursor.interrupted)
                  ? IN_ITS_FRAME
                  : IN_ANOTHER_FRAME;
@@ -115,7 +115,7 @@ static bool is_really_there(struct scc_object *local, uintptr_t address, bool ha
   struct scc_range stack = scc_current_thread().stack;
   bool on_own_stack = scc_in_range(stack, address);
   enum whereabouts place =
-      local->owner && has_cookie ? find_frame(local, address, site) : IN_ANOTHER_FRAME;
+      local->tag_site && has_cookie ? find_frame(local, address, site) : IN_ANOTHER_FRAME;
   if (place == IN_ITS_FRAME)
     return true;
   if (on_own_stack && local->state != SCC_LIVE && address < site->sp) {
@@ -135,7 +135,7 @@ static bool is_really_there(struct scc_object *local, uintptr_t address, bool ha
 // Coroutines that share a stack copy their frames out and back, but not the shadow. If they run the
 // same function, only the header tells that this one's local is still in scope, or of another size.
 static bool restore_from_header(const struct scc_object *local, uintptr_t end) {
-  const struct scc_bound *bound = bound_in_tag(local->owner);
+  const struct scc_bound *bound = bound_in_tag(local->tag_site);
   bool is_complement = (intptr_t)end < 0;
   end = is_complement ? ~end : end;
   size_t size = end - local->start;

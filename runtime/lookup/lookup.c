@@ -6,7 +6,6 @@
 #include "objects/poison.h"
 #include "objects/references.h"
 #include "recall.h"
-#include "shared/handover.h"
 #include "shared/shadow.h"
 
 static void take_object(struct scc_place *place, const struct scc_object *object) {
@@ -100,7 +99,6 @@ bool scc_look_up(uintptr_t address, struct scc_place *place, enum scc_patience p
 }
 
 void scc_describe(uintptr_t address, struct scc_object *object) {
-  SCC_HAND_OVER(describe(address, object));
   struct scc_place place;
   scc_look_up(address, &place, SCC_PATIENTLY);
   *object = place.object;

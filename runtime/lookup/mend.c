@@ -18,10 +18,10 @@ static const struct scc_record *current_record_from(uintptr_t address) {
   return record;
 }
 
-// Compiled code may look a base up a gap's length further on (see SCC_POOLED_COUNT_ADDRESS). From
+// Compiled code may look a base up a gap's length further on (see SCC_GAPLESS_FLAG_ADDRESS). From
 // argv's strings, which have no gaps, that must not find a neighbour's entry.
 static bool stands_in_for_gap(uintptr_t granule) {
-  if (scc_control.registry.registrations)
+  if (scc_control.has_gapless_object)
     return false;
   for (uintptr_t from = granule - SCC_MIN_GAP; from < granule;) {
     const struct scc_record *record = current_record_from(from);

@@ -15,7 +15,7 @@ struct scc_object scc_object_of(const struct scc_global *descriptor) {
   return (struct scc_object){.start = address_of(descriptor),
                              .size = descriptor->size,
                              .name = (const char *)follow(descriptor, descriptor->name),
-                             .owner = (uintptr_t)descriptor,
+                             .descriptor = descriptor,
                              .kind = SCC_GLOBAL,
                              .gapless = !(descriptor->flags & SCC_GLOBAL_PADDED)};
 }
@@ -47,7 +47,7 @@ void scc_register_global(const struct scc_global *descriptor) {
 
 void scc_unregister_global(const struct scc_global *descriptor) {
   struct scc_record *record = scc_outermost_record(address_of(descriptor));
-  if (record && record->object.owner == (uintptr_t)descriptor)
+  if (record && record->object.descriptor == descriptor)
     scc_remove_record(record);
 }
 

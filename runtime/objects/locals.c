@@ -37,7 +37,7 @@ bool scc_find_local(uintptr_t address, struct scc_object *local) {
   tag = scc_is_tag(tag) ? tag : -1;
   *local = (struct scc_object){.start = start,
                                .size = dead ? SCC_SIZE_FORGOTTEN : (uintptr_t)entry - start,
-                               .owner = (uintptr_t)~(tag | SCC_TAG_FLAGS),
+                               .tag_site = (uintptr_t)~(tag | SCC_TAG_FLAGS),
                                .kind = SCC_STACK,
                                .state = dead ? SCC_OUT_OF_SCOPE : SCC_LIVE,
                                .marked = !(tag & SCC_TAG_MARKED),

@@ -3,7 +3,6 @@
 #include "locals.h"
 #include "reading.h"
 #include "registry.h"
-#include "shared/handover.h"
 #include "shared/metadata.h"
 #include "shared/shadow.h"
 
@@ -75,7 +74,6 @@ bool scc_catch_up_marks(void) {
 }
 
 void scc_mark(const struct scc_object *object) {
-  SCC_HAND_OVER(mark(object));
   struct scc_object marked = *object;
   marked.marked = true;
   if (object->kind == SCC_NO_OBJECT) {

@@ -91,6 +91,7 @@ void scc_prepare_for_poison(struct scc_record *outer) {
   if (outer->poison)
     return;
   scc_allocate_once((void **)&scc_control.registry.clipped, sizeof(struct scc_clipped_entries));
+  scc_control.has_poison = true;
   scc_clear_shadow(outer->node.low, outer->node.high);
   outer->object.nests = true;
   struct scc_poison_map *map =

@@ -67,14 +67,14 @@ void scc_leave_pool(struct scc_record *record) {
 static void join_pool(struct pool *pool, struct scc_record *record) {
   struct scc_pool_link *link = scc_take_spare(&scc_control.registry.spare_nodes, sizeof *link);
   *link = (struct scc_pool_link){pool->objects.older, &pool->objects, record,
-                                 ++scc_control.registry.registrations};
+                                 ++scc_control.registry.pool_clock};
   link->older->newer = link->newer->older = record->pool_link = link;
 }
 
 static bool can_hold(const struct scc_record *record, const struct scc_object *object) {
   const struct scc_object *outer = &record->object;
   // An object of the same pool has been released in some way that we were not told of.
-  bool is_sibling = record->pool_link && outer->owner == object->owner;
+  bool is_sibling = record->pool_link && outer->pool == object->pool;
   return scc_is_live(outer) && !is_sibling && object->start >= outer->start &&
          scc_end_of(object) <= scc_end_of(outer);
 }
@@ -108,7 +108,7 @@ static void register_as(enum scc_kind kind, void *pool, void *p, size_t size,
     return;
   struct scc_object object = {.start = (uintptr_t)p,
                               .size = size,
-                              .owner = (uintptr_t)pool,
+                              .pool = (uintptr_t)pool,
                               .allocated_at = scc_record_own_stack(&caller),
                               .kind = kind,
                               .gapless = true};
@@ -145,11 +145,11 @@ static struct scc_record *find_object(const void *pool, const void *p) {
     if (!record->pool_link || record->object.state != SCC_LIVE ||
         record->object.start != (uintptr_t)p)
       continue;
-    if (record->object.owner == (uintptr_t)pool)
+    if (record->object.pool == (uintptr_t)pool)
       return record;
     innermost = innermost ? innermost : record;
   }
-  return !pool || (innermost && !innermost->object.owner) ? innermost : 0;
+  return !pool || (innermost && !innermost->object.pool) ? innermost : 0;
 }
 
 static void end_object(struct scc_record *record, scc_stack_id freed_at) {
@@ -180,7 +180,7 @@ static void *unregister(void *pool, void *p, uint64_t up_to_serial, struct scc_f
     return pool;
   struct scc_record *record = find_object(pool, p);
   if (record && record->pool_link->serial <= up_to_serial) {
-    pool = pool ? pool : (void *)record->object.owner;
+    pool = pool ? pool : (void *)record->object.pool;
     end_object(record, freed_at);
   }
   scc_unlock_registry();
@@ -204,7 +204,7 @@ void pool_reregister(void *pool, void *new_p, void *old_p, size_t size) {
 }
 
 uint64_t __scc_pool_clock(void) {
-  return __atomic_load_n(&scc_control.registry.registrations, __ATOMIC_RELAXED);
+  return __atomic_load_n(&scc_control.registry.pool_clock, __ATOMIC_RELAXED);
 }
 
 void __scc_pool_reregister(void *pool, void *new_p, void *old_p, size_t size, uint64_t clock) {
@@ -222,7 +222,7 @@ void __scc_pool_resize(void *p, size_t size) {
     struct scc_object resized = record->object;
     resized.size = size;
     resized.nests = false;
-    add_object((void *)resized.owner, &resized);
+    add_object((void *)resized.pool, &resized);
   }
   scc_unlock_registry();
 }
@@ -238,7 +238,7 @@ void pool_unregister_from(void *pool, void *p) {
     return;
   const struct scc_record *first = find_object(pool, p);
   if (first)
-    end_objects_from(find_pool((void *)first->object.owner), first->pool_link->serial, freed_at);
+    end_objects_from(find_pool((void *)first->object.pool), first->pool_link->serial, freed_at);
   scc_unlock_registry();
 }
 

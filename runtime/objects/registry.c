@@ -2,19 +2,14 @@
 
 #include "base/assertions.h"
 #include "marks.h"
-#include "shared/handover.h"
 #include "shared/metadata.h"
 #include "shared/shadow.h"
 
 #include <stdatomic.h>
 
-bool scc_lock_registry(void) {
-  SCC_HAND_OVER(lock_registry());
-  return scc_lock(&scc_unforked.registry);
-}
+bool scc_lock_registry(void) { return scc_lock(&scc_unforked.registry); }
 
 void scc_unlock_registry(void) {
-  SCC_HAND_OVER(unlock_registry());
   atomic_store_explicit(&scc_control.registry.changes, scc_control.registry.changes + 1,
                         memory_order_release);
   scc_unlock(&scc_unforked.registry);
@@ -109,15 +104,15 @@ static void vacate(struct scc_record *parent, struct scc_range range) {
 
 void scc_forget_range(struct scc_range range) { vacate(0, range); }
 
-// Keeps the promise of SCC_POOLED_COUNT_ADDRESS. Giving up the entry after one of argv's strings is
+// Keeps the promise of SCC_GAPLESS_FLAG_ADDRESS. Giving up the entry after one of argv's strings is
 // cheap. Anything else without a gap may get a neighbour that is used all the time.
 static void make_up_for_gap(const struct scc_object *object, struct scc_range extent) {
-  if (scc_end_of(object) + SCC_MIN_GAP <= extent.high || scc_control.registry.registrations)
+  if (scc_end_of(object) + SCC_MIN_GAP <= extent.high || scc_control.has_gapless_object)
     return;
   if (object->kind == SCC_ARGV)
     scc_clear_shadow(extent.high, scc_end_of(object) + SCC_MIN_GAP);
   else
-    scc_control.registry.registrations++;
+    scc_control.has_gapless_object = true;
 }
 
 struct scc_record *scc_add_record(struct scc_record *parent, const struct scc_object *object,

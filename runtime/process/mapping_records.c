@@ -16,7 +16,7 @@ static bool is_mapping(const struct scc_record *record) {
 static void add_mapping(struct scc_object mapping, uintptr_t start, uintptr_t end) {
   mapping.start = start;
   // Parsers count on the zeros between a file's end and its last page's.
-  mapping.size = (mapping.owner ? scc_round_up(end, SCC_PAGE) : end) - start;
+  mapping.size = (mapping.file_hash ? scc_round_up(end, SCC_PAGE) : end) - start;
   // Only a kernel-placed mapping has a hole after it, and even that may be filled behind our back.
   mapping.gapless = mapping.size % SCC_PAGE == 0;
   mapping.nests = false;

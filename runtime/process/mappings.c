@@ -88,7 +88,7 @@ static struct file_facts look_at_file(int file) {
 // A program may build one region out of neighbours that it places by hint, but hardly out of two files.
 static bool may_continue(uintptr_t page, uintptr_t identity) {
   struct scc_object neighbour = scc_mapping_at(page);
-  return neighbour.kind == SCC_MAPPING && (!neighbour.owner || neighbour.owner == identity);
+  return neighbour.kind == SCC_MAPPING && (!neighbour.file_hash || neighbour.file_hash == identity);
 }
 
 typedef void *mmap_function(void *, size_t, int, int, int, off_t);
@@ -121,7 +121,7 @@ static void *map(mmap_function *wrapper, const struct scc_frame *site, void *add
     return start;
   }
   struct scc_object mapping = {
-      .start = pages.low, .size = size, .owner = facts.identity, .kind = SCC_MAPPING};
+      .start = pages.low, .size = size, .file_hash = facts.identity, .kind = SCC_MAPPING};
   if (is_object && scc_control.constructors_started)
     mapping.allocated_at = scc_record_own_stack(site);
   scc_note_fresh_pages(pages, is_object ? &mapping : 0);

@@ -65,9 +65,9 @@ static void start_process(int argc, char **argv, char **environment) {
   (void)argv;
   __scc_init();
   scc_start(environment);
-  if (scc_control.watches_exit) // A checked executable has no use for the preloaded copy.
+  if (scc_control.has_process_part) // A checked executable has no use for the preloaded copy.
     return;
-  scc_control.watches_exit = true;
+  scc_control.has_process_part = true;
   scc_control.sees_all_memory = scc_decide_heap_role && scc_decide_heap_role();
   if (scc_control.options.verbosity)
     scc_trips.are_counted = true;

@@ -43,6 +43,7 @@ struct scc_workspace {
   struct scc_text draft, spare;
   struct scc_progress progress;
   _Alignas(16) char errand_stack[65536];
+  bool has_exit_handler;       // in a plain host, where the first survived error adds one
   struct scc_report last_call; // the last error at a library call, even if it was suppressed
 };
 

@@ -21,7 +21,7 @@ static bool reads_last_word(const struct scc_report *report) {
 static const char *hint_for_stale_record(const struct scc_report *report) {
   const struct scc_object *object = &report->object;
   if (object->kind == SCC_MAPPING)
-    return !report->jumped && report->address >= object->start && !object->owner
+    return !report->jumped && report->address >= object->start && !object->file_hash
                ? "if the program means to use the rest of the last page, round the size that it "
                  "maps up to whole pages"
                : "if the mapping was resized or replaced by a raw system call, call libc's mmap, "

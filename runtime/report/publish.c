@@ -215,10 +215,10 @@ static void fail_at_exit(void *unused) {
 
 void scc_survive_error(void) {
   scc_unforked.errors_survived++;
-  if (scc_control.watches_exit)
+  if (scc_control.has_process_part || scc_workspace.has_exit_handler)
     return;
   // This is a plain host, and the handler's library has to outlive its dlclose.
-  scc_control.watches_exit = true;
+  scc_workspace.has_exit_handler = true;
   Dl_info library;
   if (dladdr && dlopen && dladdr((void *)fail_at_exit, &library))
     dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);

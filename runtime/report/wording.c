@@ -13,13 +13,13 @@ static const char *plural(size_t count) { return count == 1 ? "" : "s"; }
 
 static void print_pool(const struct scc_object *object) {
   struct scc_object variable;
-  scc_describe(object->owner, &variable);
+  scc_describe(object->pool, &variable);
   if (object->name)
     scc_print(" of the pool '%s'", object->name);
   else if (variable.kind == SCC_GLOBAL && variable.name)
-    scc_print(" of the pool '%s' (0x%lx)", variable.name, object->owner);
-  else if (object->owner)
-    scc_print(" of the pool 0x%lx", object->owner);
+    scc_print(" of the pool '%s' (0x%lx)", variable.name, object->pool);
+  else if (object->pool)
+    scc_print(" of the pool 0x%lx", object->pool);
 }
 
 static const char *noun_for(const struct scc_object *object) {
@@ -33,7 +33,7 @@ static const char *noun_for(const struct scc_object *object) {
   case SCC_THREAD_LOCAL:
     return "thread-local";
   case SCC_MAPPING:
-    return object->owner ? "file mapping" : "anonymous mapping";
+    return object->file_hash ? "file mapping" : "anonymous mapping";
   case SCC_FIELD:
     return "field";
   default:
@@ -107,7 +107,7 @@ static void print_overflow(const struct scc_report *report) {
 
 static void print_definition(const struct scc_object *global) {
   print_object(global);
-  scc_print(" of %s", scc_file_of((const struct scc_global *)global->owner));
+  scc_print(" of %s", scc_file_of(global->descriptor));
 }
 
 static void print_two_definitions(const struct scc_report *report) {
@@ -173,10 +173,10 @@ static void print_wrong_delete(const struct scc_report *report) {
   if (report->size && report->size != report->object.size)
     scc_print("The block has %zu bytes, but is deleted as a type of %zu bytes.\n",
               report->object.size, report->size);
-  if (report->other_size == report->object.owner)
+  if (report->other_size == report->object.alignment)
     return;
   scc_print("The block was allocated with ");
-  print_alignment(report->object.owner);
+  print_alignment(report->object.alignment);
   scc_print(", but is deleted with ");
   print_alignment(report->other_size);
   scc_print(".\n");
@@ -292,7 +292,7 @@ static void print_origins(const struct scc_object *object) {
   print_history("allocated", object->allocated_at);
   if (object->unconfirmed && object->name) {
     scc_print("declared at:\n");
-    scc_print_frame(0, object->owner);
+    scc_print_frame(0, object->tag_site);
   }
 }
 

@@ -1,6 +1,5 @@
 // The core is linked into every checked module. Its copies act as one because all their mutable
-// state is in this block, at a fixed address. Fields are only ever added, inside reserved room or
-// at the end; any other change needs a new version.
+// state is in this block, at a fixed address.
 #ifndef SCC_CONTROL_H
 #define SCC_CONTROL_H
 
@@ -15,7 +14,7 @@
 #include <scc/abi.h>
 
 #define SCC_CONTROL_MAGIC 0x676e616c63636373 // "sccclang"
-#define SCC_CONTROL_VERSION 1
+#define SCC_CONTROL_VERSION 2
 
 // What the executable offers to the core. Any of these is null in a plain host.
 struct scc_services {
@@ -57,8 +56,8 @@ enum { SCC_DEMAND_BITS = 3 };
 struct scc_registry_state {
   struct scc_node *records, *pools;
   void *spare_records, *spare_nodes, *spare_pools;
-  uint64_t registrations; // the pools' clock; see also SCC_POOLED_COUNT_ADDRESS
-  bool has_released;      // some released pooled object is remembered
+  uint64_t pool_clock; // counts the registrations of pooled objects
+  bool has_released;   // some released pooled object is remembered
   struct scc_range argument_strings;
   struct scc_stray_references *references;
   struct scc_clipped_entries *clipped;
@@ -84,52 +83,33 @@ struct scc_callbacks {
   void (*on_summary)(const char *line); // in place of printing it
 };
 
-// The copies of the core in this process, but for those of the first release. See handover.h.
-struct scc_cores {
-  _Atomic uint32_t newest_release;
-  bool are_mixed; // so the newest copy is in use by others, and stays loaded
-  const struct scc_core *_Atomic newest;
-  struct scc_core_link *all;
-};
-
 enum { SCC_DETACHED_CLASSES = 11 };
 
 struct scc_control {
   uint64_t magic;
   uint32_t version;
-  bool constructors_started;  // so libc is relocated and threads have a thread pointer
-  bool sees_all_memory;       // the executable's heap and mmap are the process's
-  bool unknown_is_marked;     // a pointer from unknown memory has been kept out of bounds
-  bool watches_exit;          // someone will turn survived errors into a failing status
-  struct scc_range intruders; // spans the mappings that were in the shadow's range before it
+  uint64_t has_gapless_object; // see SCC_GAPLESS_FLAG_ADDRESS
+  bool constructors_started;   // so libc is relocated and threads have a thread pointer
+  bool sees_all_memory;        // the executable's heap and mmap are the process's
+  bool unknown_is_marked;      // a pointer from unknown memory has been kept out of bounds
+  bool has_process_part;       // the executable, or the preloaded library, has started it
+  bool has_poison;             // the program has poisoned memory at some time
+  struct scc_range intruders;  // spans the mappings that were in the shadow's range before it
   struct scc_range main_stack;
   _Atomic uintptr_t metadata_used;
   _Atomic uintptr_t depot_used;
   _Atomic uint32_t detached_cursors[SCC_DETACHED_CLASSES];
   uint8_t vector_state; // how to save it; 0 until the processor has been asked
   bool is_sandboxed;    // a system call that glibc's malloc would not make may end the process
-  union {
-    struct scc_services services;
-    char services_room[256];
-  };
-  union {
-    struct scc_callbacks callbacks;
-    char callbacks_room[128];
-  };
-  union {
-    struct scc_registry_state registry;
-    char registry_room[512];
-  };
-  union {
-    struct scc_options options;
-    char options_room[SCC_OPTIONS_ROOM];
-  };
-  struct scc_cores cores;
+  struct scc_services services;
+  struct scc_callbacks callbacks;
+  struct scc_registry_state registry;
+  struct scc_options options;
+  uint64_t give_ups[SCC_GIVE_UP_REASONS];
 };
 
-_Static_assert(sizeof(struct scc_registry_state) <= 512, "it fits its room");
-_Static_assert(SCC_CONTROL_ADDRESS + offsetof(struct scc_control, registry.registrations) ==
-                   SCC_POOLED_COUNT_ADDRESS,
+_Static_assert(SCC_CONTROL_ADDRESS + offsetof(struct scc_control, has_gapless_object) ==
+                   SCC_GAPLESS_FLAG_ADDRESS,
                "compiled code reads it");
 
 #define scc_control (*(struct scc_control *)SCC_CONTROL_ADDRESS)

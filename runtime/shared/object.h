@@ -36,12 +36,20 @@ typedef uint32_t scc_stack_id;
 // The size of a dead object whose record is gone. Its `start` is then the address asked about.
 #define SCC_SIZE_FORGOTTEN SIZE_MAX
 
+struct scc_global;
+
 struct scc_object {
   uintptr_t start;
   size_t size;
   const char *name; // of the variable, the field or the pool; may be null
-  uintptr_t owner;  // a local's function (an address in it), a pooled object's pool, a hash
-  // of a mapping's file, or the extended alignment that operator new was given; may be 0
+  // Which of these applies depends on `kind`. Each may be 0.
+  union {
+    uintptr_t tag_site; // SCC_STACK: the address in its function that its tag names
+    const struct scc_global *descriptor; // SCC_GLOBAL
+    uintptr_t pool;                      // what pool_register and its kin were told
+    uintptr_t file_hash;                 // SCC_MAPPING: tells files apart; 0 if anonymous
+    size_t alignment;                    // SCC_HEAP: the extended one that operator new was given
+  };
   scc_stack_id allocated_at, freed_at;
   uint8_t kind;      // enum scc_kind
   uint8_t state;     // enum scc_state

@@ -51,7 +51,7 @@ void scc_announce_module(void) {
   if (!scc_is_linked(__scc_explain_path) || scc_find_object((void *)scc_announce_module, &found))
     return;
   const struct link_map *module = found.dlfo_link_map;
-  if (!scc_control.watches_exit && !will_get_heap(module))
+  if (!scc_control.has_process_part && !will_get_heap(module))
     scc_warn_of_unchecked_heap("a checked library is in a program that scc-clang did not link",
                                "put libscc-preload.so in LD_PRELOAD");
   if (!scc_control.options.verbosity)

@@ -46,7 +46,7 @@ static const struct scc_global *unique_global_at(uintptr_t address) {
   if (!record || record->object.kind != SCC_GLOBAL || record->object.gapless ||
       record->object.start != address)
     return 0;
-  const struct scc_global *descriptor = (const struct scc_global *)record->object.owner;
+  const struct scc_global *descriptor = record->object.descriptor;
   return descriptor->flags & SCC_GLOBAL_UNIQUE ? descriptor : 0;
 }
 
@@ -126,8 +126,7 @@ void __scc_forget_globals(void) {
 
 static void set_state(const struct watched_global *global, enum scc_state state) {
   struct scc_record *record = scc_outermost_record(global->node.low);
-  if (record && record->object.owner == (uintptr_t)global->descriptor &&
-      record->object.state != state) {
+  if (record && record->object.descriptor == global->descriptor && record->object.state != state) {
     record->object.state = state;
     scc_clear_shadow(record->node.low, record->node.high);
   }

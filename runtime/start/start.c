@@ -87,6 +87,15 @@ void __scc_init(void) {
   scc_control.magic = SCC_CONTROL_MAGIC;
 }
 
+// The linker's bounds of this module's section.
+SCC_OPTIONAL extern const struct scc_compiled_give_up __start_scc_give_ups[], __stop_scc_give_ups[];
+
+static void count_compiled_give_ups(void) {
+  for (const struct scc_compiled_give_up *each = __start_scc_give_ups; each < __stop_scc_give_ups;
+       each++)
+    scc_control.give_ups[each->reason] += each->count;
+}
+
 void scc_start(char **environment) {
   scc_skip_interceptors();
   bool is_first_copy = !scc_control.constructors_started;
@@ -100,6 +109,7 @@ static void construct(int argc, char **argv, char **environment) {
   (void)argc;
   (void)argv;
   scc_start(environment);
+  count_compiled_give_ups();
   scc_announce_module();
 }
 

@@ -84,7 +84,7 @@ bool scc_add_loose_block(const struct scc_object *block) {
   scc_vacate_table(extent);
   // Compiled code must have been told that there are objects without gaps, which the registry does.
   const bool may_be_loose = block->size <= SCC_LARGEST_LOOSE_BLOCK && scc_this_thread()->number &&
-                            scc_control.registry.registrations;
+                            scc_control.has_gapless_object;
   struct holder *holder = may_be_loose ? take_holder() : 0;
   if (!holder)
     return false;

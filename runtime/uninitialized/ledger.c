@@ -67,7 +67,7 @@ void scc_copy_receipts(uintptr_t to, uintptr_t from, size_t size) {
 
 enum scc_exposure scc_exposure_of(const struct scc_object *object) {
   const uint32_t *word = scc_is_live(object) ? scc_exposure_word(scc_end_of(object), false) : 0;
-  uint64_t maker = object->kind == SCC_STACK ? object->owner : object->allocated_at;
+  uint64_t maker = object->kind == SCC_STACK ? object->tag_site : object->allocated_at;
   return word && *word >> SCC_EXPOSURE_BITS == scc_hash_maker(maker, object->size)
              ? scc_likely_exposure(scc_end_of(object))
              : SCC_EXPOSED;

@@ -5,7 +5,6 @@
 #include "ledger.h"
 #include "lookup/frames.h"
 #include "report/report.h"
-#include "shared/handover.h"
 
 #include <sys/socket.h>
 
@@ -20,7 +19,7 @@ void scc_report_use(void *argument) {
   const int64_t tag = (int64_t)use->source | INT64_MIN;
   if (scc_is_tag(tag)) {
     report.object = (struct scc_object){.size = SCC_SIZE_FORGOTTEN,
-                                        .owner = (uintptr_t)~tag,
+                                        .tag_site = (uintptr_t)~tag,
                                         .kind = SCC_STACK,
                                         .unconfirmed = true};
   } else {
@@ -34,7 +33,6 @@ void scc_report_use(void *argument) {
   }
   if (report.object.unconfirmed)
     scc_name_local(&report.object);
-  SCC_HAND_OVER(report(&report));
   scc_report(&report);
 }
 

@@ -26,7 +26,7 @@
 
 // While the 8 bytes here are 0, an address at most SCC_MIN_GAP beyond a byte of a live object never
 // has another object's end as its entry, nor SCC_UNKNOWN.
-#define SCC_POOLED_COUNT_ADDRESS 0x200100001218
+#define SCC_GAPLESS_FLAG_ADDRESS 0x200100001010
 
 // What compiled code does with an address. An access word is `size << SCC_USE_BITS | use`.
 #define SCC_USE_BITS 3
@@ -150,6 +150,18 @@ enum scc_purpose { SCC_DECIDES, SCC_ADDRESSES, SCC_SIZES, SCC_IS_PASSED, SCC_GOE
 #define SCC_PASSED_TO_ADDRESS 0x203900000000
 #define SCC_RETURNED_FROM_ADDRESS 0x203900000008
 #define SCC_MOST_PASSED_SOURCES 8
+
+enum scc_give_up {
+#define SCC_GIVE_UP(name, stage, spelling, meaning) SCC_GIVE_UP_##name,
+#include "give_ups.def"
+  SCC_GIVE_UP_REASONS
+};
+
+// Each object file has one of these in this section for each reason that the passes have counted.
+struct scc_compiled_give_up {
+  uint32_t reason, count;
+};
+#define SCC_GIVE_UPS_SECTION "scc_give_ups"
 
 // Facts about an entry point. Without the first two it follows the C convention.
 #define SCC_POPS_ARGUMENTS 1  // is called from assembly, which pushes them
