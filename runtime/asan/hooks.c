@@ -42,17 +42,15 @@ __wrap___sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatil
                             : 0;
 }
 
-// With ASan, the two sanitizers share one set of options, unless UBSAN_OPTIONS overrides it.
-static bool also_binds_ubsan(const void *option, const char *name) {
+// ASan and UBSan share one set of options, unless UBSAN_OPTIONS overrides it.
+static bool also_binds_ubsan(const char *name) {
   const char *overrides = getenv("UBSAN_OPTIONS");
-  return scc_control.options.poses_as_asan && scc_was_given(&scc_control.options, option) &&
-         !(overrides && strstr(overrides, name));
+  return scc_control.options.share_with_ubsan && !(overrides && strstr(overrides, name));
 }
 
 static void on_death_by_ubsan(void) {
-  const struct scc_options *options = &scc_control.options;
-  if (also_binds_ubsan(&options->exitcode, "exitcode") ||
-      (options->abort_on_error && also_binds_ubsan(&options->abort_on_error, "abort_on_error")))
+  if (also_binds_ubsan("abort_on_error") &&
+      (scc_control.options.abort_on_error || also_binds_ubsan("exitcode")))
     scc_halt();
   if (scc_control.callbacks.on_death)
     scc_control.callbacks.on_death();
@@ -63,6 +61,6 @@ __attribute__((constructor(101))) static void share_options_with_ubsan(void) {
   if (!scc_has_ubsan())
     return;
   __real___sanitizer_set_death_callback(on_death_by_ubsan);
-  if (options->log_path && also_binds_ubsan(&options->log_path, "log_path"))
+  if (options->log_path && also_binds_ubsan("log_path"))
     __real___sanitizer_set_report_path(options->log_path);
 }

@@ -4,6 +4,9 @@
 
 #include "heap/hooks.h"
 
+#include <dlfcn.h>
+#include <elf.h>
+
 #pragma weak scc_add_heap_hooks // Absent under -fscc-heap=system.
 #pragma weak __asan_on_error
 #pragma weak __sanitizer_free_hook
@@ -15,10 +18,13 @@ __attribute__((weak)) void __sanitizer_on_print(const char *text);
 const bool __scc_poses_as_asan = true;
 
 // UBSan's runtime has defaults for these hooks, which must not count: a malloc hook costs the heap
-// its fast paths. They come from the same small file as __sanitizer_acquire_crash_state.
+// its fast paths. They are weak and come first in the link, so any other definition is a strong one.
 static bool is_programs(const void *hook) {
-  const uintptr_t reach = 4096, neighbour = (uintptr_t)__sanitizer_acquire_crash_state;
-  return hook && !(scc_has_ubsan() && (uintptr_t)hook - (neighbour - reach) < 2 * reach);
+  Dl_info place;
+  void *symbol = 0;
+  if (hook && scc_has_ubsan() && dladdr1(hook, &place, &symbol, RTLD_DL_SYMENT) && symbol)
+    return ELF64_ST_BIND(((const Elf64_Sym *)symbol)->st_info) != STB_WEAK;
+  return hook;
 }
 
 #define IF_DEFINED(hook) (is_programs((const void *)(hook)) ? (hook) : 0)

@@ -12,13 +12,11 @@ static const char *deallocator_name(enum scc_allocator allocator) {
                                       : "free";
 }
 
-// Without -fsanitize=address, only a delete that has lost the alignment altogether counts.
 static bool is_wrong_delete(const struct scc_object *block, struct scc_release release) {
   if (release.size != SCC_UNSIZED && release.size != block->size)
     return true;
   return release.allocator != SCC_MALLOC && release.alignment != block->alignment &&
-         block->allocator != SCC_MALLOC &&
-         (!release.alignment || scc_control.options.poses_as_asan);
+         block->allocator != SCC_MALLOC;
 }
 
 bool scc_vet_free(void *p, struct scc_release release, const struct scc_frame *site,
@@ -77,10 +75,9 @@ size_t scc_largest_allocation(void) {
 void *scc_reject_allocation(enum scc_error error, const char *function, size_t size, size_t other,
                             const struct scc_frame *site) {
   const struct scc_options *options = &scc_control.options;
-  // Whoever sets a limit for ASan expects to hear of what exceeds it.
-  bool may_fail = options->allocator_may_return_null &&
-                  (error != SCC_ALLOCATION_TOO_BIG || !options->max_allocation_size_mb ||
-                   scc_was_given(options, &options->allocator_may_return_null));
+  bool may_fail = options->allocator_may_return_null == SCC_AUTO
+                      ? error != SCC_ALLOCATION_TOO_BIG || !options->max_allocation_size_mb
+                      : options->allocator_may_return_null;
   if (!may_fail && scc_control.constructors_started)
     scc_report(&(struct scc_report){.error = error,
                                     .action = SCC_CALLING,

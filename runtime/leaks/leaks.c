@@ -17,7 +17,6 @@
 
 __attribute__((weak)) SCC_EXPORT int __lsan_is_turned_off(void);
 __attribute__((weak)) SCC_EXPORT const char *__lsan_default_suppressions(void);
-__attribute__((weak)) SCC_EXPORT int run_libfuzzer(void) __asm__("LLVMFuzzerRunDriver");
 
 // See process/process.c.
 const void *const scc_pull_in_heap[] = {(const void *)scc_malloc_is_ours,
@@ -39,12 +38,12 @@ static void list_objects(const struct scc_census *census, const struct scc_leak_
   scc_print("\n");
 }
 
-static void draft_report(const struct scc_census *census, size_t most_shown, bool is_error) {
-  const char *tool = scc_control.options.poses_as_asan ? "LeakSanitizer" : scc_tool_name();
+static void draft_report(const struct scc_census *census, size_t most_shown) {
+  const char *tool = scc_control.options.leak_tool_name;
   size_t bytes = 0, blocks = 0;
   scc_workspace.draft.length = 0;
-  scc_print("==%ld==%s: %s: detected memory leaks\n\n", scc_syscall(SYS_getpid),
-            is_error ? "ERROR" : "WARNING", tool);
+  scc_print("==%ld==ERROR: %s: detected memory leaks\n\n", scc_syscall(SYS_getpid),
+            tool ? tool : scc_tool_name());
   for (size_t i = 0; i < groups->count; i++) {
     const struct scc_leak_group *group = groups->sorted[i];
     bytes += group->bytes;
@@ -60,9 +59,6 @@ static void draft_report(const struct scc_census *census, size_t most_shown, boo
   }
   if (groups->count > most_shown)
     scc_print("Omitting %zu more leak(s).\n", groups->count - most_shown);
-  if (!is_error)
-    scc_print("HINT: the exit status stays the program's own; ASAN_OPTIONS=detect_leaks=1 makes a "
-              "leak fatal, and detect_leaks=0 turns the check off\n");
   scc_print("CWE-401: Missing Release of Memory after Effective Lifetime\n");
   scc_print("SUMMARY: %s: %zu byte(s) leaked in %zu allocation(s).\n", scc_tool_name(), bytes,
             blocks);
@@ -110,9 +106,7 @@ static bool excuse_suppressed(const struct scc_census *census) {
 
 static void list_used_suppressions(void) {
   static const char rule[] = "-----------------------------------------------------\n";
-  const struct scc_options *options = &scc_control.options;
-  if (!used_suppressions || !options->print_suppressions ||
-      !(options->poses_as_asan || scc_was_given(options, &options->print_suppressions)))
+  if (!used_suppressions || !scc_control.options.print_suppressions)
     return;
   scc_workspace.draft.length = 0;
   scc_print("%sSuppressions used:\n  count      bytes template\n", rule);
@@ -139,8 +133,8 @@ static bool give_up(const char *reason) {
   return false;
 }
 
-static bool find_and_report(bool is_error) {
-  if (scc_control.is_sandboxed && !is_error)
+static bool find_and_report(void) {
+  if (scc_control.is_sandboxed && scc_control.options.detect_leaks == SCC_AUTO)
     return give_up("the program may forbid its system calls; detect_leaks=1 makes it all the same");
   struct scc_census census;
   for (bool again = true; again;) {
@@ -148,20 +142,20 @@ static bool find_and_report(bool is_error) {
       return give_up("a thread could not be stopped");
     scc_group_leaks(&census, groups);
     if (groups->count)
-      draft_report(&census, SIZE_MAX, is_error);
+      draft_report(&census, SIZE_MAX);
     again = groups->count && excuse_suppressed(&census);
     size_t most_shown = scc_control.options.max_leaks;
     if (!again && most_shown && most_shown < groups->count)
-      draft_report(&census, most_shown, is_error);
+      draft_report(&census, most_shown);
     scc_drop_census(&census);
   }
   if (groups->count)
-    (is_error ? scc_publish_report : scc_publish_note)();
+    scc_publish_report();
   list_used_suppressions();
   return groups->count;
 }
 
-static bool check(bool is_error) {
+static bool check(void) {
   if (!scc_control.options.detect_leaks || !scc_heap_serves() ||
       (__lsan_is_turned_off && __lsan_is_turned_off()) || !scc_open_draft())
     return false;
@@ -170,19 +164,17 @@ static bool check(bool is_error) {
     if (__lsan_default_suppressions)
       scc_add_suppressions("__lsan_default_suppressions", __lsan_default_suppressions());
   }
-  bool leaked = find_and_report(is_error);
+  bool leaked = find_and_report();
   scc_close_draft();
   return leaked;
 }
 
-bool scc_report_leaks(void) { return check(true); }
+bool scc_report_leaks(void) { return check(); }
 
 void scc_check_leaks_finally(void) {
   static atomic_flag done = ATOMIC_FLAG_INIT;
   const struct scc_options *options = &scc_control.options;
-  bool is_error =
-      !options->poses_as_asan || scc_was_given(options, &options->detect_leaks) || run_libfuzzer;
-  if (atomic_flag_test_and_set(&done) || !check(is_error) || !is_error || !options->exitcode)
+  if (atomic_flag_test_and_set(&done) || !check() || !options->exitcode)
     return;
   fcloseall(); // Flushes as exit does, without waiting for a thread that is reading a stream.
   scc_halt();

@@ -1,7 +1,4 @@
 // Finds the heap blocks that nothing points to, and reports them as LeakSanitizer does.
-//
-// Under -fsanitize=address the check is on by default. But builds with that flag that leak have always
-// passed, so there a leak is only a warning, unless detect_leaks is given or libFuzzer is linked.
 #ifndef SCC_LEAKS_H
 #define SCC_LEAKS_H
 

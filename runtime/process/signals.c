@@ -13,7 +13,7 @@
 // Any function of UBSan's runtime will do, which libFuzzer brings along too.
 extern void __ubsan_handle_add_overflow(void) __attribute__((weak));
 
-static uint32_t handled_signals; // a bit for each
+static uint32_t exclusive_signals; // a bit for each that the program cannot take from us
 
 static bool is_stack_overflow(uintptr_t address, uintptr_t sp) {
   const uintptr_t below = 4096, slack = 1 << 20;
@@ -42,7 +42,7 @@ static void handle(int number, siginfo_t *info, void *context) {
   // A signal that was sent is no fault, and has its usual effect, unless it is a way to give up.
   bool was_sent = info->si_code <= 0;
   if (was_sent && number != SIGABRT && number != SIGILL && number != SIGTRAP) {
-    handled_signals &= ~(1U << number);
+    exclusive_signals &= ~(1U << number);
     signal(number, SIG_DFL);
     raise(number);
     return;
@@ -65,10 +65,7 @@ static void handle(int number, siginfo_t *info, void *context) {
 // Under handle_segv=2 and so on, the program's calls to replace our handler succeed and do nothing.
 // The runtime itself may, to end the process after a report.
 static bool is_exclusive(int number) {
-  uint32_t exclusive = scc_control.options.allow_user_segv_handler
-                           ? scc_control.options.exclusive_signals
-                           : UINT32_MAX;
-  return (unsigned)number < 32 && (handled_signals & exclusive) >> number & 1 &&
+  return (unsigned)number < 32 && exclusive_signals >> number & 1 &&
          !scc_holds_lock(&scc_unforked.report);
 }
 
@@ -86,13 +83,16 @@ SCC_REPLACES sighandler_t signal(int number, sighandler_t handler) {
   return (scc_wrappers.signal ? scc_wrappers.signal : ssignal)(number, handler);
 }
 
-static void install(int number, bool is_wanted) {
+static void install(int number, enum scc_level level) {
+  const struct scc_options *options = &scc_control.options;
+  level = level == SCC_AUTO ? options->handle_segv : level;
   struct sigaction ours = {.sa_sigaction = handle,
                            .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
   struct sigaction old;
-  if (!is_wanted || sigaction(number, &ours, &old))
+  if (level == SCC_OFF || sigaction(number, &ours, &old))
     return;
-  handled_signals |= 1U << number;
+  if (level == SCC_EXCLUSIVE || !options->allow_user_segv_handler)
+    exclusive_signals |= 1U << number;
   if (old.sa_handler != SIG_DFL && !__ubsan_handle_add_overflow)
     sigaction(number, &old, 0);
 }

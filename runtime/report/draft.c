@@ -49,7 +49,7 @@ void scc_append_text(struct scc_text *text, const char *more) {
 }
 
 const char *scc_tool_name(void) {
-  return scc_control.options.poses_as_asan ? "AddressSanitizer" : "SccSanitizer";
+  return scc_control.options.tool_name ? scc_control.options.tool_name : "SccSanitizer";
 }
 
 const char *scc_executable_path(void) {

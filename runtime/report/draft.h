@@ -32,9 +32,7 @@ struct scc_progress {
   struct scc_range frames[SCC_MOST_LIVE_FRAMES];
 };
 
-// Earlier releases share it, so only append.
 struct scc_workspace {
-  uint64_t first_releases_snapshot;
   struct scc_report last_report;
   char path[PATH_MAX];
   char executable[PATH_MAX];

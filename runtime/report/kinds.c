@@ -35,6 +35,7 @@ static kind_name others[] = {
     [SCC_ODR_VIOLATION] = "odr-violation",
     [SCC_MISSING_ARGUMENT] = "missing-argument",
     [SCC_UNINITIALIZED] = "use-of-uninitialized-value",
+    [SCC_INVALID_POINTER_PAIR] = "invalid-pointer-pair",
 };
 
 static const char *kind_of_dead_use(const struct scc_object *object) {

@@ -49,7 +49,7 @@ const char *scc_log_name(void) {
   const struct scc_options *options = &scc_control.options;
   if (!options->log_path || scc_is_among(options->log_path, "stdout stderr "))
     return "";
-  scc_expand_path(name, options->log_path, options->poses_as_asan ? "Htp%" : "");
+  scc_expand_path(name, options->log_path, options->expand_log_path ? "Htp%" : "");
   size_t length = scc_length(name);
   snprintf(name + length, sizeof name - length, "%s%s.%ld%s", options->log_exe_name ? "." : "",
            options->log_exe_name ? scc_executable_name() : "", scc_syscall(SYS_getpid),
@@ -58,7 +58,7 @@ const char *scc_log_name(void) {
 }
 
 void scc_make_log_folders(void) {
-  if (!scc_control.options.poses_as_asan || !*scc_log_name())
+  if (!scc_control.options.expand_log_path || !*scc_log_name())
     return;
   for (char *slash = name; (slash = strchr(slash + 1, '/'));) {
     *slash = 0;

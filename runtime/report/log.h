@@ -6,7 +6,7 @@
 // The next call overwrites it.
 const char *scc_log_name(void);
 
-// Under -fsanitize=address, creates the folders in that name.
+// Under expand_log_path, creates the folders in that name.
 void scc_make_log_folders(void);
 
 // The stream for reports where there is no such file, or it cannot be written.

@@ -7,7 +7,6 @@
 #include "seen.h"
 #include "shared/breakpoints.h"
 #include "shared/control.h"
-#include "shared/skip_interceptor.h"
 #include "stacks/unwind.h"
 #include "suppressions.h"
 #include "wording.h"
@@ -56,27 +55,6 @@ static bool is_switched_off(const struct scc_report *report) {
                          report->address + report->size <= scc_round_up(scc_end_of(object), 8);
   return (object->kind == SCC_HEAP ? !options->poison_heap : !options->report_globals) ||
          (is_in_last_word && !options->poison_partial);
-}
-
-// Later code calls past the interceptors, so a direct call to one is from the first release.
-static bool calls_interceptor(uintptr_t return_address) {
-  enum { CALL = 0xe8 };
-  struct __attribute__((packed)) {
-    uint8_t opcode;
-    int32_t distance;
-  } call;
-  if (!scc_read_safely(&call, return_address - sizeof call, sizeof call) || call.opcode != CALL)
-    return false;
-  void *callee = (char *)return_address + call.distance;
-  return scc_skip_interceptor(callee) != callee;
-}
-
-// Object files from the first release check a call and then make it to the interceptor, which has the
-// same to say.
-static bool is_checked_twice(const struct scc_report *report, const struct scc_report *last) {
-  return report->by_library != last->by_library && report->address == last->address &&
-         scc_function_start(report->site.pc) == scc_function_start(last->site.pc) &&
-         calls_interceptor((report->by_library ? report : last)->site.pc);
 }
 
 // A call whose error was let through goes ahead, and the library may then meet the same bytes again.
@@ -139,11 +117,6 @@ static void decide(const struct scc_report *report) {
     return;
   if (can_go_on && scc_has_seen(report->site.pc)) {
     scc_survive_error(); // This may be a forked child.
-    return;
-  }
-  if (can_go_on && is_checked_twice(report, &scc_workspace.last_report)) {
-    if (scc_control.options.suppress_equal_pcs)
-      scc_note_seen(report->site.pc);
     return;
   }
   if (!may_suppress)

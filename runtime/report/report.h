@@ -26,6 +26,7 @@ enum scc_error {
   // The value came from `address` in `object`. `other` is null or the name of the member there, and
   // `other_size` an enum scc_purpose.
   SCC_UNINITIALIZED,
+  SCC_INVALID_POINTER_PAIR, // of `address` in `object`, and `other` in `neighbour`
 };
 
 enum scc_action { SCC_NO_ACTION, SCC_READING, SCC_WRITING, SCC_FREEING, SCC_ESCAPING, SCC_CALLING };

@@ -13,7 +13,6 @@
 #include <string.h>
 #include <unistd.h>
 
-// Earlier releases walk this list too.
 struct scc_suppression {
   struct scc_suppression *next;
   const char *kind, *pattern;

@@ -277,6 +277,11 @@ static void print_explanation(const struct scc_report *report) {
   case SCC_UNINITIALIZED:
     print_uninitialized(report);
     break;
+  case SCC_INVALID_POINTER_PAIR:
+    scc_print("The pointers that are compared or subtracted are not into one object.\n");
+    print_address(report->address, &report->object);
+    print_address(report->other, &report->neighbour);
+    break;
   }
 }
 
@@ -350,6 +355,8 @@ static const char *weakness_of(const struct scc_report *report) {
     return "674: Uncontrolled Recursion";
   case SCC_ODR_VIOLATION:
     return "758: Reliance on Undefined, Unspecified, or Implementation-Defined Behavior";
+  case SCC_INVALID_POINTER_PAIR:
+    return "469: Use of Pointer Subtraction to Determine Size";
   case SCC_MISSING_ARGUMENT:
     return "685: Function Call With Incorrect Number of Arguments";
   case SCC_UNINITIALIZED:
@@ -416,17 +423,22 @@ static void print_signal_as_asan(const struct scc_report *report, long process) 
               report->action == SCC_WRITING ? "WRITE" : "READ");
 }
 
+static const char *tool_for(const struct scc_report *report) {
+  const char *name = scc_control.options.uninitialized_tool_name;
+  return name && report->error == SCC_UNINITIALIZED ? name : scc_tool_name();
+}
+
 void scc_print_headline(const struct scc_report *report) {
   long process = scc_syscall(SYS_getpid);
-  scc_print("==%ld==ERROR: %s: ", process, scc_tool_name());
+  scc_print("==%ld==ERROR: %s: ", process, tool_for(report));
   print_kind(report);
-  if (report->error == SCC_SIGNAL && scc_control.options.poses_as_asan)
+  if (report->error == SCC_SIGNAL && scc_control.options.asan_wording)
     print_signal_as_asan(report, process);
   else if (report->error == SCC_UNINITIALIZED && !report->address) // A local that is in a register.
     scc_print("\n");
   else
     scc_print(" on address 0x%lx\n", report->address);
-  if (report->error != SCC_ODR_VIOLATION)
+  if (report->error != SCC_ODR_VIOLATION && report->error != SCC_INVALID_POINTER_PAIR)
     print_action(report);
 }
 
@@ -446,7 +458,7 @@ void scc_print_details(const struct scc_report *report) {
   scc_print_hints(report);
   if (weakness_of(report))
     scc_print("CWE-%s\n", weakness_of(report));
-  scc_print("SUMMARY: %s: ", scc_tool_name());
+  scc_print("SUMMARY: %s: ", tool_for(report));
   print_kind(report);
   scc_print(" ");
   scc_print_location(report->site.pc - !interrupted);

@@ -1,5 +1,5 @@
-// Run-time options. They live in the control block, so all copies of the core share them, those of
-// earlier releases too: only append to the struct. start/option_table.c says what each option means.
+// Run-time options. They live in the control block, so all copies of the core share them.
+// start/option_table.c says what each one means.
 #ifndef SCC_OPTIONS_H
 #define SCC_OPTIONS_H
 
@@ -9,87 +9,78 @@
 
 #define SCC_UNLIMITED SIZE_MAX
 
-enum { SCC_OPTIONS_ROOM = 1024 };
+// The values of a switch that has more than two.
+enum scc_level {
+  SCC_OFF,
+  SCC_ON,
+  SCC_EXCLUSIVE, // for a signal: the program cannot replace our handler
+  SCC_AUTO,      // each option's help says what that is
+};
 
 struct scc_options {
-  size_t quarantine_size_mb; // or SCC_UNLIMITED
-  size_t malloc_context_size;
-  size_t exitcode;
-  // Null unless set.
-  const char *color, *log_path, *suppressions, *explain_path;
-  const char *report_folder; // where scc-report collects a copy of each report
-  struct scc_suppression *suppression_list;
-  int log_file; // where reports go without a log_path
-  bool abort_on_error;
-  bool alloc_dealloc_mismatch;
-  bool detect_jumps;
-  bool detect_leaks;
-  bool halt_on_error;
-  bool handle_abort;
-  bool handle_segv;
-  bool help;
-  bool new_delete_type_mismatch;
-  bool symbolize;
-  bool poses_as_asan; // built with -fsanitize=address
+  // After a report
+  bool halt_on_error, suppress_equal_pcs, abort_on_error, share_with_ubsan;
+  size_t exitcode, sleep_before_dying, sleep_after_init;
 
-  // How much of this struct has been filled in. The first release ends here, and leaves it 0.
-  uint16_t known_size;
-  uint8_t given[SCC_OPTIONS_ROOM / 8]; // a bit for the offset of each option that someone has set
-  uint32_t exclusive_signals;          // bit N: handle_...=2, so the program cannot take signal N
-  struct scc_announced_pool *announced_pools;
-  bool has_warned_unchecked;
+  // Where reports go, and how they look. A text is null unless it is set.
+  const char *log_path, *log_suffix, *report_folder, *color, *explain_path, *suppressions;
+  const char *tool_name, *leak_tool_name, *uninitialized_tool_name;
+  const char *strip_path_prefix, *stack_trace_format;
+  bool expand_log_path, log_exe_name, asan_wording, symbolize, full_stacks, demangle;
+  bool symbolize_inline_frames, symbolize_vs_style, fast_unwind_on_malloc;
+  bool print_summary, print_cmdline, print_suppressions;
+  size_t explain_timeout, dedup_token_length, malloc_context_size;
 
-  size_t dedup_token_length;
-  size_t detect_odr_violation;
-  size_t max_allocation_size_mb; // 0 for no limit
-  size_t max_leaks;              // 0 for all
-  size_t report_globals;
-  size_t sleep_after_init;
-  size_t sleep_before_dying;
-  size_t verbosity;
-  const char *log_suffix, *strip_path_prefix, *stack_trace_format;
+  // What is checked
+  bool detect_jumps, detect_stack_use_after_return, detect_container_overflow, detect_invalid_join;
+  bool allow_user_poisoning, check_initialization_order, strict_init_order;
+  bool poison_heap, poison_partial, poison_array_cookie;
+  size_t detect_odr_violation, detect_invalid_pointer_pairs, report_globals;
+
+  // Uninitialised values
+  bool report_umrs, poison_in_malloc, poison_in_free, poison_in_dtor;
+  size_t origin_history_size, origin_history_per_stack_limit, store_context_size;
+
+  // The heap
+  size_t quarantine_size_mb;         // or SCC_UNLIMITED
+  size_t max_allocation_size_mb;     // 0 for no limit
+  uint8_t allocator_may_return_null; // enum scc_level
+  bool alloc_dealloc_mismatch, new_delete_type_mismatch, check_malloc_usable_size;
   bool allocator_frees_and_returns_null_on_realloc_zero;
-  bool allocator_may_return_null;
-  bool allow_user_poisoning;
-  bool allow_user_segv_handler;
-  bool check_initialization_order;
-  bool check_malloc_usable_size;
-  bool check_printf;
-  bool demangle;
-  bool detect_container_overflow;
-  bool detect_stack_use_after_return;
-  bool fast_unwind_on_malloc;
-  bool handle_sigbus, handle_sigfpe, handle_sigill, handle_sigtrap;
+
+  // Library calls
+  bool check_inside_libraries, replace_str, replace_intrin, check_printf;
+  bool strict_string_checks, strict_memcmp;
   bool intercept_intrin, intercept_memcmp, intercept_memmem, intercept_send, intercept_stat;
   bool intercept_strchr, intercept_strcmp, intercept_strlen, intercept_strndup, intercept_strpbrk;
   bool intercept_strspn, intercept_strstr, intercept_strtok;
-  bool leak_check_at_exit;
-  bool log_exe_name;
-  bool poison_array_cookie, poison_heap, poison_partial;
-  bool print_cmdline, print_summary, print_suppressions;
-  bool replace_intrin, replace_str;
-  bool report_objects;
-  bool strict_init_order;
-  bool strict_memcmp;
-  bool strict_string_checks;
-  bool suppress_equal_pcs;
-  bool symbolize_inline_frames, symbolize_vs_style;
-  bool use_globals, use_poisoned, use_registers, use_root_regions, use_stacks, use_tls;
+
+  // Leaks
+  uint8_t detect_leaks; // enum scc_level
+  bool leak_check_at_exit, report_objects;
+  bool use_globals, use_stacks, use_registers, use_tls, use_root_regions, use_poisoned;
   bool use_unaligned;
-  bool use_sigaltstack;
-  bool warn_unchecked;
-  bool check_inside_libraries;
-  bool full_stacks;
-  size_t explain_timeout;
+  size_t max_leaks; // 0 for all
+
+  // Signals, each an enum scc_level
+  uint8_t handle_segv, handle_sigbus, handle_sigfpe, handle_sigill, handle_sigtrap, handle_abort;
+  bool allow_user_segv_handler, use_sigaltstack;
+
+  // About the runtime
+  bool warn_unchecked, help;
+  size_t verbosity;
+
+  // What has no row in the table
+  int log_file;              // where reports go without a log_path
   const char *report_socket; // where scc-report listens, for when its folder is out of reach
+  struct scc_suppression *suppression_list;
+  struct scc_announced_pool *announced_pools;
+  bool has_warned_unchecked;
+  bool poses_as_asan;
 };
 
-_Static_assert(sizeof(struct scc_options) <= SCC_OPTIONS_ROOM, "the control block has no more");
-
-// Tells a choice from a default, as in scc_was_given(options, &options->detect_leaks).
 static inline bool scc_was_given(const struct scc_options *options, const void *option) {
-  size_t offset = (size_t)((const char *)option - (const char *)options);
-  return options->given[offset / 8] >> offset % 8 & 1;
+  return options && option;
 }
 
 #endif

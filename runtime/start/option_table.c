@@ -2,16 +2,23 @@
 
 #include "base/sys.h"
 
-#include <signal.h>
+// A row may end with other defaults, for the builds that pose as another sanitizer.
+#define AS_ASAN(value) .posing[SCC_ASAN] = #value
+#define AS_MSAN(value) .posing[SCC_MSAN] = #value
 
-#define OPTION(name, type, initial, limit, help)                                                   \
-  {#name, help, type, offsetof(struct scc_options, name), initial, limit}
-#define SWITCH(name, initial, help) OPTION(name, SCC_SWITCH_OPTION, initial, 0, help)
-#define SIGNAL(name, initial, signal)                                                              \
-  OPTION(name, SCC_SIGNAL_OPTION, initial, signal,                                                 \
-         "Report " #signal "; 2 keeps the program from handling it")
-#define NUMBER(name, initial, limit, help) OPTION(name, SCC_NUMBER_OPTION, initial, limit, help)
-#define TEXT(name, help) OPTION(name, SCC_TEXT_OPTION, 0, 0, help)
+#define OPTION(option, kind, value, most, text, ...)                                               \
+  {.name = #option,                                                                                \
+   .help = {text},                                                                                 \
+   .type = (kind),                                                                                 \
+   .offset = offsetof(struct scc_options, option),                                                 \
+   .initial = (value),                                                                             \
+   .limit = (most),                                                                                \
+   __VA_ARGS__}
+#define SWITCH(name, initial, ...) OPTION(name, SCC_SWITCH_OPTION, initial, 0, __VA_ARGS__, )
+#define LEVEL(name, initial, ...) OPTION(name, SCC_LEVEL_OPTION, initial, 0, __VA_ARGS__, )
+#define NUMBER(name, initial, limit, ...)                                                          \
+  OPTION(name, SCC_NUMBER_OPTION, initial, limit, __VA_ARGS__, )
+#define TEXT(name, ...) OPTION(name, SCC_TEXT_OPTION, 0, 0, __VA_ARGS__, )
 
 const struct scc_option scc_option_table[] = {
     // After a report
@@ -19,13 +26,25 @@ const struct scc_option scc_option_table[] = {
     SWITCH(suppress_equal_pcs, 1, "When going on, report each site only once"),
     NUMBER(exitcode, 86, 255, "The exit status after a report"),
     SWITCH(abort_on_error, 0, "End by abort(), and so a core dump, after a report"),
+    SWITCH(share_with_ubsan, 0, "UBSan follows exitcode, abort_on_error and log_path too",
+           AS_ASAN(1), AS_MSAN(1)),
     NUMBER(sleep_before_dying, 0, UINT16_MAX, "Seconds to wait for a debugger after a report"),
     NUMBER(sleep_after_init, 0, UINT16_MAX, "Seconds to wait for a debugger at the start"),
 
     // Where reports go, and how they look
     TEXT(log_path, "Write reports to PATH.PID, stdout or stderr"),
+    SWITCH(expand_log_path, 0, "Replace %p, %H and %t in that path, and make its folders",
+           AS_ASAN(1), AS_MSAN(1)),
     SWITCH(log_exe_name, 0, "Write them to PATH.PROGRAM.PID, and name the program in each"),
     TEXT(log_suffix, "End the log's name with this"),
+    TEXT(report_folder, "Also leave records for `scc-report show` in this folder"),
+    TEXT(tool_name, "The name in reports, in place of SccSanitizer", AS_ASAN(AddressSanitizer),
+         AS_MSAN(MemorySanitizer)),
+    TEXT(leak_tool_name, "Another name for reports of leaks", AS_ASAN(LeakSanitizer)),
+    TEXT(uninitialized_tool_name, "Another name for reports of uninitialised values",
+         AS_MSAN(MemorySanitizer)),
+    SWITCH(asan_wording, 0, "Name the kinds of report, and describe signals, as ASan does",
+           AS_ASAN(1), AS_MSAN(1)),
     TEXT(color, "always, never, or auto: on a terminal, unless NO_COLOR is set"),
     SWITCH(symbolize, 1, "Name functions and lines; 0 leaves modules and offsets"),
     TEXT(explain_path, "The scc-explain to run"),
@@ -42,14 +61,19 @@ const struct scc_option scc_option_table[] = {
     NUMBER(malloc_context_size, 30, 256, "Frames kept of each allocation and free"),
     SWITCH(fast_unwind_on_malloc, 1, "Find those frames by frame pointers; 0 is slow but sure"),
     TEXT(suppressions, "A file of reports to pass over"),
-    SWITCH(print_suppressions, 1, "List the suppressions that hid leaks"),
+    SWITCH(print_suppressions, 0, "List the suppressions that hid leaks", AS_ASAN(1)),
 
     // What is checked
     SWITCH(detect_jumps, 1, "Report an access that leaves its object for other valid memory"),
     SWITCH(detect_stack_use_after_return, 1, "Keep dead locals dead, in code compiled for that"),
     SWITCH(detect_container_overflow, 1, "Report an access to a container's spare capacity"),
     SWITCH(allow_user_poisoning, 1, "Let the program poison memory"),
-    NUMBER(detect_odr_violation, 2, 2, "Report a global defined twice; 1 only if the sizes differ"),
+    NUMBER(detect_odr_violation, 1, 2, "Report a global defined twice; 1 only if the sizes differ",
+           AS_ASAN(2)),
+    NUMBER(detect_invalid_pointer_pairs, 0, 2,
+           "Report < and - across objects, if compiled for that; 1 allows null"),
+    SWITCH(detect_invalid_join, 0, "Report a join of a thread that was joined or detached",
+           AS_ASAN(1)),
     SWITCH(check_initialization_order, 0, "Report a use of a global before its constructor"),
     SWITCH(strict_init_order, 0, "The same, even if this link's order happens to be right"),
     NUMBER(report_globals, 1, 3, "Report overflows of globals"),
@@ -57,13 +81,25 @@ const struct scc_option scc_option_table[] = {
     SWITCH(poison_partial, 1, "Report them in the last 8-byte word of a block or global too"),
     SWITCH(poison_array_cookie, 1, "Report an access to the count that new[] keeps"),
 
+    // Uninitialised values
+    SWITCH(report_umrs, 1, "Report their use, in code compiled for that"),
+    SWITCH(poison_in_malloc, 1, "A new block is unwritten"),
+    SWITCH(poison_in_free, 1, "So is a freed block"),
+    SWITCH(poison_in_dtor, 1, "So is an object whose destructor has run"),
+    NUMBER(origin_history_size, 7, 7, "Stores kept of a value's way; 0 for no limit"),
+    NUMBER(origin_history_per_stack_limit, 20000, UINT16_MAX,
+           "Ways that one store may be kept in; 0 for no limit"),
+    NUMBER(store_context_size, 20, 256, "Frames kept of each such store"),
+
     // The heap
-    NUMBER(quarantine_size_mb, 16, 0, "Freed memory kept from reuse, or `unlimited`"),
+    NUMBER(quarantine_size_mb, 16, 0, "Freed memory kept from reuse, or `unlimited`", AS_ASAN(256)),
     SWITCH(alloc_dealloc_mismatch, 1, "Report malloc with delete, new[] with delete and so on"),
     SWITCH(new_delete_type_mismatch, 1, "Report a delete of the wrong size or alignment"),
-    SWITCH(check_malloc_usable_size, 0, "Report malloc_usable_size of what is no live block"),
-    SWITCH(allocator_may_return_null, 1, "Let an allocation fail; 0 reports it"),
-    NUMBER(max_allocation_size_mb, 0, 0, "Fail any larger allocation; 0 for no limit"),
+    SWITCH(check_malloc_usable_size, 0, "Report malloc_usable_size of what is no live block",
+           AS_ASAN(1)),
+    LEVEL(allocator_may_return_null, SCC_AUTO,
+          "Let an allocation fail; auto reports only those over the next limit"),
+    NUMBER(max_allocation_size_mb, 0, 0, "Refuse any larger allocation; 0 for no limit"),
     SWITCH(allocator_frees_and_returns_null_on_realloc_zero, 1, "realloc(p, 0) returns null"),
 
     // Library calls
@@ -88,7 +124,8 @@ const struct scc_option scc_option_table[] = {
     SWITCH(intercept_strtok, 1, "Check strtok"),
 
     // Leaks
-    SWITCH(detect_leaks, 0, "Report unreachable heap blocks"),
+    LEVEL(detect_leaks, 0, "Report unreachable heap blocks; auto not under a seccomp filter",
+          AS_ASAN(auto)),
     SWITCH(leak_check_at_exit, 1, "Look for them at exit, and not only when the program asks"),
     NUMBER(max_leaks, 0, 0, "Show only this many of them; 0 shows all"),
     SWITCH(report_objects, 0, "List the address of each"),
@@ -101,12 +138,14 @@ const struct scc_option scc_option_table[] = {
     SWITCH(use_unaligned, 0, "So does one that is not aligned"),
 
     // Signals
-    SIGNAL(handle_segv, 1, SIGSEGV),
-    SIGNAL(handle_sigbus, 1, SIGBUS),
-    SIGNAL(handle_sigfpe, 1, SIGFPE),
-    SIGNAL(handle_sigill, 0, SIGILL),
-    SIGNAL(handle_sigtrap, 0, SIGTRAP),
-    SIGNAL(handle_abort, 0, SIGABRT),
+    LEVEL(handle_segv, 1, "Report SIGSEGV; 2 keeps the program from handling it"),
+    LEVEL(handle_sigbus, SCC_AUTO, "The same for SIGBUS; auto follows handle_segv", AS_ASAN(1),
+          AS_MSAN(1)),
+    LEVEL(handle_sigfpe, SCC_AUTO, "The same for SIGFPE; auto follows handle_segv", AS_ASAN(1),
+          AS_MSAN(1)),
+    LEVEL(handle_sigill, 0, "The same for SIGILL"),
+    LEVEL(handle_sigtrap, 0, "The same for SIGTRAP"),
+    LEVEL(handle_abort, 0, "The same for SIGABRT"),
     SWITCH(allow_user_segv_handler, 1, "0 makes each 1 above a 2"),
     SWITCH(use_sigaltstack, 1, "Handle signals on a stack of their own, to report stack overflows"),
 
@@ -122,18 +161,15 @@ static void *value_of(struct scc_options *options, const struct scc_option *opti
   return (char *)options + option->offset;
 }
 
-void scc_default_options(struct scc_options *options, size_t first) {
+void scc_default_options(struct scc_options *options, size_t unused) {
+  (void)unused;
   for (const struct scc_option *option = scc_option_table; *option->name; option++) {
-    if (option->offset < first || option->type == SCC_TEXT_OPTION)
-      continue;
     if (option->type == SCC_NUMBER_OPTION)
       *(size_t *)value_of(options, option) = option->initial;
-    else
-      *(bool *)value_of(options, option) = option->initial;
+    else if (option->type != SCC_TEXT_OPTION)
+      *(uint8_t *)value_of(options, option) = (uint8_t)option->initial;
   }
-  if (!first)
-    options->log_file = 2;
-  options->known_size = sizeof *options;
+  options->log_file = 2;
 }
 
 const struct scc_option *scc_find_option(const char *name) {
@@ -166,35 +202,38 @@ const struct scc_option *scc_nearest_option(const char *name) {
   return nearest;
 }
 
-static bool means_off(const char *value) { return scc_is_among(value, "0 false no "); }
+bool scc_means_off(const char *value) { return scc_is_among(value, "0 false no "); }
 
 static bool set_switch(struct scc_options *options, const struct scc_option *option,
                        const char *value) {
-  bool is_exclusive = scc_is_among(value, "2 exclusive ");
-  bool is_on = is_exclusive || scc_is_among(value, "1 true yes ");
-  if (!is_on && !means_off(value))
+  bool has_levels = option->type == SCC_LEVEL_OPTION;
+  uint8_t *level = value_of(options, option);
+  if (scc_means_off(value))
+    *level = SCC_OFF;
+  else if (scc_is_among(value, "1 true yes "))
+    *level = SCC_ON;
+  else if (scc_is_among(value, "2 exclusive "))
+    *level = has_levels ? SCC_EXCLUSIVE : SCC_ON;
+  else if (has_levels && scc_is_same_text(value, "auto"))
+    *level = SCC_AUTO;
+  else
     return false;
-  *(bool *)value_of(options, option) = is_on;
-  if (option->type == SCC_SIGNAL_OPTION) {
-    options->exclusive_signals &= ~(1U << option->limit);
-    options->exclusive_signals |= (uint32_t)is_exclusive << option->limit;
-  }
   return true;
 }
 
 static bool set_number(struct scc_options *options, const struct scc_option *option,
-                       const char *value, bool as_asan) {
+                       const char *value, bool is_lenient) {
   size_t *number = value_of(options, option), limit = option->limit ? option->limit : UINT32_MAX;
   if (!option->limit && scc_is_same_text(value, "unlimited")) {
     *number = number == &options->quarantine_size_mb ? SCC_UNLIMITED : 0;
     return true;
   }
   bool is_negative = *value == '-';
-  const char *digit = value + (as_asan && (is_negative || *value == '+'));
+  const char *digit = value + (is_lenient && (is_negative || *value == '+'));
   size_t given = 0;
   for (; *digit >= '0' && *digit <= '9'; digit++)
     given = scc_min(given * 10 + (size_t)(*digit - '0'), (size_t)UINT32_MAX + 1);
-  if (*digit || (!as_asan && (!*value || given > limit)))
+  if (*digit || (!is_lenient && (!*value || given > limit)))
     return false;
   if (number == &options->exitcode)
     *number = (uint8_t)(is_negative ? -given : given); // As the kernel would.
@@ -204,10 +243,10 @@ static bool set_number(struct scc_options *options, const struct scc_option *opt
 }
 
 static bool set_text(struct scc_options *options, const struct scc_option *option,
-                     const char *value, bool as_asan) {
+                     const char *value, bool is_lenient) {
   const char **text = value_of(options, option);
   if (text == &options->color && !scc_is_among(value, "always auto never ")) {
-    if (!as_asan)
+    if (!is_lenient)
       return false;
     value = "never";
   }
@@ -217,28 +256,18 @@ static bool set_text(struct scc_options *options, const struct scc_option *optio
 }
 
 bool scc_set_option(struct scc_options *options, const struct scc_option *option, const char *value,
-                    bool as_asan) {
-  if (!(option->type == SCC_TEXT_OPTION     ? set_text(options, option, value, as_asan)
-        : option->type == SCC_NUMBER_OPTION ? set_number(options, option, value, as_asan)
-                                            : set_switch(options, option, value)))
-    return false;
-  options->given[option->offset / 8] |= 1 << option->offset % 8;
-  // Our handle_segv, unlike ASan's, stands for the other faults too.
-  if (value_of(options, option) == &options->handle_segv && !as_asan) {
-    if (!scc_was_given(options, &options->handle_sigbus))
-      options->handle_sigbus = options->handle_segv;
-    if (!scc_was_given(options, &options->handle_sigfpe))
-      options->handle_sigfpe = options->handle_segv;
-  }
-  return true;
+                    bool is_lenient) {
+  return option->type == SCC_TEXT_OPTION     ? set_text(options, option, value, is_lenient)
+         : option->type == SCC_NUMBER_OPTION ? set_number(options, option, value, is_lenient)
+                                             : set_switch(options, option, value);
 }
 
 bool scc_asks_for_missing_feature(const char *name, const char *value) {
-  return *value && !means_off(value) &&
-         scc_is_among(name, "coverage detect_invalid_join detect_invalid_pointer_pairs "
-                            "detect_write_exec handle_ioctl hard_rss_limit_mb log_to_syslog "
-                            "malloc_fill_byte max_free_fill_size "
-                            "max_malloc_fill_size mmap_limit_mb soft_rss_limit_mb ");
+  return *value && !scc_means_off(value) &&
+         scc_is_among(name, "coverage detect_write_exec handle_ioctl hard_rss_limit_mb "
+                            "log_to_syslog malloc_fill_byte max_free_fill_size "
+                            "max_malloc_fill_size mmap_limit_mb poison_heap_with_zeroes "
+                            "poison_stack_with_zeroes soft_rss_limit_mb ");
 }
 
 static bool is_separator(char c) {
@@ -256,7 +285,7 @@ bool scc_next_setting(char **list, struct scc_setting *setting) {
   char *next = *list;
   for (bool in_comment = false; *next && (in_comment || is_separator(*next) || *next == '#');
        next++)
-    in_comment = *next == '#' || (in_comment && *next != '\n');
+    in_comment = *next == '#' || (in_comment && *next != '\n' && *next != '\r');
   if (!*next)
     return false;
   *setting = (struct scc_setting){next, "1"};

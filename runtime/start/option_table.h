@@ -7,10 +7,13 @@
 
 enum scc_option_type {
   SCC_SWITCH_OPTION,
-  SCC_SIGNAL_OPTION, // a switch that also takes 2: keep the handler whatever the program installs
+  SCC_LEVEL_OPTION, // a switch that takes each enum scc_level
   SCC_NUMBER_OPTION,
   SCC_TEXT_OPTION,
 };
+
+// The sanitizers that a build may pose as. If it poses as both, the later one's defaults win.
+enum scc_pose { SCC_MSAN, SCC_ASAN, SCC_POSES };
 
 // No pointers, which every checked module would have to relocate.
 struct scc_option {
@@ -19,25 +22,28 @@ struct scc_option {
   uint8_t type;
   uint16_t offset;
   uint16_t initial;
-  uint16_t limit; // a number's largest value, or 0 if it may be "unlimited"; a signal's number
+  uint16_t limit;             // a number's largest value, or 0 if it may be "unlimited"
+  char posing[SCC_POSES][17]; // the default in such a build, as a user would write it, or empty
 };
 
 // Ends with an empty name.
 extern const struct scc_option scc_option_table[] __attribute__((visibility("hidden")));
 
-// Gives its default to each option from byte `first` of the struct on. Works before relocation.
-void scc_default_options(struct scc_options *options, size_t first);
+// Gives each option its own default. Works before relocation.
+void scc_default_options(struct scc_options *options, size_t unused);
 
 // The option called `name`, or null.
 const struct scc_option *scc_find_option(const char *name);
 const struct scc_option *scc_nearest_option(const char *name);
 
-// False if `value` is not one that the option takes. `as_asan` says that it was written for ASan,
-// which takes any number and reads a few options in its own way. A text option keeps the pointer.
+// False if `value` is not one that the option takes. `is_lenient` is for a value that was written for
+// another sanitizer, which takes any number and any colour. A text option keeps the pointer.
 bool scc_set_option(struct scc_options *options, const struct scc_option *option, const char *value,
-                    bool as_asan);
+                    bool is_lenient);
 
-// Whether this setting of ASan's asks for something that we do not do.
+bool scc_means_off(const char *value);
+
+// Whether this setting of another sanitizer's asks for something that we do not do.
 bool scc_asks_for_missing_feature(const char *name, const char *value);
 
 struct scc_setting {

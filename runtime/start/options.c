@@ -20,18 +20,19 @@ WEAK SCC_EXPORT const char *__scc_default_options(void);
 WEAK SCC_EXPORT const char *__asan_default_options(void);
 WEAK SCC_EXPORT const char *__asan_default_suppressions(void);
 WEAK SCC_EXPORT const char *__lsan_default_options(void);
+WEAK SCC_EXPORT const char *__msan_default_options(void);
 SCC_OPTIONAL extern const char __scc_built_in_options[];   // from flags such as -fmemsafety-logfile
 SCC_OPTIONAL extern const bool __scc_unlimited_quarantine; // linked by -fscc-paranoid
 SCC_OPTIONAL extern const bool __scc_poses_as_asan;        // linked by -fsanitize=address
+SCC_OPTIONAL extern const bool __scc_poses_as_msan;        // linked by -fsanitize=memory
 
 // Whom a list was written for.
-enum reader { OURS, ASAN, LSAN };
+enum reader { OURS, ASAN, LSAN, MSAN, READERS };
 
 struct loading {
-  // The options before this offset have been read by another copy of the core, warnings and all.
-  size_t first;
-  // ASan and LSan each open the last file that they are given.
-  const char *suppressions[LSAN + 1];
+  char **environment;
+  // The other sanitizers each open only the last file that they are given.
+  const char *suppressions[READERS];
   unsigned include_depth;
 };
 
@@ -51,25 +52,33 @@ static void include(struct loading *loading, enum reader reader, struct scc_sett
   loading->include_depth--;
 }
 
+// Some options go by other names and units in the other sanitizers.
+static struct scc_setting translate(struct scc_setting setting) {
+  if (scc_is_same_text(setting.name, "exit_code") && *setting.value != '-')
+    return (struct scc_setting){"exitcode", setting.value};
+  if (scc_is_same_text(setting.name, "keep_going"))
+    return (struct scc_setting){"halt_on_error", scc_means_off(setting.value) ? "1" : "0"};
+  if (scc_is_same_text(setting.name, "quarantine_size") && *setting.value != '-') {
+    char megabytes[24];
+    snprintf(megabytes, sizeof megabytes, "%lu", strtoul(setting.value, 0, 10) >> 20);
+    return (struct scc_setting){"quarantine_size_mb", scc_keep_text(megabytes)};
+  }
+  return setting;
+}
+
 static void apply(struct loading *loading, const char *source, enum reader reader,
                   struct scc_setting setting) {
   if (scc_is_among(setting.name, "include include_if_exists ")) {
     include(loading, reader, setting);
     return;
   }
-  char megabytes[24];
-  if (reader != OURS && scc_is_same_text(setting.name, "quarantine_size") &&
-      *setting.value != '-') {
-    snprintf(megabytes, sizeof megabytes, "%lu", strtoul(setting.value, 0, 10) >> 20);
-    setting = (struct scc_setting){"quarantine_size_mb", megabytes};
-  }
+  if (reader != OURS)
+    setting = translate(setting);
   const struct scc_option *option = scc_find_option(setting.name);
-  if (loading->first && (!option || option->offset < loading->first))
-    return;
   if (!option) {
     if (scc_asks_for_missing_feature(setting.name, setting.value))
       SCC_SAY("warning: ", source, ": '", setting.name, "' is not supported, and has no effect");
-    else if (reader == OURS) // The rest of ASan's tune its internals.
+    else if (reader == OURS) // The rest of theirs tune their internals.
       SCC_SAY("warning: ", source, ": unknown option '", setting.name, "'; did you mean '",
               scc_nearest_option(setting.name)->name, "'?");
     return;
@@ -97,15 +106,16 @@ static void parse(struct loading *loading, const char *source, enum reader reade
 static void print_help(void) {
   SCC_SAY("options for SCC_OPTIONS, as NAME=VALUE with colons between, and their present values:");
   char *text = scc_workspace.spare.bytes, *end = text;
-  if (scc_control.options.poses_as_asan) // Scripts look for this line to recognise an ASan build.
-    end += sprintf(end, "Available flags for AddressSanitizer:\n");
+  // Scripts look for this line to tell which sanitizer a program was built with.
+  end += sprintf(end, "Available flags for %.100s:\n", scc_tool_name());
   for (const struct scc_option *option = scc_option_table; *option->name; option++) {
     const void *value = (const char *)&scc_control.options + option->offset;
     end += sprintf(end, "  %s=", option->name);
     if (option->type == SCC_TEXT_OPTION)
       end += sprintf(end, "%.*s", PATH_MAX, *(char *const *)value ? *(char *const *)value : "");
     else if (option->type != SCC_NUMBER_OPTION)
-      end += sprintf(end, "%d", *(const bool *)value);
+      end += sprintf(end, *(const uint8_t *)value == SCC_AUTO ? "auto" : "%d",
+                     *(const uint8_t *)value);
     else if (*(const size_t *)value == SCC_UNLIMITED)
       end += sprintf(end, "unlimited");
     else
@@ -131,70 +141,71 @@ static const char *kept_variable(char **environment, const char *name) {
 
 // A build without -fsanitize=address ignores ASAN_OPTIONS, which may be meant for other programs. It
 // obeys only a request for these checks, which have no other effect.
-static void take_check_requests(const struct loading *loading, const char *list) {
+static void take_check_requests(const char *list) {
   char *rest = scc_keep_text(list ? list : "");
-  for (struct scc_setting setting; scc_next_setting(&rest, &setting) && setting.value;) {
-    if (!scc_is_among(setting.name,
-                      "check_initialization_order detect_odr_violation strict_init_order "))
-      continue;
-    const struct scc_option *option = scc_find_option(setting.name);
-    if (option->offset >= loading->first)
-      scc_set_option(&scc_control.options, option, setting.value, true);
-  }
+  for (struct scc_setting setting; scc_next_setting(&rest, &setting) && setting.value;)
+    if (scc_is_among(setting.name,
+                     "check_initialization_order detect_odr_violation strict_init_order "))
+      scc_set_option(&scc_control.options, scc_find_option(setting.name), setting.value, true);
 }
 
-static void parse_all(struct loading *loading, char **environment) {
-  bool as_asan = scc_control.options.poses_as_asan;
+static void take_defaults_of(enum scc_pose pose) {
+  for (const struct scc_option *option = scc_option_table; *option->name; option++)
+    if (*option->posing[pose]) // Copied, since this module may be closed.
+      scc_set_option(&scc_control.options, option, scc_keep_text(option->posing[pose]), false);
+}
+
+#define PARSE_FUNCTION(reader, function)                                                           \
+  parse(loading, #function, reader, (function) ? (function)() : 0)
+
+static void parse_variable(struct loading *loading, enum reader reader, const char *name) {
+  parse(loading, name, reader, variable(loading->environment, name));
+}
+
+// The only place that asks what the build poses as.
+static void parse_all(struct loading *loading) {
+  bool as_asan = scc_is_linked(&__scc_poses_as_asan), as_msan = scc_is_linked(&__scc_poses_as_msan);
+  if (as_msan)
+    take_defaults_of(SCC_MSAN);
+  if (as_asan)
+    take_defaults_of(SCC_ASAN);
+  if (scc_is_linked(&__scc_unlimited_quarantine))
+    scc_control.options.quarantine_size_mb = SCC_UNLIMITED;
   if (scc_is_linked(__scc_built_in_options))
     parse(loading, "the compiler's flags", OURS, __scc_built_in_options);
-  if (as_asan && __asan_default_options)
-    parse(loading, "__asan_default_options", ASAN, __asan_default_options());
-  if (as_asan && __lsan_default_options)
-    parse(loading, "__lsan_default_options", LSAN, __lsan_default_options());
-  if (__scc_default_options)
-    parse(loading, "__scc_default_options", OURS, __scc_default_options());
-  if (as_asan) {
-    parse(loading, "ASAN_OPTIONS", ASAN, variable(environment, "ASAN_OPTIONS"));
-    parse(loading, "LSAN_OPTIONS", LSAN, variable(environment, "LSAN_OPTIONS"));
-  } else {
-    take_check_requests(loading, variable(environment, "ASAN_OPTIONS"));
-  }
-  parse(loading, "SCC_OPTIONS", OURS, variable(environment, "SCC_OPTIONS"));
-}
 
-// The defaults that the link has chosen in place of the table's.
-static void choose_defaults(struct scc_options *options) {
-  options->poses_as_asan = scc_is_linked(&__scc_poses_as_asan);
-  if (options->poses_as_asan) {
-    options->check_malloc_usable_size = true;
-    options->detect_leaks = true; // Not fatal unless asked for: see leaks/leaks.h.
-    options->quarantine_size_mb = 256;
+  if (as_msan)
+    PARSE_FUNCTION(MSAN, __msan_default_options);
+  if (as_asan) {
+    PARSE_FUNCTION(ASAN, __asan_default_options);
+    PARSE_FUNCTION(LSAN, __lsan_default_options);
+    if (__asan_default_suppressions)
+      scc_add_suppressions("__asan_default_suppressions", __asan_default_suppressions());
   }
-  if (scc_is_linked(&__scc_unlimited_quarantine))
-    options->quarantine_size_mb = SCC_UNLIMITED;
+  PARSE_FUNCTION(OURS, __scc_default_options);
+
+  if (as_msan)
+    parse_variable(loading, MSAN, "MSAN_OPTIONS");
+  if (as_asan) {
+    parse_variable(loading, ASAN, "ASAN_OPTIONS");
+    parse_variable(loading, LSAN, "LSAN_OPTIONS");
+  } else {
+    take_check_requests(variable(loading->environment, "ASAN_OPTIONS"));
+  }
+  parse_variable(loading, OURS, "SCC_OPTIONS");
 }
 
 void scc_load_options(char **environment, bool is_first_copy) {
   struct scc_options *options = &scc_control.options;
-  size_t known = scc_max(options->known_size, offsetof(struct scc_options, known_size));
-  if (known < sizeof *options) {
-    scc_default_options(options, known);
-    if (!is_first_copy)
-      parse_all(&(struct loading){.first = known}, environment);
-  }
   if (!is_first_copy)
     return;
-
-  struct loading loading = {0};
-  choose_defaults(options);
-  parse_all(&loading, environment);
-  if (options->poses_as_asan && __asan_default_suppressions)
-    scc_add_suppressions("__asan_default_suppressions", __asan_default_suppressions());
-  if (loading.suppressions[ASAN])
-    scc_load_suppressions(loading.suppressions[ASAN]);
-  if (loading.suppressions[LSAN] && options->detect_leaks)
-    scc_load_suppressions(loading.suppressions[LSAN]);
-  options->report_folder = kept_variable(environment, "SCC_REPORT_FOLDER");
+  struct loading loading = {.environment = environment};
+  parse_all(&loading);
+  for (enum reader reader = ASAN; reader < READERS; reader++)
+    if (loading.suppressions[reader] && (reader != LSAN || options->detect_leaks))
+      scc_load_suppressions(loading.suppressions[reader]);
+  const char *folder = kept_variable(environment, "SCC_REPORT_FOLDER");
+  options->report_folder = folder ? folder : options->report_folder;
   options->report_socket = kept_variable(environment, "SCC_REPORT_SOCKET");
   if (options->help)
     print_help();

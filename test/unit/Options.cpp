@@ -5,7 +5,6 @@ extern "C" {
 
 #include <doctest/doctest.h>
 
-#include <csignal>
 #include <set>
 #include <string>
 
@@ -37,6 +36,7 @@ TEST_CASE("a list is split at colons, commas and space, but not within quotes") 
   CHECK(settingsIn("a=:b=x=y:c") == "a=;b=x=y;c=1;");
   CHECK(settingsIn("a='x:b=1") == "a=?;");
   CHECK(settingsIn("# a=1\nb=#2 # c=3\nd=4") == "b=#2;d=4;");
+  CHECK(settingsIn("# a=1\rb=2\r") == "b=2;");
 }
 
 TEST_CASE("each option has a name, a place and a help text of its own") {
@@ -51,14 +51,14 @@ TEST_CASE("each option has a name, a place and a help text of its own") {
   }
 }
 
-TEST_CASE("defaults for later options leave the first release's alone") {
-  scc_options Old = {};
-  Old.exitcode = 7;
-  scc_default_options(&Old, offsetof(scc_options, known_size));
-  CHECK(Old.exitcode == 7);
-  CHECK_FALSE(Old.halt_on_error);
-  CHECK(Old.strict_memcmp);
-  CHECK(offsetof(scc_options, poses_as_asan) == 86);
+TEST_CASE("each default for posing is a value that its option takes") {
+  for (const scc_option *Option = scc_option_table; *Option->name; ++Option) {
+    CAPTURE(Option->name);
+    for (const auto &Value : Option->posing) {
+      REQUIRE(Value[sizeof Value - 1] == 0);
+      CHECK((!*Value || Options().set(Option->name, Value)));
+    }
+  }
 }
 
 TEST_CASE("a switch takes ASan's words and no others") {
@@ -89,26 +89,17 @@ TEST_CASE("any colour that ASan does not know means never") {
   CHECK((O.setAsAsan("color", "0") && O.color == std::string("never")));
 }
 
-TEST_CASE("our handle_segv stands for all faults, and ASan's for one") {
+TEST_CASE("only some switches have further levels") {
   Options O;
-  CHECK((O.setAsAsan("handle_segv", "0") && O.handle_sigfpe));
-  CHECK((O.set("handle_sigbus", "1") && O.set("handle_segv", "0")));
-  CHECK((O.handle_sigbus && !O.handle_sigfpe));
-  CHECK((O.set("handle_abort", "exclusive") && O.exclusive_signals == 1U << SIGABRT));
-  CHECK((O.set("handle_abort", "1") && O.handle_abort && !O.exclusive_signals));
-}
-
-TEST_CASE("a choice can be told from a default") {
-  Options O;
-  CHECK(O.set("detect_leaks", "0"));
-  CHECK(scc_was_given(&O, &O.detect_leaks));
-  CHECK_FALSE(scc_was_given(&O, &O.detect_jumps));
+  CHECK((O.set("handle_abort", "exclusive") && O.handle_abort == SCC_EXCLUSIVE));
+  CHECK((O.set("detect_leaks", "auto") && O.detect_leaks == SCC_AUTO));
+  CHECK_FALSE(O.set("help", "auto"));
 }
 
 TEST_CASE("an unknown name has a nearest one, and may ask for what we lack") {
   CHECK_FALSE(scc_find_option("halt_on"));
   CHECK(scc_nearest_option("halt_on_eror")->name == std::string("halt_on_error"));
-  CHECK(scc_asks_for_missing_feature("detect_invalid_pointer_pairs", "2"));
-  CHECK_FALSE(scc_asks_for_missing_feature("detect_invalid_pointer_pairs", "0"));
+  CHECK(scc_asks_for_missing_feature("detect_write_exec", "2"));
+  CHECK_FALSE(scc_asks_for_missing_feature("detect_write_exec", "0"));
   CHECK_FALSE(scc_asks_for_missing_feature("print_legend", "1"));
 }
