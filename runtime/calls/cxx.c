@@ -23,7 +23,7 @@ static struct text text_of(const void *string, size_t style) {
 
 static bool has_layout(size_t style) { return style & (SCC_LIBSTDCXX_STRING | SCC_LIBCXX_STRING); }
 
-void scc_check_cxx_text(const struct scc_site *site, struct scc_pointer string, size_t style) {
+static void check_cxx_text(const struct scc_site *site, struct scc_pointer string, size_t style) {
   if (!string.address || !has_layout(style))
     return;
   // libc++ may poison the unused part of a short string.
@@ -35,7 +35,7 @@ void scc_check_cxx_text(const struct scc_site *site, struct scc_pointer string, 
 }
 
 void __scc_libc_cxx_text(const char *f, SCC_POINTER(string), size_t style) {
-  scc_check_cxx_text(SCC_SITE(f), SCC_PAIR(string), style);
+  check_cxx_text(SCC_SITE(f), SCC_PAIR(string), style);
 }
 
 void __scc_libc_cxx_position(const char *f, SCC_POINTER(string), size_t index, size_t style) {

@@ -2,6 +2,18 @@
 
 #include "report/report.h"
 
+#include <gnu/libc-version.h>
+#include <string.h>
+
+size_t scc_read_width_in_bits(struct scc_format *format) {
+  if (strverscmp(gnu_get_libc_version(), "2.38") < 0)
+    return sizeof(int);
+  format->at++;
+  bool is_fast = scc_accept(format, 'f');
+  size_t size = scc_read_number(format) / 8;
+  return is_fast && size > 1 ? sizeof(long) : scc_min(size, sizeof(long));
+}
+
 void scc_report_missing_argument(const struct scc_site *site, const void *format, size_t wanted,
                                  size_t passed) {
   scc_report(&(struct scc_report){.error = SCC_MISSING_ARGUMENT,

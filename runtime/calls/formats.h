@@ -62,12 +62,17 @@ static inline size_t scc_read_position(struct scc_format *format) {
   return 0;
 }
 
+// Reads `w32` or `wf32`, and returns its size. Reads nothing if this glibc does not know them.
+size_t scc_read_width_in_bits(struct scc_format *format);
+
 // The size of the integer that a length modifier stands for; SCC_LONG_DOUBLE for `L` and `ll`.
 enum { SCC_LONG_DOUBLE = 16 };
 static inline size_t scc_read_length(struct scc_format *format) {
   uint32_t letter = scc_peek(format);
-  if (!scc_is_one_of(letter, "hlLqjzZt"))
+  if (!scc_is_one_of(letter, "hlLqjzZtw"))
     return sizeof(int);
+  if (letter == 'w')
+    return scc_read_width_in_bits(format);
   format->at++;
   if (letter == 'h')
     return scc_accept(format, 'h') ? sizeof(char) : sizeof(short);
@@ -87,12 +92,5 @@ struct scc_pointer scc_with_base(const void *const *bases, const void *p);
 // Before a printf. `out` is null unless it prints into a buffer of narrow characters.
 void scc_check_printf(const struct scc_site *site, const void *const *bases, void *out,
                       size_t limit, size_t style, const void *format, va_list arguments);
-
-// Checks a scanf that has already returned `assigned`.
-void scc_check_scanned(const struct scc_site *site, const void *const *bases, int64_t assigned,
-                       struct scc_format format, va_list arguments);
-
-// No real format has more, and one that does is checked up to here.
-enum { SCC_MOST_ARGUMENTS = 128 };
 
 #endif

@@ -5,6 +5,7 @@
 #include "shared/control.h"
 #include "stacks/depot.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -107,8 +108,20 @@ void __scc_libc_watched_message(const char *f, int64_t done, void *state) {
 
 void __scc_libc_watched_messages(const char *f, int64_t done, void *state) {
   const struct message_watch *watch = state;
-  if (watch->header && done > (int64_t)watch->index)
-    end_message(SCC_SITE(f), watch, watch->header->msg_len);
+  if (!watch->header || done <= (int64_t)watch->index)
+    return;
+  end_message(SCC_SITE(f), watch, watch->header->msg_len);
+  // Later messages have only their lengths to go by.
+  for (size_t later = 1; watch->index + later < (size_t)done; later++) {
+    const struct mmsghdr *message = watch->header + later;
+    size_t left = message->msg_len;
+    for (size_t i = 0; i < message->msg_hdr.msg_iovlen && left; i++) {
+      const struct iovec *vector = &message->msg_hdr.msg_iov[i];
+      size_t size = scc_min(vector->iov_len, left);
+      scc_check_bytes(SCC_SITE(f), scc_loaded(vector->iov_base), size, watch->name.use);
+      left -= size;
+    }
+  }
 }
 
 size_t __scc_libc_discards(size_t socket, size_t flags) {
@@ -117,6 +130,16 @@ size_t __scc_libc_discards(size_t socket, size_t flags) {
   if (flags & MSG_TRUNC)
     scc_syscall(SYS_getsockopt, socket, SOL_SOCKET, SO_PROTOCOL, &protocol, &size);
   return protocol == IPPROTO_TCP || protocol == IPPROTO_MPTCP;
+}
+
+// The kernel only looks at as many descriptors as it has made room for, which is at least 64.
+size_t __scc_libc_set_words(size_t count) {
+  const size_t bits = 64;
+  if ((int64_t)count <= 0)
+    return 0;
+  return count <= bits || scc_failed(scc_syscall(SYS_fcntl, count - 1, F_GETFD))
+             ? 1
+             : (count + bits - 1) / bits;
 }
 
 static void claim(const struct scc_site *site, uintptr_t block) {

@@ -3,7 +3,7 @@
 #include "check/trips.h"
 #include "lookup/lookup.h"
 #include "lookup/recall.h"
-#include "shared/control.h"
+#include "shared/give_ups.h"
 
 #include <errno.h>
 #include <string.h>
@@ -55,6 +55,12 @@ bool scc_may_read(const void *address, size_t size) {
   uintptr_t start = (uintptr_t)address;
   if (!size || !start)
     return !size;
+  // A buffer in an unchecked frame is no object, and too common to pay for a system call.
+  struct scc_range stack = scc_current_thread().stack;
+  uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+  if (scc_in_range(stack, here) && scc_in_range((struct scc_range){here, stack.high}, start) &&
+      size <= stack.high - start)
+    return true;
   struct scc_object object;
   scc_describe(start, &object);
   // A mapping may be PROT_NONE.
@@ -66,6 +72,23 @@ bool scc_may_read(const void *address, size_t size) {
     if (!scc_read_safely(&byte, start + offset, 1))
       return false;
   return true;
+}
+
+void *scc_take_scratch(struct scc_scratch *scratch, void *small, size_t small_size, size_t size) {
+  *scratch = (struct scc_scratch){0};
+  if (size <= small_size)
+    return small;
+  long start = scc_map(0, size, 0);
+  if (scc_failed(start))
+    scc_give_up(SCC_GIVE_UP_UNMEASURED_CALL);
+  else
+    *scratch = (struct scc_scratch){(uintptr_t)start, size};
+  return (void *)scratch->start;
+}
+
+void scc_drop_scratch(const struct scc_scratch *scratch) {
+  if (scratch->size)
+    scc_syscall(SYS_munmap, scratch->start, scratch->size);
 }
 
 void __scc_libc_bytes(const char *f, SCC_POINTER(p), size_t size, size_t use) {

@@ -25,7 +25,7 @@ static inline size_t scc_character_size(size_t style) {
 
 // Saturates, so that an absurd count is still out of bounds.
 static inline size_t scc_bytes_in(size_t count, size_t style) {
-  return scc_min(count, SCC_ADDRESS_LIMIT) * scc_character_size(style);
+  return style & SCC_WIDE ? scc_min(count, SIZE_MAX / sizeof(wchar_t)) * sizeof(wchar_t) : count;
 }
 
 static inline uint32_t scc_character_at(const void *string, size_t index, size_t style) {
@@ -72,6 +72,16 @@ static inline size_t scc_characters(const void *address, size_t style) {
 // check must not crash on one.
 bool scc_may_read(const void *address, size_t size);
 
+// Memory for a check whose needs grow with its input. A check may run inside malloc, so this is a mapping.
+struct scc_scratch {
+  uintptr_t start;
+  size_t size;
+};
+
+// Returns `small` if `size` bytes fit into that. Returns null, and counts a give-up, if there is no memory.
+void *scc_take_scratch(struct scc_scratch *scratch, void *small, size_t small_size, size_t size);
+void scc_drop_scratch(const struct scc_scratch *scratch);
+
 // The string's length up to `limit`, if the shadow vouches for all that has to be read to find it.
 // Otherwise, and in unknown memory, SIZE_MAX.
 size_t scc_quick_length(struct scc_pointer string, size_t limit, size_t style);
@@ -96,8 +106,6 @@ void scc_check_compare(const struct scc_site *site, struct scc_pointer a, struct
                        size_t limit, size_t style);
 void scc_check_compare_bytes(const struct scc_site *site, struct scc_pointer a,
                              struct scc_pointer b, size_t size);
-
-void scc_check_cxx_text(const struct scc_site *site, struct scc_pointer string, size_t style);
 
 // Checks a search for `byte`, and returns how many bytes it reads.
 size_t scc_check_search(const struct scc_site *site, struct scc_pointer bytes, int byte,

@@ -12,15 +12,38 @@ static bool may_be_in_number(uint32_t c) {
   return c < 128 && (isalnum((int)c) || c == '+' || c == '-' || c == '.');
 }
 
-// Whether libc would take all these characters for a number, and so look at the next.
-static bool is_whole_number(const void *text, size_t first, size_t last, size_t radix,
-                            size_t style) {
-  char copy[128], *end = copy;
-  size_t length = last - first;
-  if (length >= sizeof copy)
-    return false;
-  for (size_t i = 0; i < length; i++)
-    copy[i] = (char)scc_character_at(text, first + i, style);
+static size_t digit_value(uint32_t c) {
+  return c - '0' < 10 ? c - '0' : (c | ' ') - 'a' < 26 ? (c | ' ') - 'a' + 10 : SIZE_MAX;
+}
+
+// The radix of the next digits, going by the `length` characters that a number has so far.
+static size_t radix_after(const char *number, size_t length, size_t radix) {
+  const char *prefix = number + (*number == '+' || *number == '-');
+  if (radix && radix != SIZE_MAX)
+    return radix;
+  if (*prefix == '0' && (prefix[1] | ' ') == 'x')
+    return memchr(number, 'p', length) || memchr(number, 'P', length) ? 10 : 16;
+  return radix || *prefix != '0' ? 10 : 8;
+}
+
+// Whether libc would take all that is left of the object for a number, and so look beyond it. Only a run
+// of digits can make a number long, so a copy with shorter runs has the same answer.
+static bool number_runs_out(const void *text, size_t at, size_t room, size_t radix, size_t style) {
+  enum { LONGEST_RUN = 24 };
+  char copy[4 * LONGEST_RUN], *end = copy;
+  size_t length = 0;
+  for (size_t run = 0, run_radix = 0; at < room; at++) {
+    uint32_t c = scc_character_at(text, at, style);
+    if (!may_be_in_number(c) || length + 1 == sizeof copy)
+      return false;
+    if (run == LONGEST_RUN && !run_radix)
+      run_radix = radix_after(copy, length, radix);
+    if (digit_value(c) < run_radix)
+      continue;
+    copy[length++] = (char)c;
+    run = run == LONGEST_RUN ? 0 : run + 1;
+    run_radix = 0;
+  }
   copy[length] = 0;
   int error_number = errno;
   if (radix == SIZE_MAX)
@@ -41,30 +64,46 @@ void __scc_libc_number(const char *f, SCC_POINTER(p), size_t radix, size_t style
   while (first < room && scc_character_at(p, first, style) < 128 &&
          isspace((int)scc_character_at(p, first, style)))
     first++;
-  size_t last = first;
-  while (last < room && last - first < 128 && may_be_in_number(scc_character_at(p, last, style)))
-    last++;
-  bool runs_out = last == room && is_whole_number(p, first, last, radix, style);
+  bool runs_out = number_runs_out(p, first, room, radix, style);
   scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_bytes_in(runs_out ? room + 1 : 1, style), SCC_READ);
 }
 
-enum { LONGEST_DATE = 256 };
+enum { USUAL_DATE = 256 };
 
-// Tries ever longer parts of the format on a copy of the text, to which a digit has been added.
+// Whether strptime looks beyond the first `length` characters. Tries ever longer parts of the format on
+// a copy of those, to which a digit has been added.
 static bool date_runs_out(const char *text, size_t length, const char *format) {
-  char copy[LONGEST_DATE + 2] = {0}, part[LONGEST_DATE] = {0};
+  char small[2 * USUAL_DATE];
+  struct scc_scratch scratch;
+  char *copy = scc_take_scratch(&scratch, small, sizeof small, length + strlen(format) + 3);
+  if (!copy)
+    return false;
   memcpy(copy, text, length);
   copy[length] = '0';
-  for (size_t i = 0; format[i] && i + 1 < sizeof part; i++) {
+  copy[length + 1] = 0;
+  char *part = copy + length + 2;
+  bool runs_out = false;
+  for (size_t i = 0; format[i] && !runs_out; i++) {
     part[i] = format[i];
+    part[i + 1] = 0;
     const char *end = strptime(copy, part, &(struct tm){0});
-    if (end && (end > copy + length || (end == copy + length && format[i + 1])))
-      return true;
+    runs_out = end && (end > copy + length || (end == copy + length && format[i + 1]));
   }
-  return false;
+  scc_drop_scratch(&scratch);
+  return runs_out;
 }
 
-void __scc_libc_date(const char *f, SCC_POINTER(p), size_t format) {
+// The text may go on for megabytes after the date, so this looks further only while the date does.
+static bool date_leaves_object(const char *text, size_t room, const char *format) {
+  for (size_t length = scc_min(room, USUAL_DATE);; length = scc_min(room, 2 * length)) {
+    if (memchr(text, 0, length) || !date_runs_out(text, length, format))
+      return false;
+    if (length == room)
+      return true;
+  }
+}
+
+void __scc_libc_date(const char *f, SCC_POINTER(p), size_t end, size_t format) {
   if (!p)
     return;
   const struct scc_site *site = SCC_SITE(f);
@@ -72,8 +111,8 @@ void __scc_libc_date(const char *f, SCC_POINTER(p), size_t format) {
   size_t room = scc_quick_characters(SCC_PAIR(p), 0);
   room = room ? room : scc_room(p);
   int error_number = errno;
-  bool runs_out =
-      room <= LONGEST_DATE && !memchr(p, 0, room) && date_runs_out(p, room, (const char *)format);
+  bool runs_out = end - (uintptr_t)p >= room && room < SCC_ADDRESS_LIMIT &&
+                  date_leaves_object(p, room, (const char *)format);
   errno = error_number;
   scc_check_bytes(site, SCC_PAIR(p), runs_out ? room + 1 : 1, SCC_READ);
 }

@@ -5,7 +5,7 @@
 // formatting it.
 #include "formats.h"
 
-#include "shared/control.h"
+#include "shared/give_ups.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -71,8 +71,7 @@ static inline bool read_modifiers_and_letter(struct scc_format *format, size_t *
   format->at++;
   if (!c->argument && c->passing)
     c->argument = (*next_argument)++;
-  return c->argument < SCC_MOST_ARGUMENTS && c->width_argument < SCC_MOST_ARGUMENTS &&
-         c->precision_argument < SCC_MOST_ARGUMENTS;
+  return true;
 }
 
 static inline bool read_conversion(struct scc_format *format, size_t *next_argument,
@@ -81,7 +80,7 @@ static inline bool read_conversion(struct scc_format *format, size_t *next_argum
   *c = (struct conversion){
       .precision = SCC_NO_LIMIT, .length = sizeof(int), .letter = scc_peek(format)};
   // Most conversions are a letter alone.
-  if (scc_is_one_of(c->letter, "sduxc") && *next_argument < SCC_MOST_ARGUMENTS) {
+  if (scc_is_one_of(c->letter, "sduxc")) {
     c->passing = IN_WORD;
     c->argument = (*next_argument)++;
     format->at++;
@@ -106,60 +105,72 @@ static bool has_redefined_letter(struct scc_format format) {
                    : c.letter == 'C'     ? PA_WCHAR
                    : c.passing > IN_WORD ? PA_DOUBLE
                                          : PA_INT;
-    if (count != (c.passing != UNKNOWN) || (type & ~PA_FLAG_MASK) != expected)
+    if (count != (c.passing != UNKNOWN) || (type & ~PA_FLAG_MASK) != expected) {
+      scc_give_up(SCC_GIVE_UP_UNKNOWN_FORMAT);
       return true;
+    }
   }
   return false;
 }
 
-enum { MOST_CONVERSIONS = 16 };
+enum { BATCH_SIZE = 16 };
 
-// The next conversions of a format.
+// A format's conversions, a batch at a time. Most formats have one batch, and so are read only once.
 struct conversions {
-  size_t count, next_argument;
+  struct scc_format rest;
+  size_t next_argument, batches, count;
   bool is_broken; // by a conversion that cannot be read, after these
-  struct conversion list[MOST_CONVERSIONS];
+  struct conversion list[BATCH_SIZE];
 };
 
-static void read_conversions(struct scc_format *format, struct conversions *read) {
-  struct scc_format rest = *format;
+// False if there are no more.
+static bool read_batch(struct conversions *read) {
+  if (read->count < BATCH_SIZE)
+    return false;
+  struct scc_format rest = read->rest;
   size_t count = 0;
-  while (count < MOST_CONVERSIONS && !read->is_broken && scc_next_conversion(&rest)) {
+  while (count < BATCH_SIZE && !read->is_broken && scc_next_conversion(&rest)) {
     read->is_broken = !read_conversion(&rest, &read->next_argument, &read->list[count]);
     count += !read->is_broken;
   }
   read->count = count;
-  *format = rest;
+  read->rest = rest;
+  read->batches++;
+  return true;
 }
 
-struct needs {
-  size_t last_argument;
-  bool has_pointers;
-  uint8_t passing[SCC_MOST_ARGUMENTS];
-};
-
-static void add_needs(struct needs *needs, const struct conversions *read) {
-  for (const struct conversion *c = read->list; c < read->list + read->count; c++) {
-    needs->passing[c->width_argument] = needs->passing[c->precision_argument] = IN_WORD;
-    needs->passing[c->argument] = c->passing;
-    needs->has_pointers |= scc_is_one_of(c->letter, "sSn");
-    needs->last_argument = scc_max(scc_max(needs->last_argument, c->argument),
-                                   scc_max(c->width_argument, c->precision_argument));
-  }
+static void read_first_batch(struct conversions *read, struct scc_format format) {
+  if (read->batches == 1 && read->count < BATCH_SIZE)
+    return;
+  read->rest = format;
+  read->next_argument = 1;
+  read->batches = 0;
+  read->count = BATCH_SIZE;
+  read->is_broken = false;
+  read_batch(read);
 }
 
-// Returns how many were fetched, plus one.
-static size_t fetch_arguments(const uint8_t *passing, va_list arguments, uintptr_t *values) {
+#define FOR_EACH_CONVERSION(c, read, format)                                                       \
+  for (bool more = (read_first_batch(read, format), true); more; more = read_batch(read))          \
+    for (struct conversion *c = (read)->list; (c) < (read)->list + (read)->count; (c)++)
+
+static size_t last_argument_of(const struct conversion *c) {
+  return scc_max(c->argument, scc_max(c->width_argument, c->precision_argument));
+}
+
+// Turns each of `values`, which says how that argument is passed, into the argument. Returns the
+// number of the first that it could not fetch.
+static size_t fetch_arguments(uintptr_t *values, size_t size, va_list arguments) {
   size_t count = 1;
   va_list rest;
   va_copy(rest, arguments);
-  for (values[0] = 0; count < SCC_MOST_ARGUMENTS && passing[count]; count++) {
-    if (passing[count] == IN_WORD) {
+  for (values[0] = 0; count < size && values[count] != UNKNOWN; count++) {
+    if (values[count] == IN_WORD) {
       values[count] = va_arg(rest, uintptr_t);
     } else {
       // NOLINTNEXTLINE(bugprone-branch-clone): the types differ.
-      double real = passing[count] == AS_DOUBLE ? va_arg(rest, double)
-                                                : (va_arg(rest, long double), __builtin_inf());
+      double real = values[count] == AS_DOUBLE ? va_arg(rest, double)
+                                               : (va_arg(rest, long double), __builtin_inf());
       __builtin_memcpy(&values[count], &real, sizeof real);
     }
   }
@@ -250,13 +261,26 @@ static size_t check_conversion(const struct call *call, const struct conversion 
   return scc_is_one_of(c->letter, "duxioX") ? integer_bound(c, value) : unbounded;
 }
 
-// Returns by how much they may be longer in the output than in the format.
-static size_t check_conversions(const struct call *call, struct conversions *read,
-                                const uintptr_t *values, size_t count) {
-  size_t growth = read->is_broken ? unbounded : 0;
-  for (struct conversion *c = read->list; c < read->list + read->count; c++) {
-    if (c->argument >= count || c->precision_argument >= count || c->width_argument >= count)
+// Checks the conversions against the first `size` arguments. Returns by how much they may be longer in
+// the output than in the format.
+static size_t check_conversions(const struct call *call, struct conversions *read, size_t size,
+                                va_list arguments) {
+  // Arguments may be used in any order, so their types come first.
+  uintptr_t values[size];
+  for (size_t i = 0; i < size; i++)
+    values[i] = UNKNOWN;
+  FOR_EACH_CONVERSION(c, read, call->format) {
+    if (last_argument_of(c) < size) {
+      values[c->width_argument] = values[c->precision_argument] = IN_WORD;
+      values[c->argument] = c->passing;
+    }
+  }
+  size_t count = fetch_arguments(values, size, arguments), growth = read->is_broken ? unbounded : 0;
+  FOR_EACH_CONVERSION(c, read, call->format) {
+    if (last_argument_of(c) >= count) { // The format skips an argument, whose type we then lack.
+      scc_give_up(SCC_GIVE_UP_UNKNOWN_FORMAT);
       return unbounded;
+    }
     int64_t precision = (int)values[c->precision_argument], width = (int)values[c->width_argument];
     if (c->precision_argument && precision >= 0)
       c->precision = (size_t)precision;
@@ -269,37 +293,25 @@ static size_t check_conversions(const struct call *call, struct conversions *rea
 // Returns the most that the call prints, with the terminator, or 0 if an argument is missing.
 static size_t check_arguments(const struct call *call, size_t format_length, size_t passed,
                               va_list arguments) {
-  // Arguments may be used in any order, so their types come first. Only a long format is read twice.
-  struct needs needs = {0};
   struct conversions read;
-  struct scc_format format = call->format;
-  size_t batches = 0;
-  read.next_argument = 1;
-  read.is_broken = false;
-  do {
-    read_conversions(&format, &read);
-    add_needs(&needs, &read);
-    batches++;
-  } while (read.count == MOST_CONVERSIONS);
-  if (needs.last_argument > passed && !has_redefined_letter(call->format)) {
-    scc_report_missing_argument(call->site, format.text, needs.last_argument, passed);
+  read.batches = 0;
+  size_t last = 0;
+  bool has_pointers = false;
+  FOR_EACH_CONVERSION(c, &read, call->format) {
+    last = scc_max(last, last_argument_of(c));
+    has_pointers |= scc_is_one_of(c->letter, "sSn");
+  }
+  if (read.is_broken && scc_peek(&read.rest))
+    scc_give_up(SCC_GIVE_UP_UNKNOWN_FORMAT);
+  if (last > passed && !has_redefined_letter(call->format)) {
+    scc_report_missing_argument(call->site, call->format.text, last, passed);
     return 0;
   }
-  if (!needs.has_pointers && !call->needs_bound)
+  if (!has_pointers && !call->needs_bound)
     return unbounded;
-
-  uintptr_t values[SCC_MOST_ARGUMENTS];
-  size_t count = fetch_arguments(needs.passing, arguments, values), bound = format_length + 1;
-  if (batches == 1)
-    return bound + check_conversions(call, &read, values, count);
-  format = call->format;
-  read.next_argument = 1;
-  read.is_broken = false;
-  while (batches--) {
-    read_conversions(&format, &read);
-    bound += check_conversions(call, &read, values, count);
-  }
-  return bound;
+  // Whatever numbers a format names, it gives fewer arguments a type than it has characters.
+  return format_length + 1 +
+         check_conversions(call, &read, scc_min(last, format_length) + 1, arguments);
 }
 
 static void measure_output(const struct scc_site *site, struct scc_pointer out, size_t limit,
@@ -312,6 +324,8 @@ static void measure_output(const struct scc_site *site, struct scc_pointer out, 
   errno = error_number;
   if (length >= 0)
     scc_check_bytes(site, out, scc_min((size_t)length + 1, limit), SCC_WRITE);
+  else
+    scc_give_up(SCC_GIVE_UP_UNMEASURED_CALL);
 }
 
 void scc_check_printf(const struct scc_site *site, const void *const *bases, void *out,

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-enum { MOST_STORES = 40, LONGEST_FORMAT = 288 };
-
 struct store {
   struct scc_watch watch;
   int32_t count;    // of the elements that it surely writes, or SCC_UP_TO_TERMINATOR
@@ -18,12 +16,16 @@ struct store {
 
 struct scan {
   const char *format;
+  struct store *stores;
   size_t count;
-  struct store stores[MOST_STORES];
   // The format, up to `copied`, with widths put in. See safer_width.
+  char *safer_format;
   size_t copied, length;
-  char safer_format[LONGEST_FORMAT];
+  struct scc_scratch scratch; // holds both, for a long format
+  char room[];                // for any other
 };
+
+enum { LONGEST_WIDTH = 20 };
 
 _Static_assert(sizeof(struct scan) <= SCC_SCAN_STATE_SIZE, "compiled code makes room for it");
 
@@ -41,14 +43,22 @@ static void skip_set(struct scc_format *format) {
     format->at++;
 }
 
-static const void *argument_at(va_list arguments, size_t position) {
-  va_list rest;
-  va_copy(rest, arguments);
-  const void *p = 0;
-  while (position--)
-    p = va_arg(rest, const void *);
-  va_end(rest);
-  return p;
+// A va_list that can also go back.
+struct arguments {
+  va_list all, rest;
+  size_t taken;
+  const void *last;
+};
+
+static const void *argument_at(struct arguments *arguments, size_t position) {
+  if (position < arguments->taken) {
+    va_end(arguments->rest);
+    va_copy(arguments->rest, arguments->all);
+    arguments->taken = 0;
+  }
+  for (; arguments->taken < position; arguments->taken++)
+    arguments->last = va_arg(arguments->rest, const void *);
+  return arguments->last;
 }
 
 static bool read_conversion(struct scc_format *format, struct conversion *c) {
@@ -62,7 +72,7 @@ static bool read_conversion(struct scc_format *format, struct conversion *c) {
   c->allocates = scc_accept(format, 'm');
   c->length = scc_read_length(format);
   c->letter = scc_peek(format);
-  if (!scc_is_one_of(c->letter, "sdfu[cxngeioXEFGaASCpb"))
+  if (!scc_is_one_of(c->letter, "sdfu[cxngeioXEFGaASCpb")) // The call stops here too.
     return false;
   format->at++;
   if (c->letter == '[')
@@ -114,12 +124,12 @@ static size_t safer_width(const struct scc_site *site, const struct store *store
 
 // Adds the format up to `end` to its safer copy, and then `width` unless that is 0.
 static void copy_format(struct scan *scan, size_t end, size_t width) {
-  char digits[16], *first = digits + sizeof digits;
+  char digits[LONGEST_WIDTH], *first = digits + sizeof digits;
   for (; width; width /= 10)
     *--first = (char)('0' + width % 10);
-  for (size_t i = scan->copied; i < end && scan->length < LONGEST_FORMAT; i++)
+  for (size_t i = scan->copied; i < end; i++)
     scan->safer_format[scan->length++] = scan->format[i];
-  while (first < digits + sizeof digits && scan->length < LONGEST_FORMAT)
+  while (first < digits + sizeof digits)
     scan->safer_format[scan->length++] = *first++;
 }
 
@@ -131,16 +141,24 @@ static size_t last_argument(struct scc_format format) {
   return last;
 }
 
-static void watch_scan(const struct scc_site *site, struct scan *scan, const void *const *bases,
-                       struct scc_format format, va_list arguments) {
-  scan->format = format.text;
-  scan->count = scan->copied = scan->length = 0;
+static bool make_room(struct scan *scan, struct scc_format format) {
+  size_t length = 0, conversions = 0;
+  for (; scc_peek(&format); format.at++, length++)
+    conversions += scc_peek(&format) == '%';
+  scan->stores =
+      scc_take_scratch(&scan->scratch, scan->room, SCC_SCAN_STATE_SIZE - sizeof *scan,
+                       conversions * (sizeof(struct store) + LONGEST_WIDTH) + length + 1);
+  scan->safer_format = (char *)(scan->stores + conversions);
+  return scan->stores;
+}
+
+static void watch_stores(const struct scc_site *site, struct scan *scan, const void *const *bases,
+                         struct scc_format format, struct arguments *arguments) {
   const struct scc_format whole = format;
   const size_t passed = scc_passed_count(format.style);
   struct conversion c;
-  for (uint32_t next = 1, assigned = 0; format.text && scan->count < MOST_STORES &&
-                                        scc_next_conversion(&format) &&
-                                        read_conversion(&format, &c);) {
+  for (uint32_t next = 1, assigned = 0;
+       scc_next_conversion(&format) && read_conversion(&format, &c);) {
     if (c.discards)
       continue;
     struct store *store = &scan->stores[scan->count];
@@ -151,8 +169,7 @@ static void watch_scan(const struct scc_site *site, struct scan *scan, const voi
       scc_report_missing_argument(site, whole.text, last_argument(whole), passed);
       break;
     }
-    const void *p = argument_at(arguments, position);
-    watch_store(site, store, scc_with_base(bases, p), &c);
+    watch_store(site, store, scc_with_base(bases, argument_at(arguments, position)), &c);
     scan->count += !scc_surely_fits(store->watch.buffer, store->watch.limit);
     size_t width = format.style & SCC_WIDE ? 0 : safer_width(site, store);
     if (width) {
@@ -164,17 +181,17 @@ static void watch_scan(const struct scc_site *site, struct scan *scan, const voi
     copy_format(scan, strlen(scan->format) + 1, 0);
 }
 
-static void end_scan(const struct scc_site *site, const struct scan *scan, int64_t assigned) {
-  for (const struct store *store = scan->stores; store < scan->stores + scan->count; store++)
-    scc_end_watch(site, &store->watch,
-                  assigned >= store->ordinal ? (size_t)(int64_t)store->count : 0);
-}
-
-void scc_check_scanned(const struct scc_site *site, const void *const *bases, int64_t assigned,
-                       struct scc_format format, va_list arguments) {
-  struct scan scan;
-  watch_scan(site, &scan, bases, format, arguments);
-  end_scan(site, &scan, assigned);
+static void watch_scan(const struct scc_site *site, struct scan *scan, const void *const *bases,
+                       struct scc_format format, va_list list) {
+  *scan = (struct scan){.format = format.text};
+  if (!format.text || !make_room(scan, format))
+    return;
+  struct arguments arguments = {0};
+  va_copy(arguments.all, list);
+  va_copy(arguments.rest, list);
+  watch_stores(site, scan, bases, format, &arguments);
+  va_end(arguments.rest);
+  va_end(arguments.all);
 }
 
 void __scc_libc_watch_vscan(const char *f, void *state, const void *const *bases, size_t style,
@@ -192,10 +209,15 @@ void __scc_libc_watch_scan(const char *f, void *state, const void *const *bases,
 
 size_t __scc_libc_scan_format(void *state) {
   const struct scan *scan = state;
-  return (size_t)(scan->copied && scan->length < LONGEST_FORMAT ? scan->safer_format
-                                                                : scan->format);
+  return (size_t)(scan->copied ? scan->safer_format : scan->format);
 }
 
 void __scc_libc_watched_scan(const char *f, int64_t assigned, void *state) {
-  end_scan(SCC_SITE(f), state, assigned);
+  const struct scan *scan = state;
+  for (size_t i = 0; i < scan->count; i++) {
+    const struct store *store = &scan->stores[i];
+    scc_end_watch(SCC_SITE(f), &store->watch,
+                  assigned >= store->ordinal ? (size_t)(int64_t)store->count : 0);
+  }
+  scc_drop_scratch(&scan->scratch);
 }

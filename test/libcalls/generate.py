@@ -56,7 +56,8 @@ def c_call(entry: Entry, symbol: str, parameters: list[Parameter], number: int) 
     call = f"function{number}({', '.join(map(argument, given))})"
     if "if_supported" in entry.clauses:
         failure = {"ptr": "== 0", "errno": "!= 0"}.get(entry.result, "< 0")
-        call = f"if ({call} {failure}) call_is_unsupported()"
+        error = "result" if entry.result == "errno" else "errno"
+        call = f"{result} result = {call}; if (result {failure}) call_is_unsupported({error})"
     return (
         f'{result} function{number}({types}) __asm__("{symbol}");\n'
         f"static void call{number}(void) {{ {entry.code_after('given')}; {call}; }}"

@@ -32,13 +32,16 @@ static FILE *text_stream(void) { return fdopen(text_file(), "r+"); }
 
 // The current folder, with an extended attribute of 8 bytes.
 static int labelled(void) {
-  setxattr(".", "user.name", "missing", 8, 0);
+  if (setxattr(".", "user.name", "missing", 8, 0))
+    call_is_unsupported(errno);
   return open(".", O_RDONLY);
 }
 
 static int terminal(void) {
   static int master;
-  return master ? master : (master = posix_openpt(O_RDWR | O_NOCTTY));
+  if (!master && (master = posix_openpt(O_RDWR | O_NOCTTY)) < 0)
+    call_is_unsupported(errno);
+  return master;
 }
 
 static size_t terminal_name_size(void) {

@@ -29,6 +29,7 @@ enum { FITS = -1, GUARDED = -2, REPORTED = 86, PAGE = 4096, NOBODY = 65534 };
 static struct {
   int pieces;
   bool is_unsupported;
+  int error_number; // of a call that is unsupported
 } *outcome;
 
 static int mode; // FITS, GUARDED, or the piece to spoil
@@ -36,7 +37,11 @@ int message_queue, shared_segment;
 
 bool is_spoiled(void) { return outcome->pieces++ == mode; }
 
-void call_is_unsupported(void) { outcome->is_unsupported = true; }
+void call_is_unsupported(int error_number) {
+  if (!outcome->is_unsupported) // The first failure is the cause of the others.
+    outcome->error_number = error_number;
+  outcome->is_unsupported = true;
+}
 
 static char *before_guard_page(size_t size) {
   size_t length = ((size / PAGE) + 1) * PAGE;
@@ -103,6 +108,16 @@ static bool passes(const struct call *call, int how) {
   return passed;
 }
 
+// A call may only fail for what a sandbox or a small system lacks. Any other failure means that its
+// example is wrong, and tests nothing.
+static bool is_refused(const struct call *call) {
+  const int error = outcome->error_number;
+  bool is_lacking = error == ENOSYS || error == EPERM || error == EACCES || error == EOPNOTSUPP ||
+                    error == ENOENT || error == ENODEV;
+  printf("%s: %s: %s\n", call->name, is_lacking ? "skipped" : "failed", strerror(error));
+  return is_lacking;
+}
+
 // No call may reach a name server, nscd or the system log.
 static void stay_local(void) {
   static const char *const databases[] = {"passwd",   "group",     "initgroups", "hosts",
@@ -117,19 +132,19 @@ int main(int argc, char **argv) {
   stay_local();
   message_queue = msgget(IPC_PRIVATE, 0666);
   shared_segment = shmget(IPC_PRIVATE, PAGE, 0666);
-  int failures = 0, count = 0, spoiled = 0, unsupported = 0;
+  int failures = 0, count = 0, spoiled = 0;
   for (const struct call *call = calls; call->name; call++) {
     if (argc > 1 && !strstr(call->name, argv[1]))
       continue;
     count++;
     failures += !passes(call, GUARDED) + !passes(call, FITS);
-    unsupported += outcome->is_unsupported;
+    if (outcome->is_unsupported)
+      failures += !is_refused(call);
     for (int piece = 0, pieces = outcome->pieces; piece < pieces; piece++, spoiled++)
       failures += !passes(call, piece);
   }
   msgctl(message_queue, IPC_RMID, 0);
   shmctl(shared_segment, IPC_RMID, 0);
-  printf("%d calls (%d unsupported here), %d short buffers, %d failures\n", count, unsupported,
-         spoiled, failures);
+  printf("%d calls, %d short buffers, %d failures\n", count, spoiled, failures);
   return failures || !spoiled;
 }

@@ -26,8 +26,8 @@ void *block(const void *bytes, size_t size);
 // A spoiled handle has been freed.
 void *handle(void *live);
 
-// The call has failed for want of something in this system, so nothing need be reported.
-void call_is_unsupported(void);
+// The call has failed. If that is for want of something in this system, nothing need be reported.
+void call_is_unsupported(int error_number);
 
 // Made once for all the runs, since they outlive the process that makes them.
 extern int message_queue, shared_segment;
