@@ -17,7 +17,8 @@ Value *scc::createBoundedBase(Builder &B, Value *Start, Value *Bound) {
   AllocaInst *Pair = B.createSlot(ArrayType::get(B.getPtrTy(), 2), "bounded");
   B.CreateStore(Start, Pair);
   B.CreateStore(Bound, B.CreateConstGEP1_64(B.getPtrTy(), Pair, 1));
-  return B.CreateIntToPtr(B.CreateAdd(B.createAddress(Pair), B.getInt64(SCC_BOUNDED_BASE)),
+  // Not a sum: if the optimiser moves it, and forgets that it is ours, a sum would look like an escape.
+  return B.CreateIntToPtr(B.CreateOr(B.createAddress(Pair), B.getInt64(SCC_BOUNDED_BASE)),
                           B.getPtrTy());
 }
 
