@@ -3,11 +3,12 @@
 // The front-end plugin annotates those members, so their addresses arrive as
 //   %name = call ptr @llvm.ptr.annotation(ptr %p, ptr @"scc.field:8:0:account.name", ...)
 // Each access and library call that goes through %name is compared with [%name, %name + 8), and the
-// annotation is removed. The module's functions get the bound as hidden arguments. All this must precede
+// annotation is removed. The module's functions get the bound in a note. All this must precede
 // the optimiser, which forgets about members.
 #include "MemberBounds.h"
 #include "analysis/Accesses.h"
 #include "analysis/Bases.h"
+#include "follow/Notes.h"
 #include "libcalls/LibcCall.h"
 #include "support/ColdPath.h"
 #include "support/Counter.h"
@@ -58,13 +59,18 @@ static void checkLibraryCall(CallBase &Call, const SmallDenseMap<Value *, Member
   });
 }
 
-static void passBounds(CallBase &Call, MemberBounds &Bounds) {
-  for (unsigned Index = 0; Index < Call.arg_size(); ++Index) {
-    if (const auto Hidden = hiddenPosition(Call.getAttributes(), Index, MemberVariants)) {
-      const MemberBound Bound = Bounds.of(Call.getArgOperand(Index));
-      Call.setArgOperand(*Hidden, Bound.Start);
-      Call.setArgOperand(*Hidden + 1, Bound.Facts);
-    }
+static void passBounds(CallBase &Call, const PointerFlow &Flow, MemberBounds &Bounds) {
+  for (const Use &Argument : Call.args()) {
+    // A function that is declared pure could not be relied on to erase the note.
+    if (!Flow.wantsNote(Call, Argument.getOperandNo()) || Call.onlyReadsMemory())
+      continue;
+    const MemberBound Bound = Bounds.of(Argument);
+    const Note To = Note::forBound(*Call.getCalledFunction(), Argument.getOperandNo());
+    Builder B(&Call);
+    if (Flow.carries(Argument))
+      To.write(B, Argument, {Bound.Start, Bound.Facts});
+    else
+      To.erase(B);
   }
 }
 
@@ -74,7 +80,7 @@ static void checkFunction(Function &F, const PointerFlow &Flow, Cursors &Places)
   MemberBounds Bounds(F, Flow, Places);
   SmallVector<std::pair<Access, MemberBound>> Accesses;
   SmallVector<std::pair<CallBase *, SmallDenseMap<Value *, MemberBound, 2>>> Calls;
-  auto Carries = [&](const Value *V) { return Flow.carries(V) && willBeChecked(F); };
+  auto Carries = [&](const Value *V) { return Flow.carries(V); };
   for (Instruction *I : Body) {
     SmallVector<Access> Found;
     findAccesses(*I, Found);
@@ -84,7 +90,7 @@ static void checkFunction(Function &F, const PointerFlow &Flow, Cursors &Places)
     auto *Call = dyn_cast<CallBase>(I);
     if (!Call)
       continue;
-    passBounds(*Call, Bounds);
+    passBounds(*Call, Flow, Bounds);
     if (none_of(Call->args(), Carries) || !libc::findMatch(*Call))
       continue;
     Calls.emplace_back(Call, SmallDenseMap<Value *, MemberBound, 2>());
@@ -107,20 +113,15 @@ static SmallVector<Instruction *> findAnnotations(Module &M) {
   return Found;
 }
 
-static PointerFlow findFlow(Module &M, Cursors &Places) {
-  return {M, {isMemberAnnotation, [&](Value *Address) { return Places.at(Address); }}};
-}
-
 PreservedAnalyses CheckFieldsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   if (findAnnotations(M).empty())
     return PreservedAnalyses::all();
   for (Function &F : make_filter_range(M, willBeChecked))
     EliminateUnreachableBlocks(F); // There an instruction may be its own operand.
-  Cursors Places;
-  makeVariants(M, findFlow(M, Places), MemberVariants);
-  Places = {};
-  const PointerFlow Flow = findFlow(M, Places);
-  for (Function &F : make_filter_range(M, isOpen))
+  Cursors Places(M);
+  const PointerFlow Flow(M,
+                         {isMemberAnnotation, [&](Value *Address) { return Places.at(Address); }});
+  for (Function &F : make_filter_range(M, willBeChecked))
     checkFunction(F, Flow, Places);
   for (Instruction *Annotation : findAnnotations(M)) {
     Annotation->replaceAllUsesWith(Annotation->getOperand(0));

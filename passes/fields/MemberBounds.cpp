@@ -2,6 +2,8 @@
 
 #include "analysis/Bases.h"
 #include "analysis/Objects.h"
+#include "follow/Notes.h"
+#include "libcalls/LibcTable.h"
 #include "support/Annotations.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -67,6 +69,10 @@ Value *MemberBound::size(Builder &B) const { return read(B, Facts, Size); }
 Value *MemberBound::offsetInStruct(Builder &B) const { return read(B, Facts, OffsetInStruct); }
 Value *MemberBound::forRuntime(Builder &B) const { return read(B, Facts, RuntimeBound); }
 
+static bool storesPointer(const Instruction &I) {
+  return isa<StoreInst>(I) && I.getOperand(0)->getType() == PointerType::getUnqual(I.getContext());
+}
+
 static hash_code spellingOf(const Value *Address) {
   if (const auto *Step = dyn_cast<GEPOperator>(Address))
     return hash_combine(Step->getSourceElementType(), Step->hasAllConstantIndices()
@@ -74,6 +80,40 @@ static hash_code spellingOf(const Value *Address) {
                                                           : nullptr);
   const auto *Load = dyn_cast<LoadInst>(Address);
   return Load ? hash_combine('*', spellingOf(Load->getPointerOperand())) : hash_value(Address);
+}
+
+/// Hopes for the best, then strikes out functions and their callers.
+Cursors::Cursors(Module &M) {
+  for (const Function &F : M)
+    if (!F.isDeclaration() && !F.isInterposable())
+      Harmless.insert(&F);
+  SmallVector<const Function *> Pending;
+  for (const Function *F : Harmless)
+    if (any_of(instructions(*F), [&](const Instruction &I) {
+          return mayMoveAny(I) || (storesPointer(I) && !isa<AllocaInst>(I.getOperand(1)));
+        }))
+      Pending.push_back(F);
+  while (!Pending.empty())
+    if (const Function *F = Pending.pop_back_val(); Harmless.erase(F))
+      for (const User *U : F->users())
+        if (const auto *Call = dyn_cast<CallBase>(U))
+          Pending.push_back(Call->getFunction());
+}
+
+bool Cursors::mayMoveAny(const Instruction &I) const {
+  if (isOurs(I))
+    return false;
+  // As in `*where = text`. A member is spelled alike wherever it is stored.
+  if (storesPointer(I))
+    return !isa<AllocaInst, GlobalVariable, GEPOperator>(I.getOperand(1));
+  // Only a struct's assignment copies pointers as a rule, and its size is constant.
+  if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
+    return isa<Constant>(Copy->getLength()) && Copy->getDestAlign().valueOrOne() >= alignof(void *);
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (const auto *Code = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr)
+    return Code->getConstraintString().contains("~{memory}");
+  return Call && !isa<IntrinsicInst>(Call) && !Call->onlyReadsMemory() &&
+         !Harmless.contains(Call->getCalledFunction()) && !libc::findMatch(*Call);
 }
 
 Value *Cursors::at(Value *Address) {
@@ -156,13 +196,17 @@ const MemberBounds::Slots &MemberBounds::slotsFor(Value *Place) {
     return New;
   Builder B(gatherStaticAllocas(F));
   B.SetCurrentDebugLocation({});
-  // Nothing changes a plain variable behind our back.
-  New = {isPlainVariable(Place) ? nullptr : B.createSlot(B.getPtrTy(), "cursor"),
-         B.createSlot(B.getPtrTy(), "member"), B.createSlot(B.getPtrTy(), "facts")};
-  if (New.Pointer)
-    B.CreateStore(none().Start, New.Pointer);
-  B.CreateStore(none().Start, New.Start);
-  B.CreateStore(none().Facts, New.Facts);
+  auto SlotWith = [&](Value *Initial, StringRef Name) {
+    AllocaInst *Slot = B.createSlot(Initial->getType(), Name);
+    B.CreateStore(Initial, Slot);
+    return Slot;
+  };
+  New = {SlotWith(none().Start, "member"), SlotWith(none().Facts, "facts"), nullptr, nullptr};
+  if (!isPlainVariable(Place)) {
+    New.Pointer = SlotWith(none().Start, "cursor");
+    New.Time = SlotWith(B.getInt64(0), "time");
+    Clock = Clock ? Clock : SlotWith(B.getInt64(0), "clock");
+  }
   return New;
 }
 
@@ -171,16 +215,28 @@ MemberBound MemberBounds::ofLoad(LoadInst &Load) {
   Builder B(Load.getNextNode());
   const MemberBound Stored{B.CreateLoad(B.getPtrTy(), Place.Start),
                            B.CreateLoad(B.getPtrTy(), Place.Facts)};
-  return Place.Pointer ? choose(B, B.CreateICmpEQ(&Load, B.CreateLoad(B.getPtrTy(), Place.Pointer)),
-                                Stored, none())
-                       : Stored;
+  if (!Place.Pointer)
+    return Stored;
+  // The pointer alone does not tell, since a struct and its first member have one address.
+  Value *IsUnchanged = B.CreateAnd(B.CreateICmpEQ(&Load, B.CreateLoad(B.getPtrTy(), Place.Pointer)),
+                                   B.CreateICmpEQ(B.CreateLoad(B.getInt64Ty(), Clock),
+                                                  B.CreateLoad(B.getInt64Ty(), Place.Time)));
+  return choose(B, IsUnchanged, Stored, none());
+}
+
+MemberBound MemberBounds::receive(Argument &Parameter) {
+  Builder B(gatherStaticAllocas(F));
+  B.SetCurrentDebugLocation({});
+  const Note From = Note::forBound(F, Parameter.getArgNo());
+  const Note::Reading Found = From.read(B, &Parameter);
+  Value *IsValid = B.CreateAnd(From.isWaiting(B), Found.IsValid);
+  From.erase(B);
+  return choose(B, IsValid, {Found.Contents[0], Found.Contents[1]}, none());
 }
 
 MemberBound MemberBounds::compute(Value *Pointer) {
-  if (auto *Parameter = dyn_cast<Argument>(Pointer)) {
-    const auto Hidden = hiddenPosition(F.getAttributes(), Parameter->getArgNo(), MemberVariants);
-    return Hidden ? MemberBound{F.getArg(*Hidden), F.getArg(*Hidden + 1)} : none();
-  }
+  if (auto *Parameter = dyn_cast<Argument>(Pointer))
+    return receive(*Parameter);
   auto &I = *cast<Instruction>(Pointer);
   if (isMemberAnnotation(I))
     return {Pointer, createFacts(*F.getParent(), annotationOn(I))};
@@ -214,21 +270,36 @@ MemberBound MemberBounds::of(Value *Pointer) {
   return Known[Pointer] = Bound;
 }
 
+void MemberBounds::keep(StoreInst &Store) {
+  const MemberBound Bound = of(Store.getValueOperand());
+  const Slots &Place = slotsFor(Places.at(Store.getPointerOperand()));
+  Builder B(&Store);
+  B.CreateStore(Bound.Start, Place.Start);
+  B.CreateStore(Bound.Facts, Place.Facts);
+  if (Place.Pointer) {
+    B.CreateStore(Store.getValueOperand(), Place.Pointer);
+    B.CreateStore(B.CreateLoad(B.getInt64Ty(), Clock), Place.Time);
+  }
+}
+
 MemberBounds::MemberBounds(Function &F, const PointerFlow &Flow, Cursors &Places)
     : F(F), Flow(Flow), Places(Places) {
   SmallVector<StoreInst *> Stores;
-  for (Instruction &I : instructions(F))
-    if (auto *Store = dyn_cast<StoreInst>(&I);
-        Store && Store->getValueOperand()->getType() == PointerType::getUnqual(F.getContext()) &&
-        Flow.holdsCarrier(Places.at(Store->getPointerOperand())))
-      Stores.push_back(Store);
-  for (StoreInst *Store : Stores) {
-    const MemberBound Bound = of(Store->getValueOperand());
-    const Slots &Place = slotsFor(Places.at(Store->getPointerOperand()));
-    Builder B(Store);
-    if (Place.Pointer)
-      B.CreateStore(Store->getValueOperand(), Place.Pointer);
-    B.CreateStore(Bound.Start, Place.Start);
-    B.CreateStore(Bound.Facts, Place.Facts);
+  SmallVector<Instruction *> Ticks;
+  for (Instruction &I : instructions(F)) {
+    if (storesPointer(I) && Flow.holdsCarrier(Places.at(I.getOperand(1))))
+      Stores.push_back(cast<StoreInst>(&I));
+    else if (Places.mayMoveAny(I))
+      Ticks.push_back(&I);
+  }
+  for (Argument &Parameter : F.args())
+    of(&Parameter); // No note may be left for a later call.
+  for (StoreInst *Store : Stores)
+    keep(*Store);
+  if (!Clock)
+    return;
+  for (Instruction *Tick : Ticks) {
+    Builder B(Tick);
+    B.CreateStore(B.createSum(B.CreateLoad(B.getInt64Ty(), Clock), 1), Clock);
   }
 }

@@ -9,14 +9,11 @@
 #define SCC_PASSES_MEMBERBOUNDS_H
 
 #include "follow/PointerFlow.h"
-#include "follow/Variants.h"
 #include "support/Runtime.h"
 
 #include <map>
 
 namespace scc {
-
-inline constexpr VariantKind MemberVariants{"members", 2};
 
 /// The call that the front-end plugin has put around a member's address.
 bool isMemberAnnotation(llvm::Instruction &I);
@@ -25,9 +22,16 @@ bool isMemberAnnotation(llvm::Instruction &I);
 /// `a->at` and `b->at`, may get one name: a bound is only believed for the very pointer that was stored.
 class Cursors {
 public:
+  explicit Cursors(llvm::Module &M);
+
   llvm::Value *at(llvm::Value *Address);
 
+  /// Whether \p I may store a pointer in a place that the function knows by another name.
+  bool mayMoveAny(const llvm::Instruction &I) const;
+
 private:
+  /// The functions that store pointers only in their own variables.
+  llvm::DenseSet<const llvm::Function *> Harmless;
   llvm::DenseMap<std::pair<const llvm::Function *, llvm::hash_code>, llvm::Value *> Names;
 };
 
@@ -53,21 +57,27 @@ public:
 
 private:
   struct Slots {
-    llvm::AllocaInst *Pointer, *Start, *Facts;
+    llvm::AllocaInst *Start, *Facts;
+    /// The pointer that was stored, and the clock then. Null if nobody else can change the place.
+    llvm::AllocaInst *Pointer, *Time;
   };
 
   MemberBound none() const;
+  MemberBound receive(llvm::Argument &Parameter);
   MemberBound compute(llvm::Value *Pointer);
   MemberBound ofStep(llvm::GetElementPtrInst &Step);
   MemberBound ofLoad(llvm::LoadInst &Load);
   MemberBound choose(Builder &B, llvm::Value *Condition, MemberBound IfSo, MemberBound IfNot) const;
   const Slots &slotsFor(llvm::Value *Place);
+  void keep(llvm::StoreInst &Store);
 
   llvm::Function &F;
   const PointerFlow &Flow;
   Cursors &Places;
   llvm::DenseMap<llvm::Value *, MemberBound> Known;
   std::map<llvm::Value *, Slots> Kept;
+  /// Counts the times that somebody else may have stored a pointer in one of the places.
+  llvm::AllocaInst *Clock = nullptr;
 };
 
 } // namespace scc

@@ -1,6 +1,5 @@
 #include "PointerFlow.h"
 
-#include "Variants.h"
 #include "analysis/Bases.h"
 #include "libcalls/LibcTable.h"
 #include "support/Runtime.h"
@@ -19,28 +18,58 @@ void PointerFlow::addStep(Node From, Node To) {
   Backwards[To].push_back(From);
 }
 
+/// A coroutine's parts are not yet cloned.
+static bool followsPointers(const Function &F) { return isChecked(F) && !F.isPresplitCoroutine(); }
+
+static bool mayFollow(const Argument &Parameter) {
+  return Parameter.getType() == PointerType::getUnqual(Parameter.getContext()) &&
+         !Parameter.hasPointeeInMemoryValueAttr() && !Parameter.hasSwiftErrorAttr();
+}
+
+static bool isPlainPointer(const Argument &Parameter) {
+  return mayFollow(Parameter) && !Parameter.getDereferenceableBytes();
+}
+
+static bool returnsPlainPointer(const Function &F) {
+  return F.getReturnType() == PointerType::getUnqual(F.getContext()) &&
+         !F.getAttributes().getRetDereferenceableBytes();
+}
+
 void PointerFlow::addCall(CallBase &Call, const FlowRules &Rules) {
   Function *Callee = Call.getCalledFunction();
-  const bool IsInLibrary = Callee && Callee->isDeclarationForLinker() &&
-                           (isa<AnyMemIntrinsic>(Call) || libc::findMatch(Call));
-  const bool IsElsewhere =
-      Rules.CrossesModules && Callee && !IsInLibrary && mayHaveExportedVariant(*Callee);
-  const bool IsHere = Callee && mayHaveVariant(*Callee) && !Call.isMustTailCall();
+  const bool IsDeclared = Callee && Callee->isDeclarationForLinker();
+  const bool IsInLibrary = IsDeclared && (isa<AnyMemIntrinsic>(Call) || libc::findMatch(Call));
+  const bool IsElsewhere = IsDeclared && !IsInLibrary && Rules.IsShared && Rules.IsShared(*Callee);
+  const bool IsHere = Callee && followsPointers(*Callee);
   for (const Use &Argument : Call.args()) {
     const unsigned Index = Argument.getOperandNo();
     if (!Argument->getType()->isPointerTy())
       continue;
-    if (IsInLibrary || IsElsewhere || Call.isByValArgument(Index))
+    const auto *Parameter = Callee && Index < Callee->arg_size() ? Callee->getArg(Index) : nullptr;
+    if (IsInLibrary || Call.isByValArgument(Index)) {
       Sinks.push_back(nodeOf(Argument));
-    else if (IsHere && mayFollow(*Callee->getArg(Index)))
-      addStep(nodeOf(Argument), nodeOf(Callee->getArg(Index)));
+    } else if (IsElsewhere && Parameter && isPlainPointer(*Parameter)) {
+      Sinks.push_back(nodeOf(Argument));
+      ArgumentsToOtherFiles.insert(&Argument);
+    } else if (IsHere && Parameter && mayFollow(*Parameter)) {
+      addStep(nodeOf(Argument), nodeOf(Parameter));
+    }
   }
-  if (!Rules.FollowsResults || !Call.getType()->isPointerTy())
+  if (!Rules.FollowsResults || Call.getType() != PointerType::getUnqual(Call.getContext()))
     return;
-  if (IsElsewhere && !Call.returnDoesNotAlias())
+  if (IsElsewhere && returnsPlainPointer(*Callee) && !Call.returnDoesNotAlias())
     Sources.push_back(nodeOf(&Call));
   else if (IsHere)
     addStep(contentsOf(Callee), nodeOf(&Call));
+  else
+    return;
+  Followed.insert(&Call);
+}
+
+bool PointerFlow::wantsNote(const CallBase &Call, unsigned Index) const {
+  const Function *Callee = Call.getCalledFunction();
+  return ArgumentsToOtherFiles.contains(&Call.getArgOperandUse(Index)) ||
+         (Callee && Index < Callee->arg_size() && carries(Callee->getArg(Index)));
 }
 
 void PointerFlow::addInstruction(Instruction &I, const FlowRules &Rules) {
@@ -58,7 +87,7 @@ void PointerFlow::addInstruction(Instruction &I, const FlowRules &Rules) {
     else if (Variable)
       addStep(nodeOf(I.getOperand(0)), contentsOf(Variable));
   } else if (isa<ReturnInst>(I) && I.getNumOperands() && Rules.FollowsResults) {
-    if (I.getOperand(0)->getType()->isPointerTy())
+    if (I.getOperand(0)->getType() == PointerType::getUnqual(I.getContext()))
       addStep(nodeOf(I.getOperand(0)), contentsOf(I.getFunction()));
   } else if (const Value *Before = I.getType()->isPointerTy() ? stepBack(&I) : nullptr) {
     addStep(nodeOf(Before), nodeOf(&I));
@@ -74,10 +103,11 @@ PointerFlow::PointerFlow(Module &M, const FlowRules &Rules) {
   for (Function &F : make_filter_range(M, willBeChecked)) {
     for (Instruction &I : instructions(F))
       addInstruction(I, Rules);
-    if (!Rules.CrossesModules || !mayExportVariant(F))
+    if (!Rules.IsShared || !Rules.IsShared(F) || !followsPointers(F))
       continue;
-    Sinks.push_back(contentsOf(&F));
-    for (const Argument &Parameter : make_filter_range(F.args(), mayFollow))
+    if (returnsPlainPointer(F))
+      Sinks.push_back(contentsOf(&F));
+    for (const Argument &Parameter : make_filter_range(F.args(), isPlainPointer))
       Sources.push_back(nodeOf(&Parameter));
   }
 

@@ -18,8 +18,9 @@ struct FlowRules {
   /// What stands for the variable at an address, or null if a pointer is lost there.
   llvm::function_ref<llvm::Value *(llvm::Value *Address)> VariableAt;
   bool FollowsResults = false;
-  /// Other modules follow pointers too, so they may be the source or hold the access.
-  bool CrossesModules = false;
+  /// Whether other files follow pointers into and out of a function too, so that they may have the
+  /// source or the access. That leaves out references, which the runtime remembers if they stray.
+  llvm::function_ref<bool(const llvm::Function &)> IsShared = nullptr;
 };
 
 class PointerFlow {
@@ -30,6 +31,13 @@ public:
   bool returnsCarrier(const llvm::Function &F) const { return Carriers.contains(contentsOf(&F)); }
   bool holdsCarrier(const llvm::Value *Variable) const {
     return Carriers.contains(contentsOf(Variable));
+  }
+
+  /// Whether the callee looks for a note (Notes.h) on that argument, or may do so in another file.
+  bool wantsNote(const llvm::CallBase &Call, unsigned Index) const;
+  /// Whether the callee may leave a note on its result, and that leads to an access.
+  bool hasNoteOnResult(const llvm::CallBase &Call) const {
+    return carries(&Call) && Followed.contains(&Call);
   }
 
 private:
@@ -45,6 +53,9 @@ private:
   llvm::DenseMap<Node, llvm::SmallVector<Node, 2>> Forwards, Backwards;
   llvm::SmallVector<Node> Sources, Sinks;
   llvm::DenseSet<Node> Carriers;
+  /// The calls whose results come from a function that follows pointers.
+  llvm::DenseSet<const llvm::CallBase *> Followed;
+  llvm::DenseSet<const llvm::Use *> ArgumentsToOtherFiles;
 };
 
 } // namespace scc
