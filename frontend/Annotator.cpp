@@ -21,6 +21,18 @@ static void annotate(Decl &D, const Twine &Annotation) {
     D.addAttr(AnnotateAttr::CreateImplicit(D.getASTContext(), Text, nullptr, 0, D.getLocation()));
 }
 
+/// Code generation takes a function's annotations from the declaration that it meets first, and a
+/// caller that it has put off may lead it to an earlier one.
+static void shareAnnotations(FunctionDecl &Definition) {
+  if (!Definition.doesThisDeclarationHaveABody())
+    return;
+  for (FunctionDecl *Earlier = Definition.getPreviousDecl(); Earlier;
+       Earlier = Earlier->getPreviousDecl())
+    for (AnnotateAttr *Each : Definition.specific_attrs<AnnotateAttr>())
+      if (Each->isImplicit() && !llvm::is_contained(Earlier->attrs(), Each))
+        Earlier->addAttr(Each);
+}
+
 /// Clang turns the older spellings into no_sanitize("address") as it parses them.
 static bool isExempt(const Decl &D, SanitizerMask From) {
   return D.hasAttr<DisableSanitizerInstrumentationAttr>() ||
@@ -128,8 +140,11 @@ private:
     if (auto *Template = dyn_cast<RedeclarableTemplateDecl>(&D))
       return walk(*Template->getTemplatedDecl());
     annotateSymbol(D);
-    if (const auto *Function = dyn_cast<FunctionDecl>(&D); Function && isProgramsOwn(*Function))
-      annotate(D, scc::annotation::Namesake);
+    if (auto *Function = dyn_cast<FunctionDecl>(&D)) {
+      if (isProgramsOwn(*Function))
+        annotate(D, scc::annotation::Namesake);
+      shareAnnotations(*Function);
+    }
     if (auto *Global = dyn_cast<VarDecl>(&D); Global && Global->hasGlobalStorage()) {
       if (WantOrigins)
         annotate(D, scc::annotation::Origin + className(*Global));
