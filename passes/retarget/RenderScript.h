@@ -37,6 +37,9 @@ llvm::Type *pointeeOf(const llvm::Value *Pointer);
 /// The parameter types in the mangled name of \p F, as C++ spells them.
 std::optional<llvm::SmallVector<std::string>> sourceParameters(const llvm::Function &F);
 
+/// Makes a definition take the objects in its mangled name as the calls in other modules pass them.
+void takeObjectsByValue(llvm::Function &F);
+
 /// \p T may be null.
 bool isWideVector(const llvm::Type *T);
 /// For one of sourceParameters' spellings.

@@ -9,7 +9,7 @@
 #include "support/Pipeline.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
 #define DEBUG_TYPE "rs-x86-64-call-conv"
@@ -78,6 +78,31 @@ static void convert(Function &F) {
         !Parameter->hasByValAttr())
       passByValue(F, First + Index, Spelling);
   }
+}
+
+/// A call through a pointer passes an object's address, so it has to reach \p F by way of a function that
+/// takes one.
+static void forwardIndirectCalls(Function &F) {
+  Function *Forwarder = Function::Create(F.getFunctionType(), GlobalValue::InternalLinkage,
+                                         F.getName() + ".scc.indirect", F.getParent());
+  Forwarder->setAttributes(F.getAttributes());
+  F.replaceUsesWithIf(Forwarder, [](const Use &U) {
+    const auto *Call = dyn_cast<CallBase>(U.getUser());
+    return !Call || !Call->isCallee(&U);
+  });
+  IRBuilder<> B(BasicBlock::Create(F.getContext(), "", Forwarder));
+  CallInst *Call = B.CreateCall(&F, SmallVector<Value *>(make_pointer_range(Forwarder->args())));
+  Call->setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
+  B.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
+}
+
+void rs::takeObjectsByValue(Function &F) {
+  const auto Parameters = sourceParameters(F);
+  if (!Parameters || none_of(*Parameters, isObjectName))
+    return;
+  if (F.hasAddressTaken())
+    forwardIndirectCalls(F);
+  convert(F);
 }
 
 PreservedAnalyses RsCallConvPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {

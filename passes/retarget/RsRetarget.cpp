@@ -186,6 +186,9 @@ PreservedAnalyses RsRetargetPass::run(Module &M, ModuleAnalysisManager &Analyses
   // The first adds calls of rsSetObject, which the second then converts.
   RsInvokeHelperPass::run(M, Analyses);
   RsCallConvPass::run(M, Analyses);
+  for (Function &F : M)
+    if (!F.isDeclaration() && !F.hasLocalLinkage())
+      rs::takeObjectsByValue(F);
   // Last, since the others match parameters with mangled names by their positions.
   RsVectorsPass::run(M, Analyses);
   return PreservedAnalyses::none();

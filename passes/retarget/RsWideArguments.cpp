@@ -58,21 +58,57 @@ static bool loadsWideLane(const User &U) {
   return Load && Load->getType()->getScalarSizeInBits() == 64 && Load->getAlign() >= 16;
 }
 
+/// llvm-rs-cc lists the names of a script's kernels, and beside them the bits of their signatures.
+static bool isKernel(const Function &F) {
+  constexpr unsigned TakesValues = 0x20; // The older form takes pointers to its cells.
+  const NamedMDNode *Names = F.getParent()->getNamedMetadata("#rs_export_foreach_name");
+  const NamedMDNode *Signatures = F.getParent()->getNamedMetadata("#rs_export_foreach");
+  auto TextOf = [](const MDNode *Node) {
+    const auto *Text =
+        Node->getNumOperands() ? dyn_cast_if_present<MDString>(Node->getOperand(0)) : nullptr;
+    return Text ? Text->getString() : "";
+  };
+  return Names && Signatures &&
+         any_of(zip(Names->operands(), Signatures->operands()), [&](auto Each) {
+           unsigned Bits = 0;
+           return TextOf(std::get<0>(Each)) == F.getName() &&
+                  !TextOf(std::get<1>(Each)).getAsInteger(10, Bits) && (Bits & TakesValues);
+         });
+}
+
+/// Whether the body uses the copy at \p Parameter in a way that only fits a struct.
+static bool isUsedAsStruct(const Argument &Parameter) {
+  const DataLayout &Layout = Parameter.getParent()->getDataLayout();
+  return hasUser(Parameter, [&](const User &U) {
+    if (const auto *Step = dyn_cast<GEPOperator>(&U)) {
+      APInt Offset(64, 0);
+      Step->stripAndAccumulateConstantOffsets(Layout, Offset, /*AllowNonInbounds=*/true);
+      return Step->getSourceElementType()->isStructTy() || Offset.uge(rs::WideVectorSize);
+    }
+    // Only a struct is copied on or passed on whole.
+    return isa<CallBase>(U) || (isa<LoadInst>(U) && U.getType()->isPointerTy());
+  });
+}
+
 static Answer judgeByBody(const Argument &Parameter) {
   const Function &F = *Parameter.getParent();
   const bool Loads = hasUser(Parameter, loadsWideVector);
   if (F.hasOptNone()) // A real pointer would first be stored in its variable.
     return Loads ? Answer::Yes : Answer::No;
-  if (!Parameter.hasAttribute(Attribute::DeadOnReturn))
-    return Loads && Parameter.onlyReadsMemory() && !labelsCopies(*F.getParent())
-               ? Answer::CannotTell
-               : Answer::No;
-  // It is a copy, but of a vector or of a struct? Only a struct is copied on or passed on whole.
-  if (hasUser(Parameter, [](const User &U) { return isa<CallBase>(U); }) ||
-      hasUser(Parameter,
-              [](const User &U) { return isa<LoadInst>(U) && U.getType()->isPointerTy(); }))
+  if (isUsedAsStruct(Parameter))
     return Answer::No;
-  return Loads || hasUser(Parameter, loadsWideLane) ? Answer::Yes : Answer::CannotTell;
+  const bool IsLabelled = Parameter.hasAttribute(Attribute::DeadOnReturn);
+  if (!IsLabelled && !isKernel(F)) {
+    // Nobody would see what is stored in a copy, so the optimiser leaves no such store.
+    const bool IsStoredTo = hasUser(Parameter, [](const User &U) { return isa<StoreInst>(U); });
+    return Loads && !IsStoredTo && !labelsCopies(*F.getParent()) ? Answer::CannotTell : Answer::No;
+  }
+  if (Loads || hasUser(Parameter, loadsWideLane))
+    return Answer::Yes;
+  // A kernel's context is a pointer, and is often unused.
+  return IsLabelled || hasUser(Parameter, [](const User &U) { return isa<LoadInst>(U); })
+             ? Answer::CannotTell
+             : Answer::No;
 }
 
 static Answer judgeByCalls(const Argument &Parameter) {
