@@ -3,10 +3,13 @@
 A .c or .cpp case is built and run at -O0 and at -O2, with its `// flags:` and `// env:` lines.
 Without an `// expect: KIND` line it must exit 0 with no report. With one it must stop with a report
 of that kind that names the line marked `// BUG`, and its twin must run clean: the program after the
-replacements in its `// twin: OLD -> NEW` lines. `// asan: caught` or `missed` is checked too.
+replacements in its `// twin: OLD -> NEW` lines. `// asan: caught` or `missed` is checked too. So is
+`// without flags: missed`, which says that the error goes unreported without those two lines.
 
 A .sh case runs in an empty folder and must exit 0. Each program and library that it leaves there
 must be checked, but for those in its `# unchecked:` line.
+
+A case of either kind that cannot run here says why, and exits with status 77. It counts as skipped.
 """
 
 import os
@@ -19,6 +22,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Sequence
 
+SKIPPED = 77
 REPORT = re.compile(r"ERROR: \w+Sanitizer: (\S+)")
 # Only an instrumented module carries the helper's path.
 INSTRUMENTED = b"/bin/scc-explain\0"
@@ -37,6 +41,12 @@ def run(command: Sequence[str | Path], folder: Path, env: Sequence[str] = ()) ->
         check=False,
     )
     return done.returncode, done.stdout
+
+
+def skip_if_asked(status: int, output: str) -> None:
+    if status == SKIPPED and not REPORT.search(output):
+        print(output)
+        sys.exit(SKIPPED)
 
 
 def header(source: str, key: str) -> list[str]:
@@ -72,6 +82,14 @@ def write_twin(case: Path, folder: Path) -> Path:
     return twin
 
 
+def check_missed_without_flags(compiler: Sequence[str], case: Path, folder: Path) -> None:
+    plain = folder / ("plain" + case.suffix)
+    plain.write_text(re.sub(r"^// (flags|env): .*$", "", case.read_text(), flags=re.M))
+    status, output = build_and_run(compiler, plain, folder)
+    if status or REPORT.search(output):
+        sys.exit(f"{compiler}: the error is no longer missed without its flags:\n{output}")
+
+
 def check_program(case: Path, folder: Path) -> None:
     source = case.read_text()
     expected = words(source, "expect")
@@ -80,6 +98,7 @@ def check_program(case: Path, folder: Path) -> None:
         status, output = build_and_run(
             compiler, write_twin(case, folder) if expected else case, folder
         )
+        skip_if_asked(status, output)
         if status or REPORT.search(output):
             sys.exit(f"{level}: the correct program ended with status {status}:\n{output}")
         if not expected:
@@ -94,6 +113,8 @@ def check_program(case: Path, folder: Path) -> None:
             sys.exit(
                 f"{level}: expected {expected[0]} at line {line}, got status {status}:\n{output}"
             )
+        if words(source, "without flags") == ["missed"]:
+            check_missed_without_flags(compiler, case, folder)
     for verdict in words(source, "asan"):
         compiler = ["clang-22" if case.suffix == ".c" else "clang++-22", "-fsanitize=address"]
         os.environ["ASAN_OPTIONS"] = "detect_leaks=0:symbolize=0"
@@ -104,6 +125,7 @@ def check_program(case: Path, folder: Path) -> None:
 
 def check_script(case: Path, folder: Path) -> None:
     status, output = run(["sh", case], folder)
+    skip_if_asked(status, output)
     if status:
         sys.exit(f"the script ended with status {status}:\n{output}")
     exempt = words(case.read_text(), "unchecked")

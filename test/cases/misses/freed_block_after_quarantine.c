@@ -1,3 +1,8 @@
+// expect: heap-use-after-free
+// flags: -fsanitize=address
+// env: ASAN_OPTIONS=detect_leaks=0
+// without flags: missed
+// twin: *stale = 1; -> latest = stale;
 // asan: caught
 // A stale pointer is used after more than 16 MiB of other frees, when its slot is live again.
 #include <stdlib.h>

@@ -1,3 +1,7 @@
+// expect: heap-buffer-overflow
+// flags: -fscc-strict-pointers
+// without flags: missed
+// twin: (intptr_t)other - (intptr_t)input -> 63
 // asan: missed
 // A pointer jumps into another live block and is stored, as a biased pointer would be.
 #include <stdint.h>
@@ -7,6 +11,6 @@ static char *volatile cursor;
 int main(void) {
   char *input = calloc(64, 1), *other = calloc(64, 1);
   distance = (intptr_t)other - (intptr_t)input;
-  cursor = input + distance;
-  return *cursor; // BUG
+  cursor = input + distance; // BUG
+  return *cursor;
 }

@@ -1,11 +1,16 @@
+// expect: intra-object-overflow
+// flags: -fscc-fields
+// without flags: missed
+// twin: length = 8 -> length = 7
 // asan: missed
-// An index leaves an array member for the next member.
+// A pointer that was taken from an array member leaves it for the next member.
 struct {
   char name[8];
   int is_admin;
 } account;
 static volatile int length = 8;
 int main(void) {
-  account.name[length] = 0; // BUG
+  char *name = account.name;
+  name[length] = 0; // BUG
   return 0;
 }

@@ -1,3 +1,7 @@
+// expect: stack-use-after-return
+// flags: -fsanitize=address
+// without flags: missed
+// twin:   int settings[6] ->   static int settings[6]
 // asan: caught
 // A pointer to a dead local is used once a later frame lies over it.
 static volatile int *volatile remembered;

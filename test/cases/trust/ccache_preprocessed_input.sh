@@ -9,6 +9,6 @@ ccache "$CC" -fscc-ignorelist=ignore.txt -c a.i
 echo 'fun:another' > ignore.txt
 ccache "$CC" -fscc-ignorelist=ignore.txt -c a.i
 $CC a.o -o a
-! ./a
+./a 2>&1 | grep heap-buffer-overflow
 
 # REQUIRES: debian

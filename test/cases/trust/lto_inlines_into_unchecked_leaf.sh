@@ -24,6 +24,8 @@ END
 for lto in -flto -flto=thin; do
   $CC -O2 $lto -c get.c
   ${PLAIN_CC:-clang-22} -O2 $lto -c main.c
-  $CC -O2 $lto -fuse-ld=lld get.o main.o -o both && ./both
-  $CC -O2 $lto -fuse-ld=lld get.c main.c -o checked && ./checked
+  $CC -O2 $lto -fuse-ld=lld get.o main.o -o both
+  ./both
+  $CC -O2 $lto -fuse-ld=lld get.c main.c -o checked
+  ./checked
 done

@@ -14,7 +14,7 @@ static void impose_limit(void) {
   struct __user_cap_data_struct none[2] = {0};
   struct rlimit limit = {8 << 20, 8 << 20};
   if (syscall(SYS_capset, &header, none) || setrlimit(RLIMIT_MEMLOCK, &limit))
-    write(1, "skipped: cannot set an 8 MiB lock limit\n", 40), _exit(0);
+    write(1, "cannot set an 8 MiB lock limit\n", 31), _exit(77);
 }
 EOF
 cat > lock.c <<'EOF'

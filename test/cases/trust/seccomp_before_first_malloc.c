@@ -31,7 +31,7 @@ int main(void) {
   struct sock_fprog program = {sizeof rules / sizeof *rules, rules};
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
       prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program))
-    return puts("skipped: no seccomp here"), 0;
+    return puts("no seccomp here"), 77;
   char *volatile block = malloc(100);
   memset(block, 7, 100);
   int right = block[99] == 7;

@@ -19,8 +19,8 @@ rm ran
 
 other_group=$({ id -G | tr ' ' '\n'; echo 65534; } | grep -vx -m1 "$(id -g)")
 if ! { chgrp "$other_group" app && chmod g+s app && ./app is-secure; }; then
-  echo "skipped: cannot make a set-group-ID program here"
-  exit 0
+  echo "cannot make a set-group-ID program here"
+  exit 77
 fi
 PATH=$PWD:$PATH ./app 2>&1 | grep -q heap-buffer-overflow
 [ ! -e ran ]
