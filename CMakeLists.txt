@@ -17,6 +17,14 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+file(GLOB_RECURSE stamped CONFIGURE_DEPENDS runtime/*.h runtime/*.def)
+add_custom_command(OUTPUT generated/scc/stamp.h
+  COMMAND ${CMAKE_COMMAND} -DRUNTIME=${PROJECT_SOURCE_DIR}/runtime -DOUTPUT=generated/scc/stamp.h
+    -P ${PROJECT_SOURCE_DIR}/cmake/Stamp.cmake
+  DEPENDS ${stamped} cmake/Stamp.cmake VERBATIM)
+add_library(scc-stamp INTERFACE generated/scc/stamp.h)
+target_include_directories(scc-stamp INTERFACE ${PROJECT_BINARY_DIR}/generated)
+
 add_subdirectory(frontend)
 add_subdirectory(driver)
 add_subdirectory(passes)

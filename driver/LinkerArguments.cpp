@@ -84,6 +84,8 @@ bool LinkerArgumentReader::read(const Arg &A, Strings &Out) {
     Found.IsGold = sys::path::filename(A.getValue()).contains("gold");
   } else if (Opt.matches(OPT_B)) {
     Found.IsMold |= StringRef(A.getValue()).rtrim('/').ends_with("/mold");
+  } else if (Opt.matches(OPT_L)) {
+    Found.LibraryFolders.emplace_back(A.getValue());
   }
 
   // The plan adds arguments right before those libraries, so `-Wl,a.o,-lc` must come apart.
@@ -92,6 +94,8 @@ bool LinkerArgumentReader::read(const Arg &A, Strings &Out) {
   bool Splits = false;
   for (auto [Number, Word] : enumerate(Words)) {
     noteFlag(Word);
+    if (!Word.starts_with("-") || Word.starts_with("-l"))
+      Found.Inputs.push_back(Word);
     if (std::optional<size_t> *Position = firstMentionBy(Word)) {
       *Position = Out.size() + (Number * ArgumentsPerWord);
       Splits |= Number > 0;

@@ -4,6 +4,7 @@
 #include "Plan.h"
 #include "Run.h"
 #include "SccFlags.h"
+#include "StaleInputs.h"
 #include "Toolchain.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -84,6 +85,10 @@ int main(int Argc, char **Argv) {
     return 0;
   silenceCheckedLibrariesInClang();
   int Status = Check(run(P));
+  if (Status != 0 && R.Makes >= Goal::SharedLibrary)
+    for (const std::string &Path : findStaleInputs(R.Link))
+      errs() << sys::path::filename(ProgramName) << ": error: '" << Path
+             << "' was compiled by another version of scc-clang; rebuild it\n";
   if (Status == 0 && UnderCache && R.Makes == Goal::Preprocess)
     Check(appendCacheMarkers(P, R.Output));
   return Status;

@@ -21,7 +21,7 @@ static bool isBareExecutable(const Request &R) {
 }
 
 static bool isChecked(const Request &R) {
-  return R.HasSource && !R.Freestanding && !R.Sanitize.AddressTurnedOff && !isBareExecutable(R);
+  return R.HasSource && !R.ForKernel && !R.Sanitize.AddressTurnedOff && !isBareExecutable(R);
 }
 
 static bool wantsAsanInterface(const Request &R) { return R.Sanitize.Address || R.Sanitize.Leak; }
@@ -50,13 +50,14 @@ Strings runtimeArchives(const Request &R, const Installation &Install) {
   return Paths;
 }
 
+static bool escapesVersionScript(const Request &R) {
+  return R.Link.HasVersionScript && !R.Link.IsMold && !R.Static;
+}
+
 /// What to link for a process archive, so that libc finds our malloc whatever the link hides.
 /// cmake/ExportedObjects.cmake makes these files, and says why they work.
 static std::string exportableForm(const Request &R, StringRef Archive) {
-  const bool EscapesScript = R.Link.HasVersionScript && !R.Link.IsMold;
-  if (R.Static || !(EscapesScript || R.Link.HidesArchives))
-    return Archive.str();
-  return (sys::path::stem(Archive) + (EscapesScript ? "-unversioned.o" : ".o")).str();
+  return (sys::path::stem(Archive) + (escapesVersionScript(R) ? "-unversioned.o" : ".o")).str();
 }
 
 /// A path less its ".before.bc", or a folder with a final slash: there each source lends its name.
@@ -73,11 +74,13 @@ static std::string keptBitcodePrefix(const Request &R) {
 /// The program's default options, in the syntax of SCC_OPTIONS.
 static Expected<std::string> builtInOptions(const Request &R) {
   Strings Options;
-  if (StringRef Path = R.Scc.LogFile; !Path.empty()) {
-    StringRef Quote = Path.contains('"') ? "'" : "\"";
+  for (auto [Option, Path] : {std::pair<StringRef, StringRef>{"log_path", R.Scc.LogFile},
+                              {"report_folder", R.Scc.ReportFolder}}) {
+    const StringRef Quote = Path.contains('"') ? "'" : "\"";
     if (Path.contains(Quote))
-      return createStringError("the path of '-fmemsafety-logfile' cannot hold both kinds of quote");
-    Options.push_back(("log_path=" + Quote + Path + Quote).str());
+      return createStringError("the path '" + Path + "' cannot hold both kinds of quote");
+    if (!Path.empty())
+      Options.push_back((Option + "=" + Quote + Path + Quote).str());
   }
   if (R.Sanitize.Leak)
     Options.emplace_back("detect_leaks=1");
@@ -158,6 +161,11 @@ void Additions::addPluginOptions() {
   const Settings &Scc = R.Scc;
   const std::initializer_list<std::pair<bool, StringRef>> Switches = {
       {Scc.Fields, "-scc-fields"},
+      {R.Freestanding, "-scc-freestanding"},
+      {Scc.NoContainers, "-scc-no-containers"},
+      {Scc.NoMembers, "-scc-no-members"},
+      {R.Sanitize.PointerCompare, "-scc-pointer-compare"},
+      {R.Sanitize.PointerSubtract, "-scc-pointer-subtract"},
       {Scc.SystemHeap, "-scc-heap=system"},
       {Scc.RenderScript, "-scc-renderscript"},
       {Scc.Stats, "-scc-stats"},
@@ -220,7 +228,7 @@ std::string Additions::interceptorsArgument() {
   // Without ASan, clang gives libFuzzer comparisons of its own, which check nothing. --defsym
   // outranks them, but gold does not relocate a pointer to such a symbol.
   const bool OutranksFuzzer = R.Sanitize.Fuzzer && !R.Link.IsGold;
-  const bool AreWeak = File != WeakArchive || OutranksFuzzer;
+  const bool AreWeak = escapesVersionScript(R) || R.Link.HidesArchives || OutranksFuzzer;
   if (!AreWeak)
     File = "libscc-interceptors.a";
   P.Parts.push_back(Install.path(File));

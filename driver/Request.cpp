@@ -72,6 +72,7 @@ static void describeBuild(const ArgList &Args, Request &R) {
   R.Output = Args.getLastArgValue(OPT_o);
   R.Sysroot = Args.getLastArgValue(OPT__sysroot_EQ);
   R.Freestanding = Args.hasFlag(OPT_ffreestanding, OPT_fhosted, false);
+  R.ForKernel = Args.getLastArgValue(OPT_mcmodel_EQ) == "kernel";
   R.ChoseDebugInfo = Args.hasArg(OPT_g_Group);
   R.SavesTemporaries = Args.hasArg(OPT_save_temps_EQ);
   R.OmitsFramePointersByDefault = omitsFramePointersByDefault(Args);

@@ -34,10 +34,13 @@ struct Settings {
   Query Asked = Query::None;
   std::string Clang;
   std::string LogFile;
+  std::string ReportFolder;
   Strings AllocatorFiles;
   Strings IgnoreLists;
   bool Fields = false;
   bool KeepBitcode = false;
+  bool NoContainers = false;
+  bool NoMembers = false;
   bool RenderScript = false;
   bool Stats = false;
   bool StrictPointers = false;
@@ -52,6 +55,7 @@ struct Sanitizers {
   bool Address = false;
   bool AddressTurnedOff = false;
   bool Leak = false;
+  bool PointerCompare = false, PointerSubtract = false;
   bool UseAfterScope = true;
   /// -fsanitize-address-use-after-return=always, and =runtime, the default.
   bool UseAfterReturn = false, UseAfterReturnByOption = false;
@@ -73,6 +77,9 @@ struct LinkLine {
   bool TakesWholeCxxLibrary = false;
   bool IsMold = false;
   bool IsGold = false;
+  /// Paths, and libraries as -lNAME.
+  Strings Inputs;
+  Strings LibraryFolders;
   /// Where in ClangArguments the user first names libc, and the C++ library.
   std::optional<size_t> LibcAt;
   std::optional<size_t> CxxLibraryAt;
@@ -98,6 +105,8 @@ struct Request {
   /// The input that skips the preprocessor, as `a.i` does, if it is compiled to a file.
   std::string PreprocessedInput;
   bool Freestanding = false;
+  /// The code model puts it where no process has memory.
+  bool ForKernel = false;
   bool ChoseDebugInfo = false;
   bool SavesTemporaries = false;
   /// Clang would omit frame pointers because it optimises, and not because it was told to.

@@ -69,6 +69,8 @@ Sanitizers readSanitizers(const ArgList &Args) {
       !S.Address && any_of(Args.filtered(OPT_fsanitize_EQ, OPT_fno_sanitize_EQ),
                            [](const Arg *A) { return A->containsValue("address"); });
   S.Leak = Enabled.contains("leak");
+  S.PointerCompare = Enabled.contains("pointer-compare");
+  S.PointerSubtract = Enabled.contains("pointer-subtract");
   S.Fuzzer = Enabled.contains("fuzzer");
   S.ClangRuntime = !all_of(Enabled, isReplacedByUs) || Args.hasArg(OPT_fsanitize_coverage);
   S.UseAfterScope = Args.hasFlag(OPT_fsanitize_address_use_after_scope,

@@ -59,6 +59,8 @@ constexpr auto Flags = std::to_array<Flag>({
      ask<Query::PrintRuntime>},
     {"-fscc-renderscript", "", "Compile RenderScript's 64-bit bitcode for x86-64",
      turnOn<&Settings::RenderScript>},
+    {"-fscc-report-folder", "PATH", "Have every run leave its findings in PATH, for scc-report",
+     assign<&Settings::ReportFolder>},
     {"-fscc-stats", "", "Say how many checks were emitted and saved", turnOn<&Settings::Stats>},
     {"-fscc-strict-pointers", "", "Report a pointer that escapes from outside its object",
      turnOn<&Settings::StrictPointers>},
@@ -66,6 +68,10 @@ constexpr auto Flags = std::to_array<Flag>({
      turnOn<&Settings::Uninitialized>},
     {"-fscc-use-after-return", "", "Catch a dead local even after its stack is reused",
      turnOn<&Settings::UseAfterReturn>},
+    {"-fno-scc-containers", "", "Let a standard container's index pass its size",
+     turnOn<&Settings::NoContainers>},
+    {"-fno-scc-members", "", "Let a subscript leave its array member",
+     turnOn<&Settings::NoMembers>},
     {"-fmemsafety", "", "Accepted: checks are on by default", turnOn<>},
     {LogFileFlag, "PATH", "Make PATH the program's default log_path", assign<&Settings::LogFile>},
     {"-fmemsafety-terminate", "", "Accepted: the first report stops the program by default",
@@ -86,11 +92,16 @@ static Error unknownFlag(StringRef Argument, StringRef Name) {
 }
 
 std::string shortSpelling(StringRef Argument) {
-  return Argument.consume_front("-fplugin-arg-scc-") ? "-fscc-" + Argument.str() : Argument.str();
+  if (!Argument.consume_front("-fplugin-arg-scc-"))
+    return Argument.str();
+  const StringRef Prefix = Argument.consume_front("no-") ? "-fno-scc-" : "-fscc-";
+  return (Prefix + Argument).str();
 }
 
 bool isSccFlag(StringRef Argument) {
-  return shortSpelling(Argument).starts_with("-fscc-") || Argument.starts_with("-fmemsafety");
+  const std::string Short = shortSpelling(Argument);
+  return Short.starts_with("-fscc-") || Short.starts_with("-fno-scc-") ||
+         Argument.starts_with("-fmemsafety");
 }
 
 Error parseSccFlag(ArrayRef<const char *> Arguments, unsigned &Next, Settings &Scc) {

@@ -11,5 +11,5 @@ target_compile_options(scc-passes PRIVATE -fno-exceptions)
 target_precompile_headers(scc-passes PRIVATE
   <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>
   <llvm/IR/DebugInfo.h> <llvm/IR/Dominators.h> <llvm/IR/PatternMatch.h>)
-target_link_libraries(scc-passes PRIVATE llvm-headers scc-warnings)
+target_link_libraries(scc-passes PRIVATE llvm-headers scc-stamp scc-warnings)
 scc_place(scc-passes ${SCC_LIB_DIR})

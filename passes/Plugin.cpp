@@ -15,10 +15,14 @@ static ModulePassManager beforeOptimizer() {
   if (!options::KeepBitcode.empty())
     Passes.addPass(KeepBitcodeBeforePass());
   Passes.addPass(RsRetargetPass());
-  // These two exempt functions, so they precede `prepare`, which chooses the rest.
+  // These exempt functions, so they precede `prepare`, which chooses the rest.
   Passes.addPass(ApplyExemptionsPass());
+  if (options::Freestanding)
+    Passes.addPass(KeepUncheckedFormsPass());
   Passes.addPass(RegCustomAllocPass());
   Passes.addPass(PreparePass());
+  if (options::PointerCompare || options::PointerSubtract)
+    Passes.addPass(CheckPointerPairsPass());
   Passes.addPass(CheckFieldsPass());
   Passes.addPass(KeepOverflowsPass());
   // Last, since the passes above go by all the stores to a variable.
@@ -52,6 +56,7 @@ static ModulePassManager afterOptimizer(ThinOrFullLTOPhase Phase) {
   Passes.addPass(CheckAccessesPass());
   // The checks know a library call by its callee, which this hides.
   Passes.addPass(SkipInterceptorsPass());
+  Passes.addPass(KeepAllocatorFramesPass());
   Passes.addPass(SealPass());
   if (!options::KeepBitcode.empty())
     Passes.addPass(KeepBitcodeAfterPass());

@@ -7,7 +7,10 @@ target_compile_definitions(scc-runtime-flags INTERFACE _GNU_SOURCE
 target_compile_options(scc-runtime-flags INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:
   -O2 -fPIC -fvisibility=hidden -fno-builtin -fno-omit-frame-pointer -fno-stack-protector
   -fasynchronous-unwind-tables -ftls-model=initial-exec -U_FORTIFY_SOURCE>)
-target_link_libraries(scc-runtime-flags INTERFACE scc-warnings)
+# A program keeps its CET marking only if every object has one.
+target_compile_options(scc-runtime-flags INTERFACE -fcf-protection
+  $<$<COMPILE_LANGUAGE:ASM>:-includecet.h>)
+target_link_libraries(scc-runtime-flags INTERFACE scc-stamp scc-warnings)
 # A target's files call memcpy and its kin by way of this header, unless it names another.
 set(own_header $<TARGET_PROPERTY:SCC_STRING_FUNCTIONS>)
 set(header ${CMAKE_CURRENT_SOURCE_DIR}/base/$<IF:$<BOOL:${own_header}>,${own_header},direct_calls.h>)
@@ -31,7 +34,7 @@ endfunction()
 function(scc_sources_in name)
   cmake_parse_arguments(arg "" "" EXCEPT ${ARGN})
   list(TRANSFORM arg_UNPARSED_ARGUMENTS APPEND /*.[cS])
-  file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+  file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
     ${arg_UNPARSED_ARGUMENTS})
   list(REMOVE_ITEM sources ${arg_EXCEPT})
   set(${name} ${sources} PARENT_SCOPE)
@@ -39,8 +42,8 @@ endfunction()
 
 # The core is linked, hidden, into every checked executable and shared library.
 set(linked_on_request heap/operators.c objects/argv_entry.c objects/library_mlockall.c
-  start/unlimited_quarantine.c)
-set(may_use_libc_or_vectors base/find_object.c lookup/frames.c objects/detached.c
+  start/all_entry_points.c start/stamp.c start/unlimited_quarantine.c)
+set(may_use_libc_or_vectors base/find_object.c check/pointer_pairs.c lookup/frames.c objects/detached.c
   objects/global_tables.c objects/globals.c objects/memory_locks.c objects/system_heap.c
   shared/fill.c stacks/frame_table.c stacks/unwind.c start/announce.c start/direct_stubs.S
   start/global_rules.c start/options.c uninitialized/fills.c uninitialized/uses.c)
@@ -103,10 +106,4 @@ file(GLOB shared_headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS 
 scc_place_files(${SCC_INCLUDE_DIR}/scc ${shared_headers})
 scc_place_files(${SCC_LIB_DIR}/checked-include private-include/scc-clang-checks.h)
 
-set(exports ${PROJECT_BINARY_DIR}/${SCC_LIB_DIR}/exports.list)
-add_custom_command(OUTPUT ${exports}
-  COMMAND ${CMAKE_C_COMPILER} -E -P -Iinclude -x c exports.list.in -o ${exports}
-  DEPENDS exports.list.in ${shared_headers}
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
-add_custom_target(scc-exports ALL DEPENDS ${exports})
-install(FILES ${exports} DESTINATION ${SCC_LIB_DIR})
+include(${PROJECT_SOURCE_DIR}/cmake/Exports.cmake)

@@ -1,6 +1,6 @@
 // allow-shrink-wrapping: lets a function set its frame up only on the paths that need one.
 //
-//   define void @f() sanitize_address "scc.handled"   becomes   noinline "scc.handled"
+//   define void @f() sanitize_address "scc-sealed"   becomes   noinline "scc-sealed"
 //
 // The code generator withholds that from functions with sanitize_address, for the sake of ASan's
 // frame-pointer walk. Our reports go by the unwind tables. This is for code that is about to be

@@ -1,9 +1,12 @@
 // seal: finishes a checked module, so that it can be optimised or compiled again but never
 // instrumented twice.
 //
-//   define void @f() sanitize_address memory(read)   becomes   sanitize_address "scc.handled"
+//   define void @f() sanitize_address memory(read)   becomes   sanitize_address "scc-sealed"
 //
-// sanitize_address stays, so that link-time optimisation invents no loads.
+// sanitize_address stays, so that link-time optimisation invents no loads. A module that needs the
+// runtime also gets the stamp: a reference to a symbol that only this version's runtime defines.
+#include "register/Freestanding.h"
+#include "register/GlobalTables.h"
 #include "support/AsmRegisters.h"
 #include "support/Counter.h"
 #include "support/GiveUps.h"
@@ -13,6 +16,9 @@
 
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+#include <scc/stamp.h>
 
 #define DEBUG_TYPE "seal"
 
@@ -32,6 +38,17 @@ static void dropFalsePromises(Function &F) {
       Call->removeFnAttrs(Promises);
 }
 
+static void stamp(Module &M) {
+  auto *Symbol =
+      cast<GlobalVariable>(M.getOrInsertGlobal(SCC_STAMP_SYMBOL, Type::getInt8Ty(M.getContext())));
+  Symbol->setVisibility(GlobalValue::HiddenVisibility);
+  auto *Reference = new GlobalVariable(M, Type::getInt64Ty(M.getContext()), /*isConstant=*/true,
+                                       GlobalValue::PrivateLinkage, nullptr, "scc.stamp");
+  Reference->setInitializer(createDistance(Reference, Symbol));
+  exemptGlobal(*Reference);
+  appendToUsed(M, Reference);
+}
+
 PreservedAnalyses SealPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   bool Any = false;
   for (Function &F : M) // Exempt functions too: the driver has given them all a frame pointer.
@@ -44,13 +61,16 @@ PreservedAnalyses SealPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/)
     Any = true;
     ++NumSealed;
   }
+  emitGiveUps(M);
+  // Bitcode that was sealed before keeps its stamp, which may be another version's.
+  if (any_of(M, isEntryPoint) && !M.getNamedGlobal("scc.stamp"))
+    options::Freestanding ? makeRuntimeOptional(M) : stamp(M);
   if (!Any)
     return PreservedAnalyses::none();
 
-  emitGiveUps(M);
   LLVMContext &Context = M.getContext();
   if (!options::Explain.empty())
-    defineOnce(M, "__scc_explain_path", ConstantDataArray::getString(Context, options::Explain));
+    defineOnce(M, "__scc_explainer", ConstantDataArray::getString(Context, options::Explain));
   if (!options::BuiltInOptions.empty())
     defineOnce(M, "__scc_built_in_options",
                ConstantDataArray::getString(Context, options::BuiltInOptions));

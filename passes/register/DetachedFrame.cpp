@@ -1,6 +1,7 @@
 #include "DetachedFrame.h"
 
 #include "support/AsmRegisters.h"
+#include "support/GiveUps.h"
 #include "support/Options.h"
 
 #include "llvm/IR/DIBuilder.h"
@@ -20,8 +21,10 @@ void DetachedFrame::add(Function &F, Value &Local, const LocalUses &Uses, uint64
     return;
   Alignment = std::max(Alignment, Align(SCC_GRANULE));
   const uint64_t Offset = alignTo(Length + SCC_GRANULE, Alignment);
-  if (Offset + scc_padded_size(Size) > SCC_LARGEST_DETACHED_FRAME)
+  if (Offset + scc_padded_size(Size) > SCC_LARGEST_DETACHED_FRAME) {
+    giveUp(F, SCC_GIVE_UP_FRAME_TOO_LARGE);
     return;
+  }
   Offsets[&Local] = Offset;
   Length = Offset + scc_padded_size(Size);
   Strictest = std::max(Strictest, Alignment);

@@ -10,13 +10,7 @@
 using namespace llvm;
 using namespace scc;
 
-namespace {
-/// Programs may only use priorities above 100.
-enum Priority { Registering = 1, Checking, Late };
-/// The members of a struct scc_global_descriptor.
-enum Member { AddressMember, SizeMember, NameMember, FlagsMember };
-} // namespace
-
+/// That of a struct scc_global.
 static StructType *descriptorType(LLVMContext &Context) {
   Type *Word = Type::getInt64Ty(Context);
   Type *Half = Type::getInt32Ty(Context);
@@ -54,10 +48,10 @@ GlobalVariable *scc::createTable(Module &M, TableKind Kind, ArrayRef<Descriptor>
   ArrayType *TableType = ArrayType::get(Type, Descriptors.size());
   GlobalVariable *Table = createConstant(M, TableType, nullptr, "scc.descriptor");
   Table->setSection(IsZeroed ? SCC_ZEROED_TABLE : SCC_CONTENTS_TABLE);
-  Table->setAlignment(Align(alignof(scc_global_descriptor)));
+  Table->setAlignment(Align(alignof(scc_global)));
 
-  llvm::Type *Word = Type->getElementType(AddressMember);
-  llvm::Type *Half = Type->getElementType(NameMember);
+  llvm::Type *Word = llvm::Type::getInt64Ty(M.getContext());
+  llvm::Type *Half = llvm::Type::getInt32Ty(M.getContext());
   SmallVector<Constant *> Contents;
   for (const Descriptor &D : Descriptors) {
     Constant *Here =
@@ -78,68 +72,12 @@ GlobalVariable *scc::createTable(Module &M, TableKind Kind, ArrayRef<Descriptor>
   return Table;
 }
 
-/// Returns the `ret` of a new, empty function.
-static Instruction *createFunction(Module &M, StringRef Name, GlobalValue::LinkageTypes Linkage) {
+Instruction *scc::createEarlyConstructor(Module &M, StringRef Name) {
+  constexpr int Priority = 1; // The runtime's is 0, and programs may only use those above 100.
   auto *Type = FunctionType::get(llvm::Type::getVoidTy(M.getContext()), false);
-  Function *F = Function::createWithDefaultAttr(Type, Linkage, 0, Name, &M);
+  Function *F = Function::createWithDefaultAttr(Type, GlobalValue::InternalLinkage, 0, Name, &M);
   F->setDoesNotThrow();
   exemptFunction(*F);
-  if (!F->hasLocalLinkage()) {
-    F->setVisibility(GlobalValue::HiddenVisibility);
-    F->setComdat(M.getOrInsertComdat(Name));
-  }
+  appendToGlobalCtors(M, F, Priority);
   return ReturnInst::Create(M.getContext(), BasicBlock::Create(M.getContext(), "entry", F));
-}
-
-Instruction *scc::createLateConstructor(Module &M, StringRef Name) {
-  Instruction *Return = createFunction(M, Name, GlobalValue::InternalLinkage);
-  appendToGlobalCtors(M, Return->getFunction(), Late);
-  return Return;
-}
-
-static void registerGlobal(Builder &B, Value *Described) {
-  auto Load = [&](Member Index) {
-    StructType *Type = descriptorType(B.getContext());
-    return B.CreateLoad(Type->getElementType(Index), B.CreateStructGEP(Type, Described, Index));
-  };
-  Value *Target =
-      B.CreateIntToPtr(B.CreateAdd(B.createAddress(Described), Load(AddressMember)), B.getPtrTy());
-  Value *IsIndirect = B.CreateIsNotNull(B.CreateAnd(Load(FlagsMember), SCC_GLOBAL_INDIRECT));
-  Value *Pointee = B.CreateLoad(B.getPtrTy(), B.CreateSelect(IsIndirect, Target, Described));
-  // The runtime finds the name and the flags through the pool.
-  Value *Pool = B.CreateIntToPtr(B.CreateNot(B.createAddress(Described)), B.getPtrTy());
-  callRuntime(B, runtime::pool_register_global,
-              {Pool, B.CreateSelect(IsIndirect, Pointee, Target), Load(SizeMember)});
-}
-
-static void registerEachGlobal(Instruction *Return) {
-  BasicBlock *Entry = Return->getParent();
-  BasicBlock *Test = Entry->splitBasicBlock(Return, "test");
-  BasicBlock *Body = Test->splitBasicBlock(Return, "body");
-  BasicBlock *Done = Body->splitBasicBlock(Return, "done");
-  Builder B(Test->getTerminator());
-  PHINode *Previous = B.CreatePHI(B.getPtrTy(), 2, "previous");
-  Value *Current = callRuntime(B, runtime::__scc_next_global, {Previous});
-  Previous->addIncoming(Constant::getNullValue(B.getPtrTy()), Entry);
-  Previous->addIncoming(Current, Body);
-  B.CreateCondBr(B.CreateIsNull(Current), Done, Body);
-  Test->back().eraseFromParent();
-  B.SetInsertPoint(Body->getTerminator());
-  registerGlobal(B, Current);
-  Body->getTerminator()->setSuccessor(0, Test);
-}
-
-void scc::createRegistration(Module &M) {
-  if (M.getFunction("sc.check_globals"))
-    return;
-  auto Create = [&](StringRef Name, auto Append, Priority When) {
-    Instruction *Return = createFunction(M, Name, GlobalValue::LinkOnceODRLinkage);
-    Append(M, Return->getFunction(), When, Return->getFunction());
-    return Return;
-  };
-  registerEachGlobal(Create("sc.register_globals", appendToGlobalCtors, Registering));
-  Builder B(Create("sc.check_globals", appendToGlobalCtors, Checking));
-  callRuntime(B, runtime::__scc_check_globals);
-  B.SetInsertPoint(Create("sc.forget_globals", appendToGlobalDtors, Registering));
-  callRuntime(B, runtime::__scc_forget_globals);
 }

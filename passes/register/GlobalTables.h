@@ -1,4 +1,4 @@
-// The descriptors that tell the runtime about globals, and the constructor that registers them.
+// The descriptors that tell the runtime about globals.
 //
 // The linker gathers the descriptors of all files into tables, and --gc-sections must still be able
 // to drop a global that only its descriptor names. No one way to arrange that suits every linker:
@@ -25,7 +25,7 @@ class Module;
 
 namespace scc {
 
-/// See struct scc_global_descriptor.
+/// See struct scc_global.
 struct Descriptor {
   llvm::Constant *Target;
   uint64_t Size;
@@ -49,11 +49,9 @@ llvm::Constant *createDistance(llvm::Constant *From, llvm::Constant *To);
 /// The name of the source file. Its address tells this module from all others.
 llvm::GlobalVariable *fileNameOf(llvm::Module &M);
 
-/// Adds `sc.register_globals` and its kin, of which the linker keeps one copy.
-void createRegistration(llvm::Module &M);
-
-/// Returns the `ret` of a new, empty constructor that runs once all globals are registered.
-llvm::Instruction *createLateConstructor(llvm::Module &M, llvm::StringRef Name);
+/// Returns the `ret` of a new, empty constructor that runs once the runtime has registered the globals,
+/// and before the program's own.
+llvm::Instruction *createEarlyConstructor(llvm::Module &M, llvm::StringRef Name);
 
 } // namespace scc
 

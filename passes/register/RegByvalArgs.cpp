@@ -4,9 +4,9 @@
 //   define void @f(ptr byval(%S) %s) {
 //     %s.room = alloca [N x i8], align 32
 //     call void @llvm.memcpy(ptr %s.copy, ptr %s, ...)
-//     call void @pool_register_stack(ptr %tag, ptr %s.copy, i64 SIZE)
+//     call void @__scc_begin_local(i64 %tag, ptr %s.copy, i64 SIZE)
 //     ...
-//     call void @pool_unregister_stack(ptr %tag, ptr %s.copy)   ; on every way out
+//     call void @__scc_end_local(ptr %s.copy)   ; on every way out
 #include "DetachedFrame.h"
 #include "Locals.h"
 #include "analysis/Objects.h"
@@ -51,8 +51,7 @@ static void registerArgument(Argument &Parameter, const LocalUses &Uses) {
   noteLocalStart(*Copy, Size);
   Parameter.replaceAllUsesWith(Copy);
   B.CreateMemCpy(Copy, Align(Margin), &Parameter, Alignment, Size);
-  Value *Tag = B.CreateIntToPtr(createTag(B, Name, Size), B.getPtrTy());
-  callRuntime(B, runtime::pool_register_stack, {Tag, Copy, B.getInt64(Size)});
+  callRuntime(B, runtime::__scc_begin_local, {createTag(B, Name, Size), Copy, B.getInt64(Size)});
 
   // `tail` promises that the callee sees no alloca, and may have been given the argument.
   for (User *U : Copy->users())
@@ -60,7 +59,7 @@ static void registerArgument(Argument &Parameter, const LocalUses &Uses) {
       Call->setTailCall(false);
   for (Instruction *Exit : findExits(F)) {
     B.SetInsertPoint(Exit);
-    noteEnding(*callRuntime(B, runtime::pool_unregister_stack, {Tag, Copy}));
+    noteEnding(*callRuntime(B, runtime::__scc_end_local, {Copy}));
     Frame.release(B);
   }
   ++NumRegistered;

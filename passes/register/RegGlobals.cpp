@@ -1,4 +1,4 @@
-// reg-globals: gives each global a gap, and registers them all before any other constructor.
+// reg-globals: gives each global a gap, and a descriptor by which the runtime registers it at start-up.
 //
 //   @table = global [3 x i32] [i32 1, i32 2, i32 3]
 // becomes
@@ -262,9 +262,10 @@ static void markStrayPointers(Module &M, ArrayRef<Move> Holders) {
     findStrayPointers(Holder.Storage->getInitializer(), M.getDataLayout(), Seen, Found);
   if (Found.empty())
     return;
-  Builder B(createLateConstructor(M, "sc.mark_globals"));
+  Builder B(createEarlyConstructor(M, "sc.mark_globals"));
   for (auto [Base, Pointer] : Found)
-    callRuntime(B, runtime::__scc_check, {Base, Pointer, B.getInt64(SCC_ESCAPE)});
+    callRuntime(B, runtime::__scc_check_range,
+                {Base, Pointer, B.getInt64(0), B.getInt64(SCC_ESCAPE)});
   NumStrayInitializers += Found.size();
 }
 
@@ -286,7 +287,7 @@ PreservedAnalyses RegGlobalsPass::run(Module &M, ModuleAnalysisManager & /*Analy
   createTables(M, Moves);
   keepRetainedStorage(M, Moves);
   finishMoves(M, Moves);
-  createRegistration(M);
+  requireRuntime(M);
   markStrayPointers(M, Moves);
   return PreservedAnalyses::none();
 }

@@ -7,7 +7,7 @@
 // gets a tag that says whose local it is, both in the shadow and in memory (see <scc/abi.h>). Where the
 // scope ends the entries become dead, and the copy in memory goes when the function returns. Scope
 // markers are removed, or the code generator would give a dead local's room to another. A VLA or an
-// `alloca` call goes through pool_register_stack.
+// `alloca` call goes through __scc_begin_local.
 #include "DetachedFrame.h"
 #include "Locals.h"
 #include "analysis/Objects.h"
@@ -158,8 +158,7 @@ static void registerDynamic(AllocaInst &Local, LocalUses &Uses, bool MayRealign)
       relocate(B, Local, *B.CreateAlloca(B.getInt8Ty(), RoomSize, "room"), MayRealign);
   noteLocalStart(*Start, std::nullopt);
   const std::string Name = Local.hasName() ? sourceName(Local) : "(alloca)";
-  callRuntime(B, runtime::pool_register_stack,
-              {B.CreateIntToPtr(createTag(B, Name), B.getPtrTy()), Start, Size});
+  callRuntime(B, runtime::__scc_begin_local, {createTag(B, Name), Start, Size});
   replaceLocal(Local, Start, Uses);
   ++NumDynamic;
 }
@@ -250,8 +249,6 @@ PreservedAnalyses RegStackPass::run(Module &M, ModuleAnalysisManager & /*Analyse
     Changed |= !F.isPresplitCoroutine() && registerLocals(F);
   if (!Changed)
     return PreservedAnalyses::all();
-  // This code writes the shadow without calling the runtime, which must be linked all the same.
-  auto *Start = cast<GlobalValue>(runtime::__scc_init.declareIn(M).getCallee());
-  defineOnce(M, "__scc_runtime", Start);
+  requireRuntime(M);
   return PreservedAnalyses::none();
 }

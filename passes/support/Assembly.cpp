@@ -32,12 +32,19 @@ std::string Assembly::scratch(unsigned Number) {
 
 void Assembly::add(const Twine &Line) { Code += (Code.empty() ? Line : "\n\t" + Line).str(); }
 
+void Assembly::call(const EntryPoint &Entry) {
+  Callee = &Entry;
+  add("call " + Entry.Name);
+}
+
 // 128 does not fit a signed byte, but -128 does.
 void Assembly::skipRedZone() { add("add $$" + Twine(-SCC_RED_ZONE) + ", %rsp"); }
 void Assembly::returnOverRedZone() { add("sub $$" + Twine(-SCC_RED_ZONE) + ", %rsp"); }
 
 Value *Assembly::emit(Builder &B) const {
   assert(Scratches + Inputs.size() <= 10);
+  if (Callee) // So that the module is seen to need the runtime.
+    std::ignore = Callee->declareIn(*B.GetInsertBlock()->getModule());
   std::string Text = Code;
   for (size_t At = 0; (At = Text.find(InputSigil, At)) != std::string::npos;) {
     Text[At] = '$';

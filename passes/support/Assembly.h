@@ -21,7 +21,7 @@ public:
   std::string scratch(unsigned Number = 0);
 
   void add(const llvm::Twine &Line);
-  void call(const EntryPoint &Entry) { add("call " + Entry.Name); }
+  void call(const EntryPoint &Entry);
   /// A leaf function keeps data below its stack pointer, and link-time optimisation may inline this
   /// code into any function.
   void skipRedZone();
@@ -30,6 +30,7 @@ public:
   llvm::Value *emit(Builder &B) const;
 
 private:
+  const EntryPoint *Callee = nullptr;
   std::string Code;
   llvm::SmallVector<llvm::Value *, 4> Inputs;
   unsigned Scratches = 0;

@@ -68,6 +68,11 @@ namespace runtime {
 /// Null if the runtime has no such entry point.
 const EntryPoint *findEntryPoint(llvm::StringRef Name);
 
+/// Whether \p F is an entry point that a pass has declared.
+inline bool isEntryPoint(const llvm::Function &F) {
+  return F.isDeclaration() && F.hasHiddenVisibility() && findEntryPoint(F.getName());
+}
+
 /// For an entry point that is variadic, or that is chosen while compiling. Integers and pointers are
 /// converted to the parameters' types. The call counts as our code (see isOurs).
 llvm::CallInst *callEntryPoint(llvm::IRBuilderBase &B, const EntryPoint &Entry,

@@ -36,4 +36,5 @@ void scc::emitGiveUps(Module &M) {
   Table->setAlignment(Align(alignof(scc_compiled_give_up)));
   exemptGlobal(*Table);
   appendToUsed(M, Table);
+  requireRuntime(M);
 }

@@ -9,6 +9,7 @@ cl::opt<std::string> BuiltInOptions("scc-built-in-options",
                                     cl::desc("The program's default SCC_OPTIONS"));
 cl::opt<std::string> Explain("scc-explain", cl::desc("Where the program finds scc-explain"));
 cl::opt<bool> Fields("scc-fields", cl::desc("Bound pointers by the array member they came from"));
+cl::opt<bool> Freestanding("scc-freestanding", cl::desc("Also work without the runtime"));
 cl::opt<HeapKind> Heap("scc-heap", cl::desc("Whose malloc the program uses"),
                        cl::init(HeapKind::Runtime),
                        cl::values(clEnumValN(HeapKind::Runtime, "own", "The runtime's"),
@@ -16,6 +17,11 @@ cl::opt<HeapKind> Heap("scc-heap", cl::desc("Whose malloc the program uses"),
 cl::list<std::string> IgnoreLists("scc-ignorelist", cl::desc("File of code to leave unchecked"));
 cl::opt<std::string> KeepBitcode("scc-keep-bitcode",
                                  cl::desc("Prefix, or folder with a final slash, for the bitcode"));
+cl::opt<bool> NoContainers("scc-no-containers", cl::desc("Let a container's index pass its size"));
+cl::opt<bool> NoMembers("scc-no-members", cl::desc("Let a subscript leave its array member"));
+cl::opt<bool> PointerCompare("scc-pointer-compare", cl::desc("Check pointers that are compared"));
+cl::opt<bool> PointerSubtract("scc-pointer-subtract",
+                              cl::desc("Check pointers that are subtracted"));
 cl::opt<bool> RenderScript("scc-renderscript", cl::desc("Retarget RenderScript bitcode"));
 cl::opt<bool> ReplaceAsan("scc-replace-asan", cl::desc("Stand in for -fsanitize=address"));
 cl::opt<bool> Stats("scc-stats", cl::desc("Print how many checks were emitted and saved"));

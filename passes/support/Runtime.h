@@ -21,8 +21,8 @@ bool isOpen(const llvm::Function &F);
 /// Goes by the names of its functions.
 bool isCxx(const llvm::Module &M);
 
-/// What `seal` leaves on a function that has been instrumented. Stored bitcode has this spelling.
-inline constexpr llvm::StringLiteral SealedAttribute = "scc.handled";
+/// What `seal` leaves on a function that has been instrumented.
+inline constexpr llvm::StringLiteral SealedAttribute = "scc-sealed";
 /// On a function whose source makes aligned vector reads, which may overhang their object.
 inline constexpr llvm::StringLiteral VectorReadsAttribute = "scc-vector-reads";
 /// On a declaration of the program's that only shares its name with a function of libc's.
@@ -85,6 +85,9 @@ llvm::Instruction *gatherStaticAllocas(llvm::Function &F);
 
 /// A string for the runtime to read, which is not itself registered as a global.
 llvm::GlobalVariable *createRuntimeString(llvm::Module &M, llvm::StringRef Text);
+
+/// Notes that \p M needs the runtime, though it may call none of its functions.
+inline void requireRuntime(llvm::Module &M) { std::ignore = runtime::__scc_init.declareIn(M); }
 
 /// A constant that every module defines, and of which the linker keeps one.
 void defineOnce(llvm::Module &M, llvm::StringRef Name, llvm::Constant *Value);

@@ -3,19 +3,13 @@
 #include "objects/mirrors.h"
 #include "objects/poison.h"
 #include "objects/reading.h"
+#include "shared/give_ups.h"
 #include "shared/shadow.h"
 
 // Poisoning and unpoisoning each get a copy, without the other's branches.
 #define SPECIALISED __attribute__((always_inline)) static inline
 
-// A library of the first release sees only the trees, which are slow to change. They are kept up for
-// this many changes, and from then on only if such a library has read one.
-static size_t tree_changes_left = 100000; // under the registry's lock
-
-static inline bool keeps_trees(void) { return tree_changes_left || scc_are_poison_trees_read(); }
-
-// Of objects whose tree is empty. Maps and records are recycled but never unmapped, so a stale one is
-// harmless to read.
+// Maps and records are recycled but never unmapped, so a stale one is harmless to read.
 static struct scc_poison_map *_Atomic *recent_map(uintptr_t address) {
   enum { COUNT = 32768, STRETCH = 64 };
   static struct scc_poison_map *_Atomic maps[COUNT];
@@ -60,7 +54,7 @@ SPECIALISED void refresh_shadow(const struct scc_record *outer, const struct scc
   // Granules that objects may share need a look at the records.
   const bool is_plain = !outer->children && !outer->object.gapless;
   for (size_t i = scc_min(map->far_count, SCC_FAR_ENTRIES); i--;) {
-    const uintptr_t granule = scc_far_granule(map, map->far_granules[i]);
+    const uintptr_t granule = map->far_granules[i];
     if (is_plain)
       refresh_far_entry(map, granule, changed, end, is_poisoned);
     else
@@ -94,20 +88,17 @@ SPECIALISED void paint(const struct scc_record *outer, struct scc_poison_map *ma
     scc_paint_poison(map, range, false);
 }
 
-// The map of an object that holds all of `range`, and whose tree is empty.
+// The map of an object that holds all of `range`.
 static struct scc_poison_map *map_to_paint(const struct scc_record *record,
                                            struct scc_range range) {
-  if (!record || !record->poison || record->poison->left ||
-      record->poison->low < SCC_POISON_MAP_BIAS || record->object.state != SCC_LIVE ||
-      range.low < record->object.start || range.high > scc_end_of(&record->object) ||
+  if (!record || record->object.state != SCC_LIVE || range.low < record->object.start ||
+      range.high > scc_end_of(&record->object) ||
       (record->object.unconfirmed && scc_is_stale_mirror(record)))
     return 0;
-  return scc_poison_map_of(record);
+  return record->poison;
 }
 
 SPECIALISED bool paint_without_lock(struct scc_range range, bool is_poisoned) {
-  if (keeps_trees())
-    return false;
   struct scc_poison_map *map = *recent_map(range.low);
   struct scc_record *record = map ? map->record : 0;
   if (!record || ((range.low < map->low || range.high > map->low + map->plain_size) &&
@@ -130,13 +121,7 @@ static void paint_with_lock(struct scc_record *outer, struct scc_range range, bo
                              scc_min(range.high, scc_end_of(&outer->object))};
   if (range.low >= range.high || !scc_is_live(&outer->object) || scc_is_stale_mirror(outer))
     return;
-  scc_prepare_for_poison(outer);
-  struct scc_poison_map *map = scc_poison_map_of(outer);
-  if (map && !keeps_trees())
-    scc_take_from_poison_tree(outer, (struct scc_range){0, SCC_POISON_MAP_BIAS});
-  else
-    (is_poisoned ? scc_add_to_poison_tree : scc_take_from_poison_tree)(outer, range);
-  tree_changes_left -= tree_changes_left > 0;
+  struct scc_poison_map *map = scc_prepare_for_poison(outer);
   if (map)
     paint(outer, map, range, is_poisoned);
 }
@@ -151,6 +136,8 @@ void scc_poison(uintptr_t start, size_t size) {
   struct scc_record *outer = scc_record_to_nest_in(start);
   if (outer && scc_contains(&outer->object, start))
     paint_with_lock(outer, range_of(start, size), true);
+  else if (!outer)
+    scc_give_up(SCC_GIVE_UP_POISON_OUTSIDE_OBJECTS);
   scc_unlock_registry();
 }
 

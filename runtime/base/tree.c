@@ -2,14 +2,17 @@
 
 #include "assertions.h"
 
+#include <stdbool.h>
+
 static uint64_t priority(const struct scc_node *node) {
   uint64_t hash = node->low * 0x9e3779b97f4a7c15;
   return (hash ^ (hash >> 32)) * 0xd6e8feb86659fd93;
 }
 
+// No real tree is this deep, but a reader that has followed a recycled node may go round in circles.
+enum { MOST_STEPS = 256 };
+
 struct scc_node *scc_tree_from(struct scc_node *root, uintptr_t address) {
-  // No real tree is this deep, but a reader that has followed a recycled node may go round in circles.
-  enum { MOST_STEPS = 256 };
   struct scc_node *best = 0;
   for (int steps = 0; root && steps < MOST_STEPS; steps++) {
     if (root->high <= address) {
@@ -20,6 +23,16 @@ struct scc_node *scc_tree_from(struct scc_node *root, uintptr_t address) {
       best = root;
       root = __atomic_load_n(&root->left, __ATOMIC_RELAXED);
     }
+  }
+  return best;
+}
+
+struct scc_node *scc_tree_before(struct scc_node *root, uintptr_t address) {
+  struct scc_node *best = 0;
+  for (int steps = 0; root && steps < MOST_STEPS; steps++) {
+    const bool is_before = root->high <= address;
+    best = is_before ? root : best;
+    root = __atomic_load_n(is_before ? &root->right : &root->left, __ATOMIC_RELAXED);
   }
   return best;
 }

@@ -14,6 +14,9 @@ struct scc_node {
 // be wrong, but it is a node.
 struct scc_node *scc_tree_from(struct scc_node *root, uintptr_t address);
 
+// The highest node that ends at or below `address`, or null.
+struct scc_node *scc_tree_before(struct scc_node *root, uintptr_t address);
+
 static inline struct scc_node *scc_tree_overlap(struct scc_node *root, uintptr_t low,
                                                 uintptr_t high) {
   struct scc_node *node = scc_tree_from(root, low);

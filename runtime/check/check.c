@@ -1,36 +1,16 @@
 // Takes a failed check through the three steps: look up, decide, deliver.
 #include "check.h"
 
-#include "decide.h"
 #include "deliver.h"
 #include "escapes.h"
+#include "evidence.h"
+#include "lookup/library.h"
 #include "lookup/lookup.h"
 #include "lookup/recall.h"
-#include "objects/arguments.h"
 #include "objects/marks.h"
-#include "objects/references.h"
 #include "report/seen.h"
+#include "shared/give_ups.h"
 #include "trips.h"
-
-// Returns whether all of it is stable.
-static bool gather_evidence(const struct scc_access *access, enum scc_patience patience,
-                            struct scc_evidence *evidence) {
-  bool stable = scc_look_up(access->base, &evidence->origin, patience);
-  stable &= scc_look_up(access->address, &evidence->target, patience);
-  struct scc_place other;
-  if (scc_steps_back_from_start(access, &evidence->origin.object)) {
-    stable &= scc_look_up(access->base - 1, &other, patience);
-    evidence->predecessor = other.object;
-  }
-  if (access->use == SCC_VECTOR_READ) {
-    uintptr_t last = access->address + access->size - 1;
-    stable &= scc_look_up(last, &other, patience);
-    evidence->ends_in_live_object = scc_is_in_live_object(&other, last);
-  }
-  evidence->unknown_is_marked = scc_control.unknown_is_marked;
-  evidence->detect_jumps = scc_control.options.detect_jumps;
-  return stable;
-}
 
 // Caches what allowed the access, and returns the end for a loop to carry on with.
 static int64_t settle(const struct scc_access *access, const struct scc_place *target) {
@@ -45,98 +25,107 @@ static int64_t settle(const struct scc_access *access, const struct scc_place *t
              : SCC_UNFILLED;
 }
 
-static int64_t judge_access(const struct scc_access *access) {
-  // Each further round follows a repair, which only a racing thread can undo.
-  enum { MOST_ROUNDS = 16 };
-  enum scc_patience patience = SCC_BRIEFLY;
+// The access looks wrong, but the first look may have raced with a change, or met a local that is gone.
+static void investigate(const struct scc_access *access, struct scc_evidence *evidence) {
+  // Each further round follows the erasing of such a local, which only a racing thread can undo.
+  enum { MOST_ROUNDS = 64 };
   for (int round = 0; round < MOST_ROUNDS; round++) {
-    struct scc_evidence evidence;
     struct scc_report report = {0};
-    bool stable = gather_evidence(access, patience, &evidence);
-    if (!scc_find_error(access, &evidence, &report))
-      return stable ? settle(access, &evidence.target) : SCC_UNFILLED;
-    if ((!stable && patience == SCC_PATIENTLY) || scc_has_survived_at(access->site->frame.pc))
-      break;
-    patience = SCC_PATIENTLY;
-    if (stable && !scc_catch_up_marks() &&
-        !scc_join_strings_for_title(&evidence.origin.object, access->address, access->size,
-                                    access->use == SCC_WRITE) &&
-        scc_confirm(access, &evidence.origin, &evidence.target, &report)) {
+    const bool stable = scc_gather_evidence(access, SCC_PATIENTLY, evidence);
+    if (scc_decide(access, evidence, &report) != SCC_WRONG)
+      return;
+    if (!stable) {
+      scc_give_up(SCC_GIVE_UP_BUSY_REGISTRY);
+      return;
+    }
+    if (scc_confirm(access, &evidence->origin, &evidence->target, &report)) {
       scc_deliver(access, &report);
-      break;
+      return;
     }
   }
-  return SCC_UNFILLED;
+  scc_give_up(SCC_GIVE_UP_RESTLESS_STACK);
 }
 
-static bool judge_stray_reference(const struct scc_access *access) {
+static int64_t judge_access(const struct scc_access *access) {
   struct scc_stray_reference reference;
-  // An intrusive list views its head as a node, and only touches the part that is really there.
-  if (!scc_take_reference(access->base, &reference) ||
-      scc_contains(&reference.origin, access->address))
-    return false;
-  struct scc_report report = {.error = SCC_OVERFLOW,
-                              .object = reference.origin,
-                              .neighbour = reference.landing,
-                              .jumped = true,
-                              .bound_at = reference.bound_at};
-  scc_deliver(access, &report);
-  return true;
-}
-
-static bool judge_bounded_base(const struct scc_access *access) {
-  uintptr_t address = access->base - SCC_BOUNDED_BASE;
-  if (!access->site->function || address >= SCC_ADDRESS_LIMIT)
-    return false;
-  const struct scc_bounded_base *base = (const struct scc_bounded_base *)address;
-  if (base->bound)
-    scc_judge_bounded(access->site, (uintptr_t)base->start, base->bound, access->address,
-                      access->size, access->use);
-  return true;
+  struct scc_evidence evidence;
+  evidence.reference = scc_take_reference(access->base, &reference) ? &reference : 0;
+  const bool stable = scc_gather_evidence(access, SCC_BRIEFLY, &evidence);
+  struct scc_report report = {0};
+  const enum scc_verdict verdict = scc_decide(access, &evidence, &report);
+  if (verdict == SCC_LIBRARY_LEFT_OBJECT)
+    scc_give_up(SCC_GIVE_UP_LIBRARY_LEFT_OBJECT);
+  if (verdict != SCC_WRONG)
+    return stable ? settle(access, &evidence.target) : SCC_UNFILLED;
+  // The last test spares a program that jumps on purpose the cost of a report each time.
+  if (!scc_has_survived_at(access->site->frame.pc) &&
+      (scc_control.options.detect_jumps || !report.jumped))
+    investigate(access, &evidence);
+  return SCC_UNFILLED;
 }
 
 int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address, size_t size,
                   unsigned use) {
-  uintptr_t recalled = scc_recall(base, address, size);
-  if (recalled)
-    return (int64_t)recalled;
+  const struct scc_recalled recalled = scc_recall_object(base, address, size);
+  if (recalled.end)
+    return (int64_t)scc_recalled_limit(recalled, base);
   const struct scc_access access = {site, base, address, size, use};
-  if (use >= SCC_ESCAPE) {
+  const struct scc_bounded_base *bounded =
+      (const struct scc_bounded_base *)(base - SCC_BOUNDED_BASE);
+  if (use >= SCC_ESCAPE)
     scc_judge_escape(&access);
-    return SCC_UNFILLED;
-  }
-  if (!size || (site->excuses && site->excuses(&access)) || judge_bounded_base(&access) ||
-      judge_stray_reference(&access))
-    return SCC_UNFILLED;
-  return judge_access(&access);
+  else if (site->function && (uintptr_t)bounded < SCC_ADDRESS_LIMIT)
+    scc_judge_bounded(site, (uintptr_t)bounded->start, bounded->bound, address, size, use);
+  else if (size && !(site->is_in_library && (scc_fits_without_shadow(address, size) ||
+                                             scc_forget_returned_local(address, &site->frame))))
+    return judge_access(&access);
+  return SCC_UNFILLED;
 }
 
-// As in `key + (values - keys)`, where taking the distance has marked both objects.
-static bool leaves_bound_on_purpose(const struct scc_access *access) {
-  struct scc_evidence evidence;
-  scc_catch_up_marks();
-  gather_evidence(access, SCC_PATIENTLY, &evidence);
-  return scc_reaches_other_marked_object(access, &evidence);
+static struct scc_object object_of(uintptr_t start, const struct scc_bound *bound) {
+  static const uint8_t kinds[] = {[SCC_BOUND_LOCAL] = SCC_STACK,
+                                  [SCC_BOUND_THREAD_LOCAL] = SCC_THREAD_LOCAL,
+                                  [SCC_BOUND_FIELD] = SCC_FIELD,
+                                  [SCC_BOUND_CONTAINER] = SCC_CONTAINER};
+  return (struct scc_object){.start = start,
+                             .size = bound->size,
+                             .name = (const char *)(bound + 1),
+                             .kind = kinds[bound->kind]};
 }
 
 void scc_judge_bounded(const struct scc_site *site, uintptr_t start, const struct scc_bound *bound,
                        uintptr_t address, size_t size, unsigned use) {
-  uintptr_t offset = address - start;
-  bool inside = offset <= bound->size && size <= bound->size - offset;
-  bool overlaps = offset < bound->size || start - address < size;
-  if (inside || (!size && use < SCC_ESCAPE) || (use == SCC_VECTOR_READ && overlaps))
+  if (!bound || (!size && use < SCC_ESCAPE))
     return;
-  struct scc_report report = {
-      .error = SCC_OVERFLOW,
-      .object = {.start = start, .size = bound->size, .name = (const char *)(bound + 1)}};
-  report.object.kind = bound->kind == SCC_BOUND_FIELD          ? SCC_FIELD
-                       : bound->kind == SCC_BOUND_THREAD_LOCAL ? SCC_THREAD_LOCAL
-                                                               : SCC_STACK;
+  const struct scc_object object = object_of(start, bound);
   const struct scc_access access = {site, start, address, size, use};
-  if (use == SCC_ESCAPE || use == SCC_REFERENCE)
-    scc_mark(&(struct scc_object){.kind = SCC_NO_OBJECT});
-  else if (bound->kind == SCC_BOUND_LOCAL || use == SCC_STRICT_ESCAPE ||
-           !leaves_bound_on_purpose(&access))
+  if (use == SCC_ESCAPE || use == SCC_REFERENCE) {
+    scc_judge_escape_from(&object, address);
+    return;
+  }
+  // Library calls come here without having compared anything, so the first decision needs no look-up.
+  struct scc_evidence evidence = {0};
+  struct scc_report report;
+  if (scc_decide_within(&object, &access, &evidence, &report) != SCC_WRONG)
+    return;
+  scc_gather_evidence(&access, SCC_PATIENTLY, &evidence);
+  if (scc_decide_within(&object, &access, &evidence, &report) == SCC_WRONG)
+    scc_deliver(&access, &report);
+}
+
+void scc_judge_index(const struct scc_site *site, uintptr_t start, size_t index, size_t count,
+                     const struct scc_bound *element, unsigned use) {
+  if (scc_has_survived_at(site->frame.pc))
+    return;
+  const struct scc_access access = {site, start, start + index * element->size, element->size, use};
+  struct scc_report report = {.error = SCC_OVERFLOW,
+                              .object = object_of(start, element),
+                              .other = index,
+                              .other_size = count};
+  report.object.size *= count;
+  struct scc_evidence evidence = {0};
+  scc_gather_evidence(&access, SCC_BRIEFLY, &evidence);
+  if (!scc_has_better_report(&report.object, &access, &evidence, &scc_control.options))
     scc_deliver(&access, &report);
 }
 
@@ -148,15 +137,16 @@ void scc_judge_overlap(const struct scc_site *site, uintptr_t to, size_t to_size
   scc_deliver(&(struct scc_access){site, to, to, to_size, SCC_WRITE}, &report);
 }
 
-size_t scc_room(const void *address) {
+size_t scc_room(const void *p) {
+  const uintptr_t address = (uintptr_t)p;
   scc_count_trip(SCC_FOR_ROOM, (uintptr_t)__builtin_return_address(0));
-  uintptr_t recalled = scc_recall((uintptr_t)address, (uintptr_t)address, 1);
-  if (recalled)
-    return recalled - (uintptr_t)address;
+  const struct scc_recalled recalled = scc_recall_object(address, address, 1);
+  if (recalled.end)
+    return scc_recalled_limit(recalled, address) - address;
   struct scc_place place;
-  bool stable = scc_look_up((uintptr_t)address, &place, SCC_BRIEFLY);
-  if (stable || scc_room_at(&place, (uintptr_t)address) ||
-      scc_look_up((uintptr_t)address, &place, SCC_PATIENTLY))
-    return scc_room_at(&place, (uintptr_t)address);
+  if (scc_look_up(address, &place, SCC_BRIEFLY) || scc_room_at(&place, address) ||
+      scc_look_up(address, &place, SCC_PATIENTLY))
+    return scc_room_at(&place, address);
+  scc_give_up(SCC_GIVE_UP_BUSY_REGISTRY);
   return SCC_ADDRESS_LIMIT;
 }

@@ -28,6 +28,10 @@ static inline size_t scc_quick_room(const void *base, const void *address) {
 void scc_judge_bounded(const struct scc_site *site, uintptr_t start, const struct scc_bound *bound,
                        uintptr_t address, size_t size, unsigned use);
 
+// Reports an index that is not below `count`, as __scc_bad_index describes it.
+void scc_judge_index(const struct scc_site *site, uintptr_t start, size_t index, size_t count,
+                     const struct scc_bound *element, unsigned use);
+
 // Reports the two ranges of a copy if they overlap.
 void scc_judge_overlap(const struct scc_site *site, uintptr_t to, size_t to_size, uintptr_t from,
                        size_t from_size);

@@ -1,7 +1,9 @@
 #include "deliver.h"
 
 #include "dangling.h"
+#include "evidence.h"
 #include "lookup/frames.h"
+#include "objects/arguments.h"
 #include "shared/vectors.h"
 
 struct confirmation {
@@ -43,11 +45,12 @@ bool scc_confirm(const struct scc_access *access, const struct scc_place *origin
 
 static void send_report(void *argument) {
   const struct scc_report *report = argument;
-  bool reads_local = report->action == SCC_READING && report->error == SCC_OVERFLOW &&
-                     report->object.kind == SCC_STACK && report->address == report->object.start;
-  if (reads_local && scc_is_rest_of_fiber_stack(report->address, report->size, &report->site))
-    return;
-  scc_report(report);
+  const struct scc_circumstances circumstances = scc_gather_circumstances(report);
+  const enum scc_verdict verdict = scc_reconsider(report, &circumstances);
+  if (verdict == SCC_PROCESS_TITLE)
+    scc_join_argument_strings();
+  else if (verdict == SCC_WRONG)
+    scc_report(report);
 }
 
 void scc_deliver(const struct scc_access *access, struct scc_report *report) {
@@ -56,7 +59,7 @@ void scc_deliver(const struct scc_access *access, struct scc_report *report) {
                                               : SCC_READING;
   report->site = access->site->frame;
   report->function = access->site->function;
-  report->by_library = access->site->excuses;
+  report->by_library = access->site->is_in_library;
   report->address = access->address;
   report->size = access->size;
   scc_with_vectors_saved(send_report, report);

@@ -10,7 +10,7 @@
 bool scc_confirm(const struct scc_access *access, const struct scc_place *origin,
                  const struct scc_place *target, struct scc_report *report);
 
-// Adds the access to the report and sends it.
+// Adds the access to the report, and sends it unless the circumstances excuse it.
 void scc_deliver(const struct scc_access *access, struct scc_report *report);
 
 #endif

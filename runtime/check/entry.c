@@ -1,9 +1,10 @@
 // The C halves of the entry points in entry_stubs.S, which hand over their caller's frame.
 #include "entry.h"
 
+#include "cached.h"
 #include "check.h"
 #include "escapes.h"
-#include "shared/control.h"
+#include "lookup/recall.h"
 #include "trips.h"
 
 #define SIZE_OF(access) ((access) >> SCC_USE_BITS)
@@ -21,18 +22,27 @@ static bool settle_use(unsigned *use) {
   return checks_bulk_accesses();
 }
 
-void scc_enter_count(const struct scc_stub_call *call) {
-  scc_add_trip(scc_reason_for(call->arguments[0], USE_OF(call->arguments[2])), call->caller.pc);
-}
-
-int64_t scc_enter_check(const struct scc_stub_call *call) {
-  const uintptr_t *argument = call->arguments;
-  unsigned use = USE_OF(argument[2]);
+// Returns the end that a loop can carry on with, if `wants_end` says that there is one.
+static inline int64_t enter(const struct scc_stub_call *call, bool wants_end) {
+  const uintptr_t base = call->arguments[0], address = call->arguments[1];
+  const size_t size = SIZE_OF(call->arguments[2]);
+  unsigned use = USE_OF(call->arguments[2]);
+  if (SCC_UNLIKELY(scc_trips.are_counted))
+    scc_add_trip(scc_reason_for(base, use), call->caller.pc);
   if (!settle_use(&use))
     return SCC_UNFILLED;
-  return scc_judge(&(struct scc_site){.frame = call->caller}, argument[0], argument[1],
-                   SIZE_OF(argument[2]), use);
+  const struct scc_recalled recalled = scc_recall_object(base, address, size);
+  if (recalled.end)
+    return wants_end ? (int64_t)scc_recalled_limit(recalled, base) : SCC_UNFILLED;
+  if (use >= SCC_ESCAPE && scc_escape_needs_no_mark(base, address, use))
+    return SCC_UNFILLED;
+  const int64_t end = use < SCC_ESCAPE ? scc_cached_end(base, address, size) : 0;
+  return end ? end : scc_judge(&(struct scc_site){.frame = call->caller}, base, address, size, use);
 }
+
+void scc_enter_check(const struct scc_stub_call *call) { enter(call, false); }
+
+int64_t scc_enter_reload(const struct scc_stub_call *call) { return enter(call, true); }
 
 void scc_enter_range(const struct scc_stub_call *call) {
   const uintptr_t *argument = call->arguments;
@@ -53,6 +63,12 @@ void scc_enter_bounded(const struct scc_stub_call *call) {
   if (settle_use(&use))
     scc_judge_bounded(&(struct scc_site){.frame = call->caller}, argument[0],
                       (const struct scc_bound *)argument[4], argument[1], argument[2], use);
+}
+
+void scc_enter_bad_index(const struct scc_stub_call *call) {
+  const uintptr_t *argument = call->arguments;
+  scc_judge_index(&(struct scc_site){.frame = call->caller}, argument[0], argument[1], argument[2],
+                  (const struct scc_bound *)argument[4], (unsigned)argument[3]);
 }
 
 void scc_enter_rebase(const struct scc_stub_call *call) {

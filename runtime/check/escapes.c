@@ -6,6 +6,7 @@
 #include "objects/locals.h"
 #include "objects/marks.h"
 #include "objects/references.h"
+#include "shared/give_ups.h"
 #include "shared/shadow.h"
 #include "stacks/depot.h"
 
@@ -27,18 +28,32 @@ static bool points_into(const struct scc_object *object, uintptr_t address) {
   return scc_is_live(object) && address - object->start <= object->size;
 }
 
-static void mark_if_there(const struct scc_object *object) {
-  if (object->state == SCC_LIVE)
-    scc_mark(object);
+static enum scc_bias bias_of(const struct scc_object *object, uintptr_t pointer) {
+  const uintptr_t lowest = object->start - scc_max(object->size, SCC_MIN_GAP);
+  return pointer - lowest < object->start + scc_padded_size(object->size) - lowest ? SCC_NEAR
+                                                                                   : SCC_FAR;
+}
+
+static void mark_origin(const struct scc_object *origin, const struct scc_access *escape) {
+  scc_mark(origin, bias_of(origin, escape->address));
+}
+
+// `object` is what lies at `address`, and may be unknown memory.
+static void mark_if_there(const struct scc_object *object, uintptr_t address, enum scc_bias bias) {
+  if (object->kind == SCC_NO_OBJECT)
+    scc_mark_unknown_memory_at(address);
+  else if (object->state == SCC_LIVE)
+    scc_mark(object, bias);
 }
 
 // Such a base got here by a step too small to be marked, from one of the objects around it.
-static void mark_neighbours(uintptr_t base, const struct scc_object *gap_owner) {
+static void mark_neighbours(const struct scc_access *escape, const struct scc_object *gap_owner) {
+  const uintptr_t base = escape->base;
   struct scc_object next;
   find_object(base + SCC_MIN_GAP, &next);
-  mark_if_there(gap_owner);
+  mark_if_there(gap_owner, base, bias_of(gap_owner, escape->address));
   if (next.kind != SCC_NO_OBJECT)
-    mark_if_there(&next);
+    mark_if_there(&next, base + SCC_MIN_GAP, bias_of(&next, escape->address));
 }
 
 // Just past memory without a gap is the start of what follows; the pointer may be from either.
@@ -51,11 +66,11 @@ static bool steps_back_into_predecessor(const struct scc_access *escape,
   if (before.kind == SCC_NO_OBJECT || before.gapless) {
     if (points_into(&before, escape->address)) {
       if (origin->kind == SCC_POOLED) // It may be a one-based array.
-        scc_mark(origin);
+        mark_origin(origin, escape);
       return true;
     }
     if (before.kind != SCC_NO_OBJECT)
-      mark_if_there(&before);
+      mark_if_there(&before, escape->base - 1, bias_of(&before, escape->address));
   }
   return false;
 }
@@ -79,7 +94,7 @@ static bool judge_departure(const struct scc_access *escape, const struct scc_pl
   if (!is_stray_reference && (escape->use != SCC_STRICT_ESCAPE || excused)) {
     if (target->object.kind == SCC_NO_OBJECT)
       scc_note_departure(escape->address, &origin->object);
-    scc_mark(&origin->object);
+    mark_origin(&origin->object, escape);
     return true;
   }
   struct scc_report report = {
@@ -90,7 +105,7 @@ static bool judge_departure(const struct scc_access *escape, const struct scc_pl
     return false;
   if (is_stray_reference) {
     note_reference(escape, &report);
-    scc_mark(&origin->object); // `&v[-1]` may be meant as a biased pointer.
+    mark_origin(&origin->object, escape); // `&v[-1]` may be meant as a biased pointer.
   } else {
     scc_deliver(escape, &report);
   }
@@ -114,35 +129,47 @@ static bool judge_once(const struct scc_access *escape) {
 
   if (!points_into(&origin.object, escape->base)) {
     if (origin.object.kind != SCC_NO_OBJECT || target.object.kind != SCC_NO_OBJECT)
-      mark_neighbours(escape->base, &origin.object);
+      mark_neighbours(escape, &origin.object);
     return true;
   }
   if (steps_back_into_predecessor(escape, &origin.object))
     return true;
   if (stable)
     return judge_departure(escape, &origin, &target);
-  scc_mark(&origin.object);
+  mark_origin(&origin.object, escape);
   return true;
 }
 
 void scc_judge_escape(const struct scc_access *escape) {
-  enum { MOST_ROUNDS = 16 };
-  for (int round = 0; round < MOST_ROUNDS && !judge_once(escape);)
-    round++;
+  enum { MOST_ROUNDS = 64 };
+  for (int round = 0; round < MOST_ROUNDS; round++)
+    if (judge_once(escape))
+      return;
+  scc_give_up(SCC_GIVE_UP_RESTLESS_STACK);
 }
 
-static bool is_known_marked(int64_t entry) {
-  return entry > SCC_LAST_CODE && *scc_mark_slot(entry) == (uint64_t)entry;
+// An object that has a record is marked by the check against that.
+void scc_judge_escape_from(const struct scc_object *bound, uintptr_t pointer) {
+  if (points_into(bound, pointer) || scc_is_in_marked_range(bound->start))
+    return;
+  struct scc_object around;
+  find_object(bound->start, &around);
+  if (around.kind == SCC_NO_OBJECT)
+    scc_mark_unknown_range((struct scc_range){bound->start, scc_end_of(bound) + !bound->size});
+}
+
+static bool is_known_marked(uintptr_t address, int64_t entry) {
+  return entry == SCC_UNKNOWN ? scc_is_in_marked_range(address) : scc_is_cached_as_marked(entry);
 }
 
 void scc_judge_rebase(uintptr_t to, uintptr_t from) {
   // Locals are new at each call, so marking them must be cheap.
   const int64_t to_end = scc_entry(to), from_end = scc_entry(from);
   if (to_end != from_end && scc_is_end(to_end) && scc_is_end(from_end) &&
-      (is_known_marked(to_end) || scc_mark_plain_local(to)) &&
-      (is_known_marked(from_end) || scc_mark_plain_local(from)))
+      (is_known_marked(to, to_end) || scc_mark_plain_local(to)) &&
+      (is_known_marked(from, from_end) || scc_mark_plain_local(from)))
     return;
-  if (is_known_marked(to_end) && is_known_marked(from_end))
+  if (is_known_marked(to, to_end) && is_known_marked(from, from_end))
     return;
   struct scc_object new_home, old_home;
   find_object(to, &new_home);
@@ -150,7 +177,7 @@ void scc_judge_rebase(uintptr_t to, uintptr_t from) {
   // The distance may be added or subtracted. Nothing needs excusing if it leads out of a dead object.
   if (!scc_is_same_object(&new_home, &old_home) && new_home.state == SCC_LIVE &&
       old_home.state == SCC_LIVE) {
-    scc_mark(&new_home);
-    scc_mark(&old_home);
+    mark_if_there(&new_home, to, SCC_FAR);
+    mark_if_there(&old_home, from, SCC_FAR);
   }
 }

@@ -272,6 +272,6 @@ void *scc_reallocate(void *p, size_t size, const struct scc_frame *site) {
   // Biased pointers are often moved along with their block.
   struct scc_object block;
   if (SCC_UNLIKELY(old.marked) && scc_find_block((uintptr_t)fresh, &block))
-    scc_mark(&block);
+    scc_mark(&block, old.may_leak ? SCC_FAR : SCC_NEAR);
   return fresh;
 }

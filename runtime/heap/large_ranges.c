@@ -3,21 +3,23 @@
 #include "objects/memory_locks.h"
 #include "objects/registry.h"
 
-enum { MOST_HELD = 1024, CROWD = 8192, SPARE_LISTS = 4 * 64 };
+enum { CROWD = 8192, SPARE_LISTS = 4 * 64 };
 
 static size_t live_count;
 static bool is_crowded;
 
-// Oldest first.
-static struct scc_range held[MOST_HELD];
-static size_t first_held, held_count, held_bytes;
-
-// Ranges to use again, listed by length.
-static struct spare {
+struct spare {
   struct spare *next;
   struct scc_range range;
-} *spares[SPARE_LISTS];
+};
 static void *unused_spares;
+
+// Ranges that are kept from reuse, oldest first.
+static struct spare *held, **after_held = &held;
+static size_t held_bytes;
+
+// Ranges to use again, listed by length.
+static struct spare *spares[SPARE_LISTS];
 
 bool scc_is_crowded(void) { return is_crowded; }
 
@@ -28,6 +30,12 @@ static unsigned step_shift(size_t length) { return 61 - (unsigned)__builtin_clzl
 
 static struct spare **spares_for(size_t length) {
   return &spares[(size_t)4 * step_shift(length) + (length >> step_shift(length)) % 4];
+}
+
+static void add_spare(struct spare **list, struct scc_range range) {
+  struct spare *spare = scc_take_spare(&unused_spares, sizeof *spare);
+  *spare = (struct spare){*list, range};
+  *list = spare;
 }
 
 static struct scc_range take_spare(struct spare **list) {
@@ -72,9 +80,8 @@ struct scc_range scc_take_range(size_t length) {
 }
 
 static void release_oldest(void) {
-  struct scc_range range = held[first_held];
-  first_held = (first_held + 1) % MOST_HELD;
-  held_count--;
+  struct scc_range range = take_spare(&held);
+  after_held = held ? after_held : &held;
   held_bytes -= length_of(range);
   if (!scc_lock_registry())
     return;
@@ -84,9 +91,7 @@ static void release_oldest(void) {
     unmap(range);
     return;
   }
-  struct spare *spare = scc_take_spare(&unused_spares, sizeof *spare);
-  *spare = (struct spare){*spares_for(length_of(range)), range};
-  *spares_for(length_of(range)) = spare;
+  add_spare(spares_for(length_of(range)), range);
 }
 
 bool scc_hold_range(struct scc_range range, bool is_mapped) {
@@ -100,9 +105,10 @@ bool scc_hold_range(struct scc_range range, bool is_mapped) {
     return false;
   if (megabytes == SCC_UNLIMITED)
     return true;
-  while (held_count && (held_count == MOST_HELD || held_bytes > generosity * megabytes << 20))
+  while (held && held_bytes > generosity * megabytes << 20)
     release_oldest();
-  held[(first_held + held_count++) % MOST_HELD] = range;
+  add_spare(after_held, range);
+  after_held = &(*after_held)->next;
   held_bytes += length_of(range);
   return true;
 }

@@ -6,8 +6,10 @@
 #include "shared/control.h"
 
 #include <errno.h>
+#include <gnu/libc-version.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void *or_no_memory(void *p) {
   if (SCC_UNLIKELY(!p))
@@ -36,6 +38,22 @@ static void our_free(void *p) {
 
 SCC_REPLACES void *malloc(size_t size) __attribute__((alias("our_malloc")));
 SCC_REPLACES void free(void *p) __attribute__((alias("our_free")));
+
+// The program's own free is to get the block, if it has one.
+static void free_with_size(void *p, size_t size, const struct scc_frame *site) {
+  if (scc_heap_serves() && scc_malloc_is_ours())
+    scc_free(p, SCC_MALLOC, size, site);
+  else
+    free(p);
+}
+
+// C23's, which glibc has from 2.43 on.
+SCC_REPLACES void free_sized(void *p, size_t size) { free_with_size(p, size, &SCC_CALLER()); }
+
+SCC_REPLACES void free_aligned_sized(void *p, size_t alignment, size_t size) {
+  (void)alignment;
+  free_with_size(p, size, &SCC_CALLER());
+}
 
 bool scc_malloc_is_ours(void) { return malloc == our_malloc && free == our_free; }
 
@@ -97,7 +115,15 @@ SCC_REPLACES void *memalign(size_t alignment, size_t size) {
   return allocate_aligned(__func__, alignment, size, &SCC_CALLER());
 }
 
+// Until 2.38, glibc's aligned_alloc was another name for its memalign.
+static bool refuses_odd_alignments(void) { return strverscmp(gnu_get_libc_version(), "2.38") >= 0; }
+
 SCC_REPLACES void *aligned_alloc(size_t alignment, size_t size) {
+  if (!is_power_of_two(alignment) && refuses_odd_alignments()) {
+    scc_reject_allocation(SCC_BAD_ALIGNMENT, __func__, size, alignment, &SCC_CALLER());
+    errno = EINVAL;
+    return 0;
+  }
   return allocate_aligned(__func__, alignment, size, &SCC_CALLER());
 }
 

@@ -41,6 +41,7 @@ static void identify(struct scc_object *local, uintptr_t address) {
     return;
   }
   local->name = (const char *)(bound + 1);
+  local->has_variable_size = bound->size == SCC_SIZE_FORGOTTEN;
   if (local->state != SCC_LIVE)
     local->size = bound->size;
 }
@@ -136,15 +137,12 @@ static bool is_really_there(struct scc_object *local, uintptr_t address, bool ha
 // same function, only the header tells that this one's local is still in scope, or of another size.
 static bool restore_from_header(const struct scc_object *local, uintptr_t end) {
   const struct scc_bound *bound = bound_in_tag(local->tag_site);
-  bool is_complement = (intptr_t)end < 0;
-  end = is_complement ? ~end : end;
   size_t size = end - local->start;
   if (!bound || (local->state == SCC_LIVE && scc_end_of(local) == end))
     return false;
-  // Released code leaves that word as it finds it, so a variable size must be plausible.
+  // An underflow may have reached the header, so even a variable size must be plausible.
   const size_t largest_variable_size = (size_t)1 << 30;
-  if (bound->size == SCC_SIZE_FORGOTTEN ? !is_complement || size > largest_variable_size
-                                        : size != bound->size)
+  if (bound->size == SCC_SIZE_FORGOTTEN ? size > largest_variable_size : size != bound->size)
     return false;
   scc_fill_shadow(local->start, local->start + scc_padded_size(size), (int64_t)end);
   return true;

@@ -30,8 +30,7 @@ static void take_records(struct scc_record *outer, uintptr_t address, struct scc
   struct scc_record *inner = scc_innermost_record(outer, address);
   place->object = inner->object;
   place->outer = outer->object;
-  if (outer->poison)
-    place->poison = scc_next_poison(outer, address);
+  place->poison = scc_next_poison(outer, address);
   if ((inner->object.gapless || outer->poison) &&
       !scc_awaits_reference(scc_round_down(address, SCC_GRANULE)))
     scc_remember(address, inner);
@@ -95,7 +94,12 @@ bool scc_look_up(uintptr_t address, struct scc_place *place, enum scc_patience p
         look_in_registry(address, place, &reading))
       return true;
   } while (scc_read_again(&reading, patience));
-  return false;
+  // The writer has stopped, so the registry stands still. A half-made change may hide a record, but a
+  // whole block or global that has been found is really there.
+  const struct scc_object *found = &place->outer;
+  return patience == SCC_PATIENTLY && scc_control.registry.changes == reading.changes &&
+         (found->kind == SCC_HEAP || found->kind == SCC_GLOBAL || found->unconfirmed) &&
+         !found->nests;
 }
 
 void scc_describe(uintptr_t address, struct scc_object *object) {

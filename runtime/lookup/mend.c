@@ -164,8 +164,9 @@ void scc_mend_shadow(uintptr_t address, int64_t seen, const struct scc_record *o
   uintptr_t granule = scc_round_down(address, SCC_GRANULE);
   // The one entry comes first: a busy registry may leave no time for the page.
   int64_t entry = stands_in_for_gap(granule) ? SCC_SPLIT : entry_for(granule);
-  if (outer && outer->poison)
-    entry = scc_clip_to_poison(outer, granule, entry);
+  const struct scc_poison_map *poison = outer ? outer->poison : 0;
+  if (poison)
+    entry = scc_clip_to_poison(poison, granule, entry);
   if (entry != seen && !scc_awaits_reference(granule) && scc_is_stable(reading) &&
       scc_swap_entry(granule, seen, entry))
     take_back_if_stale(granule, granule + SCC_GRANULE, entry, reading);

@@ -43,18 +43,20 @@ void *scc_register_arguments(int argc, char **argv) {
   return (void *)argv;
 }
 
-bool scc_join_strings_for_title(const struct scc_object *origin, uintptr_t address, size_t size,
-                                bool writes) {
+bool scc_is_process_title(const struct scc_object *origin, uintptr_t address, size_t size,
+                          bool writes) {
   struct scc_range block = scc_control.registry.argument_strings;
   if (origin->kind != SCC_ARGV || !scc_in_range(block, origin->start) ||
-      origin->size == block.high - block.low || !scc_in_range(block, address) ||
-      size > block.high - address)
+      !scc_in_range(block, address) || size > block.high - address)
     return false;
   // Unchecked code may have written the title, in which case a terminator is gone.
-  bool overwritten = *(const char *)(scc_end_of(origin) - 1) != 0;
-  if (!(overwritten || (writes && origin->start == block.low)) || !scc_lock_registry())
-    return false;
+  return *(const char *)(scc_end_of(origin) - 1) != 0 || (writes && origin->start == block.low);
+}
+
+void scc_join_argument_strings(void) {
+  struct scc_range block = scc_control.registry.argument_strings;
+  if (!scc_lock_registry())
+    return;
   add("the strings of argv and the environment", (void *)block.low, block.high - block.low);
   scc_unlock_registry();
-  return true;
 }

@@ -1,6 +1,6 @@
 #include "detached.h"
 
-#include "shared/control.h"
+#include "shared/give_ups.h"
 #include "shared/shadow.h"
 
 #include <stdatomic.h>
@@ -11,20 +11,24 @@
 // one, and has a set that takes no hash to find.
 enum { SETS = 16, SHARED_SETS = 4, FIRST_THREADS_SET = SHARED_SETS, HASHED_SETS = 11 };
 _Static_assert(FIRST_THREADS_SET + 1 + HASHED_SETS == SETS, "each set has one use");
-enum { SET_SPACING = 16 << 20 };
+enum { SET_SPACING = 16 << 20, SIZE_CLASSES = 11 };
 _Static_assert(SETS *(size_t)SET_SPACING <= SCC_DETACHED_SPACING, "the rings of one size fit");
 
 struct ring_set {
-  _Alignas(64) _Atomic uint32_t cursors[SCC_DETACHED_CLASSES];
+  _Alignas(64) _Atomic uint32_t cursors[SIZE_CLASSES];
   _Atomic int suspensions;
+  _Atomic uint32_t landings; // counts the longjmps and exceptions
   _Atomic uintptr_t keeper;
+  // The turn from which a search may go on again. Racing threads only disturb its pace.
+  uint32_t searched_until[SIZE_CLASSES];
 };
 
 // They follow the rings.
-#define RING_SETS ((struct ring_set *)ring_address(SCC_DETACHED_CLASSES, 0))
+#define RING_SETS ((struct ring_set *)ring_address(SIZE_CLASSES, 0))
 
 struct slot {
   struct slot **_Atomic fallback; // null while the slot is free
+  uint32_t landings;              // of its set, when it was claimed
 };
 
 static uintptr_t ring_address(size_t size_class, size_t set) {
@@ -56,9 +60,12 @@ static inline size_t this_threads_set(void) {
 }
 
 // A longjmp or an exception may have skipped the release, and the stack has been reused since. Only
-// this thread's stack can tell: a fiber's may be unmapped, or have been copied away for a while.
-static bool is_abandoned(const struct slot *slot, struct slot **fallback, struct scc_range stack) {
-  return scc_in_range(stack, (uintptr_t)fallback) && *fallback != slot;
+// this thread's stack can tell: a fiber's may be unmapped. A coroutine whose frames have been copied
+// away looks the same, but gets there without either.
+static bool is_abandoned(const struct slot *slot, size_t set, struct slot **fallback,
+                         struct scc_range stack) {
+  return slot->landings != RING_SETS[set].landings && scc_in_range(stack, (uintptr_t)fallback) &&
+         *fallback != slot;
 }
 
 // One instruction is enough against a signal handler.
@@ -76,8 +83,10 @@ static bool swap_holder(struct slot *slot, size_t set, struct slot **holder,
 
 static bool claim(struct slot *slot, size_t set, struct slot **holder, struct slot **fallback) {
   *fallback = slot; // First, or a signal handler could take the slot for abandoned.
-  if (swap_holder(slot, set, holder, fallback))
+  if (swap_holder(slot, set, holder, fallback)) {
+    slot->landings = atomic_load_explicit(&RING_SETS[set].landings, memory_order_relaxed);
     return true;
+  }
   *fallback = (struct slot *)fallback;
   return false;
 }
@@ -87,22 +96,44 @@ static struct slot *next_slot(size_t size_class, size_t set) {
   uint32_t turn = atomic_load_explicit(cursor, memory_order_relaxed);
   atomic_store_explicit(cursor, turn + 1, memory_order_relaxed);
   if (SCC_UNLIKELY(!turn))
-    scc_control.detached_cursors[size_class]++; // Says that frames of this size exist.
+    scc_control.has_detached_frames = true;
   return (struct slot *)(ring_address(size_class, set) +
                          (turn * slot_size(size_class) & (ring_size(size_class) - 1)));
 }
 
-__attribute__((noinline)) static void *search_ring(struct slot *slot, size_t size_class,
-                                                   struct slot **fallback) {
-  enum { TRIES = 8 };
-  struct scc_range stack = scc_current_thread().stack;
-  const size_t set = this_threads_set();
-  for (unsigned tries = 0; tries < TRIES; tries++) {
+static size_t slot_count(size_t size_class) {
+  return ring_size(size_class) / slot_size(size_class);
+}
+
+// Frees the slots of abandoned frames. That is a guess, so it waits until the ring is full.
+static void reclaim(size_t size_class, size_t set) {
+  const struct scc_range stack = scc_current_thread().stack;
+  for (size_t i = 0; i < slot_count(size_class); i++) {
+    struct slot *slot = (struct slot *)(ring_address(size_class, set) + i * slot_size(size_class));
     struct slot **holder = slot->fallback;
-    if ((!holder || is_abandoned(slot, holder, stack)) && claim(slot, set, holder, fallback))
-      return slot;
-    slot = next_slot(size_class, set);
+    if (holder && is_abandoned(slot, set, holder, stack))
+      swap_holder(slot, set, holder, 0);
   }
+}
+
+// Goes once round the ring. If that is nearly full, the next calls take only what their turn offers, so
+// that a deep recursion does not search it each time.
+__attribute__((noinline)) static void *search_ring(size_t size_class, size_t set,
+                                                   struct slot **fallback) {
+  struct ring_set *rings = &RING_SETS[set];
+  const uint32_t count = (uint32_t)slot_count(size_class);
+  const bool may_search =
+      (int32_t)(rings->cursors[size_class] - rings->searched_until[size_class]) >= 0;
+  for (uint32_t tries = 0; may_search && tries < 2 * count; tries++) {
+    if (tries == count - count / 8) {
+      rings->searched_until[size_class] = rings->cursors[size_class] + 2 * count;
+      reclaim(size_class, set);
+    }
+    struct slot *slot = next_slot(size_class, set);
+    if (!slot->fallback && claim(slot, set, 0, fallback))
+      return slot;
+  }
+  scc_give_up(SCC_GIVE_UP_NO_DETACHED_FRAME);
   return (void *)fallback;
 }
 
@@ -122,23 +153,14 @@ void *__scc_detach_frame(void *fallback, size_t size_class, int always) {
   __builtin_prefetch(scc_entry_address(soon));
   return SCC_LIKELY(claim(slot, set, 0, (struct slot **)fallback))
              ? slot
-             : search_ring(slot, size_class, (struct slot **)fallback);
+             : search_ring(size_class, set, (struct slot **)fallback);
 }
 
-void *__scc_detach_local(void *fallback, size_t size) {
-  *(void **)fallback = fallback;
-  return size > SCC_LARGEST_DETACHED_FRAME
-             ? fallback
-             : __scc_detach_frame(fallback, scc_detached_class(size), true);
-}
-
-void __scc_release_local(void *room) {
-  atomic_store_explicit(&((struct slot *)room)->fallback, 0, memory_order_release);
-}
+void scc_note_landing(void) { RING_SETS[this_threads_set()].landings++; }
 
 void *scc_find_detached_frame(uintptr_t address, struct scc_range *frame) {
   size_t size_class = (address - SCC_DETACHED_ADDRESS) / SCC_DETACHED_SPACING;
-  if (size_class >= SCC_DETACHED_CLASSES)
+  if (size_class >= SIZE_CLASSES)
     return 0;
   uintptr_t start = scc_round_down(address, slot_size(size_class));
   struct slot **fallback = ((struct slot *)start)->fallback;
@@ -147,34 +169,27 @@ void *scc_find_detached_frame(uintptr_t address, struct scc_range *frame) {
   return (void *)fallback;
 }
 
-// How far a ring has been used. Cores of the first release use the first set's, and count their turns
-// in the control block.
+// How far a ring has been used.
 static size_t used_bytes(size_t size_class, size_t set) {
-  size_t turns = RING_SETS[set].cursors[size_class];
-  if (!set)
-    turns = scc_max(turns, scc_control.detached_cursors[size_class]);
-  return scc_min(turns * slot_size(size_class), ring_size(size_class));
+  return scc_min(RING_SETS[set].cursors[size_class] * slot_size(size_class), ring_size(size_class));
 }
 
 void scc_for_each_detached_frame(void (*visit)(struct scc_range, void *), void *context) {
   struct scc_range stack;
   scc_find_own_stack(&stack);
-  for (size_t ring = 0; ring < (size_t)SETS * SCC_DETACHED_CLASSES; ring++) {
+  for (size_t ring = 0; ring < (size_t)SETS * SIZE_CLASSES; ring++) {
     size_t size_class = ring / SETS, set = ring % SETS, size = slot_size(size_class);
     uintptr_t start = ring_address(size_class, set), end = start + used_bytes(size_class, set);
     for (uintptr_t at = start; at < end; at += size) {
       const struct slot *slot = (const struct slot *)at;
-      if (slot->fallback && !is_abandoned(slot, slot->fallback, stack))
+      if (slot->fallback && !is_abandoned(slot, set, slot->fallback, stack))
         visit((struct scc_range){at, at + size}, context);
     }
   }
 }
 
 bool scc_detaches_frames(void) {
-  bool detaches = scc_control.options.detect_stack_use_after_return;
-  for (size_t size_class = 0; size_class < SCC_DETACHED_CLASSES; size_class++)
-    detaches |= scc_control.detached_cursors[size_class] != 0;
-  return detaches;
+  return scc_control.options.detect_stack_use_after_return || scc_control.has_detached_frames;
 }
 
 void scc_suspend_detaching(int change) { RING_SETS[this_threads_set()].suspensions += change; }

@@ -24,6 +24,9 @@ void *scc_find_detached_frame(uintptr_t address, struct scc_range *frame);
 void scc_for_each_detached_frame(void (*visit)(struct scc_range frame, void *context),
                                  void *context);
 
+// Control has come back past frames that may not have been released.
+void scc_note_landing(void);
+
 // Whether functions detach their locals, or ever have.
 bool scc_detaches_frames(void);
 

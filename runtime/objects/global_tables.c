@@ -13,24 +13,19 @@
 #define IN_TABLE(name) __attribute__((section(name), aligned(_Alignof(struct scc_global))))
 
 IN_TABLE(SCC_CONTENTS_TABLE)
-static const struct scc_global_descriptor among_contents = {.magic = SCC_CONTENTS_MAGIC};
+static const struct scc_global among_contents = {.magic = SCC_CONTENTS_MAGIC};
 
 // gold ignores SHF_LINK_ORDER and would drop this table, but keeps it for a symbol of this name. GNU
 // ld only does that if it has to define the symbol itself.
-IN_THIS_MODULE IN_TABLE(SCC_ZEROED_TABLE) const struct scc_global_descriptor scc_among_zeroed
+IN_THIS_MODULE IN_TABLE(SCC_ZEROED_TABLE) const struct scc_global scc_among_zeroed
     __asm__("__start_" SCC_ZEROED_TABLE) = {.magic = SCC_ZEROED_MAGIC};
-
-// The table of object files from the first release.
-extern IN_THIS_MODULE __attribute__((weak))
-const struct scc_global scc_old_table[] __asm__("__start_" SCC_GLOBALS_SECTION),
-    scc_old_table_end[] __asm__("__stop_" SCC_GLOBALS_SECTION);
 
 extern IN_THIS_MODULE __attribute__((weak)) const Elf64_Ehdr __ehdr_start;
 
 // A table may touch an end of its segment.
 static bool is_readable(uintptr_t address, size_t size) {
   if (!&__ehdr_start) // A linker script has left the headers out.
-    return scc_read_safely(&(struct scc_global_descriptor){0}, address, size);
+    return scc_read_safely(&(struct scc_global){0}, address, size);
   const Elf64_Phdr *first = (const Elf64_Phdr *)((uintptr_t)&__ehdr_start + __ehdr_start.e_phoff);
   uintptr_t bias = (uintptr_t)&__ehdr_start;
   for (const Elf64_Phdr *segment = first; segment < first + __ehdr_start.e_phnum; segment++) {
@@ -45,40 +40,28 @@ static bool is_readable(uintptr_t address, size_t size) {
 }
 
 // `step` is 1 or -1. Null beyond the table's end.
-static const struct scc_global_descriptor *beside(const struct scc_global_descriptor *here,
-                                                  intptr_t step) {
+static const struct scc_global *beside(const struct scc_global *here, intptr_t step) {
   uintptr_t address = (uintptr_t)here + (uintptr_t)step * sizeof *here;
   __asm__("" : "+r"(address)); // The compiler takes a blank descriptor to be alone.
-  const struct scc_global_descriptor *other = (const struct scc_global_descriptor *)address;
+  const struct scc_global *other = (const struct scc_global *)address;
   return is_readable(address, sizeof *other) && other->magic == here->magic ? other : 0;
 }
 
-static const struct scc_global *start_of(const struct scc_global_descriptor *table) {
-  for (const struct scc_global_descriptor *before; (before = beside(table, -1));)
+static const struct scc_global *start_of(const struct scc_global *table) {
+  for (const struct scc_global *before; (before = beside(table, -1));)
     table = before;
-  return &table->global;
+  return table;
 }
 
-// The old table comes first, then that of globals with contents, then that of zeroed ones.
+// The table of globals with contents comes first, and then that of zeroed ones.
 static const struct scc_global *after(const struct scc_global *previous) {
-  struct scc_range old = {(uintptr_t)scc_old_table, (uintptr_t)scc_old_table_end};
-  if (!previous || scc_in_range(old, (uintptr_t)previous)) {
-    const struct scc_global *next = previous ? previous + 1 : scc_old_table;
-    return scc_in_range(old, (uintptr_t)next) ? next : start_of(&among_contents);
-  }
-  const struct scc_global_descriptor *here = (const struct scc_global_descriptor *)previous;
-  const struct scc_global_descriptor *next = beside(here, 1);
-  if (next)
-    return &next->global;
-  return here->magic == SCC_CONTENTS_MAGIC ? start_of(&scc_among_zeroed) : 0;
+  if (!previous)
+    return start_of(&among_contents);
+  const struct scc_global *next = beside(previous, 1);
+  return next || previous->magic != SCC_CONTENTS_MAGIC ? next : start_of(&scc_among_zeroed);
 }
 
-static bool has_walked;
-
-bool scc_has_walked_tables(void) { return has_walked; }
-
-const struct scc_global *__scc_next_global(const struct scc_global *previous) {
-  has_walked = true;
+const struct scc_global *scc_next_global(const struct scc_global *previous) {
   do
     previous = after(previous);
   while (previous && !previous->size);

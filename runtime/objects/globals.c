@@ -21,11 +21,11 @@ struct scc_object scc_object_of(const struct scc_global *descriptor) {
 }
 
 const char *scc_file_of(const struct scc_global *descriptor) {
-  return (const char *)follow(descriptor, ((const struct scc_global_descriptor *)descriptor)->file);
+  return (const char *)follow(descriptor, descriptor->file);
 }
 
 uintptr_t scc_bound_address_of(const struct scc_global *descriptor) {
-  uintptr_t symbol = follow(descriptor, ((const struct scc_global_descriptor *)descriptor)->symbol);
+  uintptr_t symbol = follow(descriptor, descriptor->symbol);
   return symbol ? *(const uintptr_t *)symbol : address_of(descriptor);
 }
 
@@ -49,12 +49,4 @@ void scc_unregister_global(const struct scc_global *descriptor) {
   struct scc_record *record = scc_outermost_record(address_of(descriptor));
   if (record && record->object.descriptor == descriptor)
     scc_remove_record(record);
-}
-
-void __scc_unregister_globals(const struct scc_global *first, const struct scc_global *last) {
-  if (&scc_has_process_part || !scc_lock_registry()) // An executable is never closed.
-    return;
-  for (const struct scc_global *descriptor = first; descriptor < last; descriptor++)
-    scc_unregister_global(descriptor);
-  scc_unlock_registry();
 }

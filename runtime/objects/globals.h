@@ -6,7 +6,9 @@
 
 #include <scc/abi.h>
 
-// Its `owner` is the descriptor.
+// Walks this module's tables, from null to null.
+const struct scc_global *scc_next_global(const struct scc_global *previous);
+
 struct scc_object scc_object_of(const struct scc_global *descriptor);
 
 // These two are only for a global that is unique or constructed.
@@ -17,8 +19,5 @@ uintptr_t scc_bound_address_of(const struct scc_global *descriptor);
 void scc_register_global(const struct scc_global *descriptor);
 // The caller holds the registry's lock.
 void scc_unregister_global(const struct scc_global *descriptor);
-
-// Whether anything has called __scc_next_global in this module.
-bool scc_has_walked_tables(void);
 
 #endif

@@ -1,7 +1,9 @@
 #include "locals.h"
 
 #include "base/frame.h"
+#include "detached.h"
 #include "marks.h"
+#include "shared/give_ups.h"
 #include "shared/shadow.h"
 #include "shared/thread.h"
 
@@ -61,9 +63,10 @@ bool scc_mark_plain_local(uintptr_t address) {
   int64_t tag = *entry;
   if (!scc_is_end(end) || !scc_is_tag(tag) || !(tag & SCC_TAG_NESTS) || (int64_t)address > end)
     return false;
+  if (tag & SCC_TAG_MARKED)
+    scc_give_up(SCC_GIVE_UP_MARKED_OBJECT);
   *(int64_t *)entry = tag & ~SCC_TAG_MARKED;
-  atomic_store_explicit(scc_mark_slot(end), end | (uint64_t)1 << SCC_MARK_FLEETING_BIT,
-                        memory_order_relaxed);
+  atomic_store_explicit(scc_mark_slot(end), end | SCC_FLEETING_MARK, memory_order_relaxed);
   return true;
 }
 
@@ -72,8 +75,9 @@ bool scc_mirrors_live_local(const struct scc_object *mirror) {
   return scc_is_tag(tag) && !(tag & SCC_TAG_NESTS) && scc_entry(mirror->start) != SCC_DEAD_LOCAL;
 }
 
-void scc_begin_local(int64_t tag, uintptr_t start, size_t size) {
-  *scc_header_of(start) = (struct scc_local_header){~(start + size), tag};
+void __scc_begin_local(int64_t tag, void *local, size_t size) {
+  const uintptr_t start = (uintptr_t)local;
+  *scc_header_of(start) = (struct scc_local_header){start + size, tag};
   scc_set_entry(start - SCC_GRANULE, tag);
   scc_fill_shadow(start, start + scc_padded_size(size), (int64_t)(start + size));
 }
@@ -94,7 +98,7 @@ static uintptr_t end_local(uintptr_t start) {
   return end;
 }
 
-void scc_end_local(uintptr_t start) { end_local(start); }
+void __scc_end_local(void *start) { end_local((uintptr_t)start); }
 
 // Ends the local whose tag is in `granule`, if there is one that has not ended itself. Returns where
 // its granules end, or 0.
@@ -114,6 +118,8 @@ void __scc_release_stack(void *low, void *high) {
 void __scc_landed(void) {
   // Nothing says how deep the lost frames went. What this misses fails its confirmation later.
   const uintptr_t longest_empty_stretch = 16384;
+  if (scc_control.has_detached_frames)
+    scc_note_landing();
   struct scc_range stack = scc_current_thread().stack;
   uintptr_t granule = scc_round_down(SCC_CALLER().sp, SCC_GRANULE);
   if (!scc_in_range(stack, granule))

@@ -25,8 +25,4 @@ bool scc_mark_plain_local(uintptr_t address);
 // Whether the local that a mirror was made from is still there.
 bool scc_mirrors_live_local(const struct scc_object *mirror);
 
-// Registers a local whose size or place is only known at run time.
-void scc_begin_local(int64_t tag, uintptr_t start, size_t size);
-void scc_end_local(uintptr_t start);
-
 #endif

@@ -1,6 +1,4 @@
 // Objects that a program carves out of larger ones, and the pools that group them.
-#include "globals.h"
-#include "locals.h"
 #include "mirrors.h"
 #include "registry.h"
 #include "shared/metadata.h"
@@ -12,12 +10,15 @@
 
 // A program may have functions of its own by these names.
 #pragma weak pool_register
+#pragma weak pool_register_global
+#pragma weak pool_register_stack
 #pragma weak pool_reregister
 #pragma weak pool_set_name
 #pragma weak pool_set_parent
 #pragma weak pool_unregister
 #pragma weak pool_unregister_all
 #pragma weak pool_unregister_from
+#pragma weak pool_unregister_stack
 #pragma weak nullstrlen
 
 size_t nullstrlen(const char *s) { return s ? scc_length(s) : 0; }
@@ -123,17 +124,11 @@ void pool_register(void *pool, void *p, size_t size) {
 }
 
 void pool_register_stack(void *pool, void *p, size_t size) {
-  if ((intptr_t)pool < 0)
-    scc_begin_local((int64_t)pool, (uintptr_t)p, size);
-  else
-    register_as(SCC_STACK, pool, p, size, SCC_CALLER());
+  register_as(SCC_STACK, pool, p, size, SCC_CALLER());
 }
 
 void pool_register_global(void *pool, void *p, size_t size) {
-  if ((intptr_t)pool < 0)
-    scc_register_global((const struct scc_global *)~(uintptr_t)pool);
-  else
-    register_as(SCC_GLOBAL, pool, p, size, SCC_CALLER());
+  register_as(SCC_GLOBAL, pool, p, size, SCC_CALLER());
 }
 
 // Pools nest, so several objects may start at `p`: take the named pool's, else the innermost. Some
@@ -189,12 +184,7 @@ static void *unregister(void *pool, void *p, uint64_t up_to_serial, struct scc_f
 
 void pool_unregister(void *pool, void *p) { unregister(pool, p, UINT64_MAX, SCC_CALLER()); }
 
-void pool_unregister_stack(void *pool, void *p) {
-  if ((intptr_t)pool < 0)
-    scc_end_local((uintptr_t)p);
-  else
-    unregister(pool, p, UINT64_MAX, SCC_CALLER());
-}
+void pool_unregister_stack(void *pool, void *p) { unregister(pool, p, UINT64_MAX, SCC_CALLER()); }
 
 void pool_reregister(void *pool, void *new_p, void *old_p, size_t size) {
   if (!new_p && size)

@@ -7,9 +7,6 @@
 //   do
 //     copy = *scc_outermost_record(address);
 //   while (!scc_is_stable(&reading) && scc_read_again(&reading, SCC_BRIEFLY));
-//
-// A core of the first release takes the lock but does not count its changes. A whole change of its
-// can slip between the two tests, if it takes less time than the reading does.
 #ifndef SCC_READING_H
 #define SCC_READING_H
 

@@ -2,12 +2,18 @@
 
 #include "base/assertions.h"
 #include "marks.h"
+#include "shared/give_ups.h"
 #include "shared/metadata.h"
 #include "shared/shadow.h"
 
 #include <stdatomic.h>
 
-bool scc_lock_registry(void) { return scc_lock(&scc_unforked.registry); }
+bool scc_lock_registry(void) {
+  if (scc_lock(&scc_unforked.registry))
+    return true;
+  scc_give_up(SCC_GIVE_UP_INTERRUPTED_REGISTRY);
+  return false;
+}
 
 void scc_unlock_registry(void) {
   atomic_store_explicit(&scc_control.registry.changes, scc_control.registry.changes + 1,
@@ -41,13 +47,6 @@ struct scc_record *scc_innermost_record(struct scc_record *record, uintptr_t add
   return record;
 }
 
-struct scc_poison_map *scc_find_poison_map(const struct scc_record *record) {
-  const struct scc_node *node = scc_tree_from(record->poison, SCC_POISON_MAP_BIAS);
-  uintptr_t map = node ? node->low - SCC_POISON_MAP_BIAS : 0;
-  return *scc_cached_poison_map(record) =
-             map < SCC_ADDRESS_LIMIT ? (struct scc_poison_map *)map : 0;
-}
-
 // The record can be found from its parent, whose extent holds its own.
 static bool is_in_place(const struct scc_record *record) {
   struct scc_record *parent = record->parent;
@@ -66,14 +65,9 @@ static void retire(struct scc_record *record, enum scc_state state) {
     scc_leave_pool(record);
   while (record->children)
     scc_drop_record(scc_as_record(record->children));
-  struct scc_poison_map *map = scc_poison_map_of(record);
-  if (map)
-    scc_give_poison_map(map);
-  while (record->poison) {
-    struct scc_node *node = record->poison;
-    scc_tree_remove(&record->poison, node);
-    scc_give_spare(&scc_control.registry.spare_nodes, node);
-  }
+  if (record->poison)
+    scc_give_poison_map(record->poison);
+  record->poison = 0;
 }
 
 void scc_end_record(struct scc_record *record, enum scc_state state, scc_stack_id freed_at) {
@@ -129,8 +123,8 @@ struct scc_record *scc_add_record(struct scc_record *parent, const struct scc_ob
   scc_tree_insert(scc_records_in(parent), &record->node);
   if (parent)
     parent->object.nests = true;
-  if (parent && scc_poison_map_of(parent))
-    scc_poison_map_of(parent)->plain_size = 0;
+  if (parent && parent->poison)
+    parent->poison->plain_size = 0;
   SCC_ASSERT(is_in_place(record));
   return record;
 }

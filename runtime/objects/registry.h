@@ -11,31 +11,10 @@ struct scc_record {
   struct scc_node node; // the object and its gaps
   struct scc_object object;
   struct scc_record *parent;
-  struct scc_node *children; // records
-  struct scc_node *poison;   // plain nodes; only an outermost record has any
+  struct scc_node *children;     // records
+  struct scc_poison_map *poison; // only in an outermost record that has had any
   struct scc_pool_link *pool_link;
 };
-
-// An object that has ever had poison keeps a range beyond all memory in its tree of poison. That is
-// this address plus the object's map, or SCC_NO_POISON_MAP if it has none.
-#define SCC_POISON_MAP_BIAS ((uintptr_t)1 << 62)
-#define SCC_NO_POISON_MAP (UINTPTR_MAX / 2)
-
-struct scc_poison_map *scc_find_poison_map(const struct scc_record *record);
-
-// Spares the walk through the tree.
-static inline struct scc_poison_map **scc_cached_poison_map(const struct scc_record *record) {
-  enum { COUNT = 2048 };
-  return (struct scc_poison_map **)SCC_POISON_MAP_CACHE_ADDRESS + (uintptr_t)record / 128 % COUNT;
-}
-
-// Null if the object has no poison, or only a tree.
-static inline struct scc_poison_map *scc_poison_map_of(const struct scc_record *record) {
-  if (!record->poison)
-    return 0;
-  struct scc_poison_map *map = *scc_cached_poison_map(record);
-  return map && map->record == record ? map : scc_find_poison_map(record);
-}
 
 // False in a signal handler that interrupted the lock's holder.
 bool scc_lock_registry(void);

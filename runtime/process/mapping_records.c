@@ -1,5 +1,6 @@
 #include "mapping_records.h"
 
+#include "objects/marks.h"
 #include "objects/registry.h"
 
 static _Atomic long mapping_count;
@@ -78,6 +79,8 @@ static void replace(struct scc_range pages, const struct scc_object *mapping) {
   erase(pages);
   if (mapping && mapping->kind == SCC_MAPPING)
     add_mapping(*mapping, mapping->start, scc_end_of(mapping));
+  else if (mapping && pages.low < cuts.high && pages.high > cuts.low)
+    scc_mark_unknown_range(pages);
 }
 
 void scc_note_fresh_pages(struct scc_range pages, const struct scc_object *mapping) {
@@ -100,8 +103,6 @@ void scc_note_placed_pages(struct scc_range pages) {
     // Pages that refill a cut may be reached from any part of the mapping that they were cut from.
     whole.marked |= !is_inside && pages.low < cuts.high && pages.high > cuts.low;
     replace(scc_pages_of(whole.start, whole.size), &whole);
-    if (whole.marked && whole.kind == SCC_NO_OBJECT)
-      scc_control.unknown_is_marked = true;
   }
   scc_unlock_registry();
 }

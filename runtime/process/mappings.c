@@ -5,6 +5,7 @@
 #include "mapping_records.h"
 #include "objects/memory_locks.h"
 #include "report/draft.h"
+#include "shared/give_ups.h"
 #include "shared/shadow.h"
 #include "stacks/depot.h"
 
@@ -61,8 +62,12 @@ static bool refuses(const char *call, const void *address, size_t size) {
 static void *map_with_hole(size_t size, int protection, int flags, int file, off_t offset) {
   // A hole splits the kernel's record of adjacent mappings, and it allows only 65,530 of those.
   const size_t most_holes = 16384;
-  if (!size || size >= SCC_ADDRESS_LIMIT || scc_mapping_count() >= most_holes)
+  if (!size || size >= SCC_ADDRESS_LIMIT)
     return 0;
+  if (scc_mapping_count() >= most_holes) {
+    scc_give_up(SCC_GIVE_UP_MAPPING_WITHOUT_GAP);
+    return 0;
+  }
   long start = scc_syscall(SYS_mmap, 0, size + SCC_PAGE, protection, flags, file, offset);
   if (scc_failed(start)) // The extra page may be what passes a limit, such as RLIMIT_MEMLOCK.
     return 0;

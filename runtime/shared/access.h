@@ -7,13 +7,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-struct scc_access;
-
 struct scc_site {
   struct scc_frame frame; // of the code that makes the access
   const char *function;   // the library function that it calls, or null
-  // Only where that code is unchecked: whether to let an access through without a verdict.
-  bool (*excuses)(const struct scc_access *);
+  bool is_in_library;     // that code is unchecked, and has called an interceptor
 };
 
 struct scc_access {

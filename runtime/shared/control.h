@@ -14,7 +14,6 @@
 #include <scc/abi.h>
 
 #define SCC_CONTROL_MAGIC 0x676e616c63636373 // "sccclang"
-#define SCC_CONTROL_VERSION 2
 
 // What the executable offers to the core. Any of these is null in a plain host.
 struct scc_services {
@@ -50,7 +49,7 @@ struct scc_demand {
   int64_t end;
   size_t pages;
 };
-enum { SCC_DEMAND_BITS = 3 };
+enum { SCC_DEMAND_BITS = 3, SCC_MARKED_RANGES = 64 };
 
 // Guarded by the registry's lock.
 struct scc_registry_state {
@@ -60,12 +59,14 @@ struct scc_registry_state {
   bool has_released;   // some released pooled object is remembered
   struct scc_range argument_strings;
   struct scc_stray_references *references;
-  struct scc_clipped_entries *clipped;
   // These are also used without the lock. See reading.h and marks.c.
   _Atomic uint64_t changes;
   _Atomic uint64_t given_up_at[2];
   _Atomic uint32_t marks_put_off, marks_caught_up;
   struct scc_put_off_marks *put_off_marks;
+  bool has_lost_marks;
+  _Atomic uint32_t marked_range_count;
+  struct scc_range marked_ranges[SCC_MARKED_RANGES]; // of unknown memory
   // See start/global_rules.c.
   struct scc_node *overridden_globals, *constructed_globals;
   void *spare_watched_globals;
@@ -83,34 +84,38 @@ struct scc_callbacks {
   void (*on_summary)(const char *line); // in place of printing it
 };
 
-enum { SCC_DETACHED_CLASSES = 11 };
-
 struct scc_control {
+  // Every version of the runtime reads these three, to find out that it must not read the rest.
   uint64_t magic;
-  uint32_t version;
+  uint32_t stamp;
+  uintptr_t creator; // an address in the module that set the block up
+
   uint64_t has_gapless_object; // see SCC_GAPLESS_FLAG_ADDRESS
   bool constructors_started;   // so libc is relocated and threads have a thread pointer
   bool sees_all_memory;        // the executable's heap and mmap are the process's
-  bool unknown_is_marked;      // a pointer from unknown memory has been kept out of bounds
   bool has_process_part;       // the executable, or the preloaded library, has started it
   bool has_poison;             // the program has poisoned memory at some time
   struct scc_range intruders;  // spans the mappings that were in the shadow's range before it
   struct scc_range main_stack;
   _Atomic uintptr_t metadata_used;
   _Atomic uintptr_t depot_used;
-  _Atomic uint32_t detached_cursors[SCC_DETACHED_CLASSES];
+  bool has_detached_frames;
   uint8_t vector_state; // how to save it; 0 until the processor has been asked
   bool is_sandboxed;    // a system call that glibc's malloc would not make may end the process
   struct scc_services services;
   struct scc_callbacks callbacks;
   struct scc_registry_state registry;
   struct scc_options options;
-  uint64_t give_ups[SCC_GIVE_UP_REASONS];
+  // A page of its own, so that a file can be mapped over it and outlast the process.
+  _Alignas(SCC_PAGE) uint64_t give_ups[SCC_PAGE / sizeof(uint64_t)];
 };
 
 _Static_assert(SCC_CONTROL_ADDRESS + offsetof(struct scc_control, has_gapless_object) ==
                    SCC_GAPLESS_FLAG_ADDRESS,
                "compiled code reads it");
+
+_Static_assert(SCC_CONTROL_ADDRESS + sizeof(struct scc_control) <= SCC_MARK_CACHE_ADDRESS,
+               "it fits");
 
 #define scc_control (*(struct scc_control *)SCC_CONTROL_ADDRESS)
 #define scc_unforked (*(struct scc_unforked *)SCC_LOCKS_ADDRESS)

@@ -15,8 +15,9 @@ enum scc_kind {
   SCC_ARGV, // a string or vector of the arguments or the environment
   SCC_MAPPING,
   SCC_POOLED,
-  SCC_FIELD,    // an array member of a struct
-  SCC_POISONED, // bytes that the program has declared off limits
+  SCC_FIELD,     // an array member of a struct
+  SCC_CONTAINER, // the elements of a standard container or view, up to its size
+  SCC_POISONED,  // bytes that the program has declared off limits
 };
 
 enum scc_state {
@@ -51,14 +52,15 @@ struct scc_object {
     size_t alignment;                    // SCC_HEAP: the extended one that operator new was given
   };
   scc_stack_id allocated_at, freed_at;
-  uint8_t kind;      // enum scc_kind
-  uint8_t state;     // enum scc_state
-  uint8_t allocator; // enum scc_allocator, for a heap block
-  bool marked;       // pointers into it are known to be kept out of bounds
-  bool gapless;      // its neighbours may touch it
-  bool nests;        // has had pooled objects or poison inside
-  bool may_leak;     // the program has asked the leak check to pass over it
-  bool unconfirmed;  // a local known from the shadow alone, which may be stale
+  uint8_t kind;           // enum scc_kind
+  uint8_t state;          // enum scc_state
+  uint8_t allocator;      // enum scc_allocator, for a heap block
+  bool marked;            // pointers into it are known to be kept out of bounds
+  bool gapless;           // its neighbours may touch it
+  bool nests;             // has had pooled objects or poison inside
+  bool may_leak;          // the program has asked the leak check to pass over it
+  bool has_variable_size; // a VLA, or the result of alloca
+  bool unconfirmed;       // a local known from the shadow alone, which may be stale
 };
 
 static inline uintptr_t scc_end_of(const struct scc_object *object) {

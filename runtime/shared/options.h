@@ -76,11 +76,6 @@ struct scc_options {
   struct scc_suppression *suppression_list;
   struct scc_announced_pool *announced_pools;
   bool has_warned_unchecked;
-  bool poses_as_asan;
 };
-
-static inline bool scc_was_given(const struct scc_options *options, const void *option) {
-  return options && option;
-}
 
 #endif

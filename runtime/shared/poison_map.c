@@ -5,6 +5,8 @@
 #include "shadow.h"
 
 enum { SMALLEST_SHIFT = 7, WORD_BITS = 64 };
+_Static_assert(SMALLEST_SHIFT + SCC_POISON_MAP_CLASSES > SCC_ADDRESS_BITS,
+               "any object has a class");
 
 static size_t length_of(size_t size) {
   return scc_poison_summary_offset(size) + scc_round_up(size / SCC_PAGE + 1, sizeof(uint64_t));
@@ -14,18 +16,25 @@ static struct scc_poison_map **spares_for(size_t size) {
   return &scc_control.registry.spare_poison_maps[__builtin_ctzl(size) - SMALLEST_SHIFT];
 }
 
+// The map of a huge reservation would use up the room for all other bookkeeping.
+static struct scc_poison_map *new_map(size_t size) {
+  const size_t length = sizeof(struct scc_poison_map) + length_of(size), huge = 1 << 30;
+  if (length < huge)
+    return scc_allocate_metadata(length);
+  long map = scc_map(0, length, MAP_NORESERVE);
+  return scc_failed(map) ? 0 : (struct scc_poison_map *)map;
+}
+
 struct scc_poison_map *scc_take_poison_map(struct scc_range range) {
   uintptr_t low = scc_round_down(range.low, SCC_GRANULE);
   size_t size = (size_t)1 << SMALLEST_SHIFT;
   while (size < range.high - low)
     size *= 2;
-  if (size >> (SMALLEST_SHIFT + SCC_POISON_MAP_CLASSES))
-    return 0;
   struct scc_poison_map *map = *spares_for(size);
   if (map)
     *spares_for(size) = map->next_spare;
-  else
-    map = scc_allocate_metadata(sizeof *map + length_of(size));
+  else if (!(map = new_map(size)))
+    return 0;
   map->low = low;
   map->size = size;
   return map;

@@ -7,7 +7,7 @@
 
 #include <scc/abi.h>
 
-enum { SCC_POISON_MAP_CLASSES = 28, SCC_FAR_ENTRIES = 16 };
+enum { SCC_POISON_MAP_CLASSES = 41, SCC_FAR_ENTRIES = 16 };
 
 struct scc_poison_map {
   struct scc_poison_map *next_spare;
@@ -19,13 +19,13 @@ struct scc_poison_map {
   // For far entries (objects/poison.h): the trips until the next is made, and how many have been.
   int32_t trips_left;
   uint32_t far_count;
-  uint32_t far_granules[SCC_FAR_ENTRIES]; // counted from `low`
+  uintptr_t far_granules[SCC_FAR_ENTRIES];
   // The bits. Then, so that a search can skip clean pages, a byte for each SCC_PAGE of them that is
   // set if any of those may be.
   uint8_t bytes[];
 };
 
-// Both want the registry's lock held. The first returns null if `range` is too large for a map.
+// Both want the registry's lock held. The first returns null if memory has run out.
 struct scc_poison_map *scc_take_poison_map(struct scc_range range);
 void scc_give_poison_map(struct scc_poison_map *map);
 
@@ -57,6 +57,12 @@ static inline uint64_t scc_poison_bits(const struct scc_poison_map *map, uintptr
   typedef uint64_t unaligned __attribute__((aligned(1), may_alias));
   size_t bit = (address - map->low) & (map->size - 1); // A reader's map may have been recycled.
   return *(const unaligned *)(map->bytes + bit / 8) >> bit % 8;
+}
+
+static inline bool scc_is_poisoned(const struct scc_poison_map *map, uintptr_t start, size_t size) {
+  if (size <= 56)
+    return scc_poison_bits(map, start) & (((uint64_t)1 << size) - 1);
+  return scc_find_poison(map, (struct scc_range){start, start + size}) != UINTPTR_MAX;
 }
 
 #endif

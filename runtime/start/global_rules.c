@@ -6,6 +6,8 @@
 //
 // Order of initialisation: while a file's C++ initialisers run, the globals that other files have yet
 // to construct count as dead. With strict_init_order, so do those that they have constructed.
+#include "start.h"
+
 #include "objects/globals.h"
 #include "objects/registry.h"
 #include "report/report.h"
@@ -63,14 +65,9 @@ static const struct scc_global *find_rival(const struct scc_global *descriptor, 
   return waiting ? waiting->descriptor : 0;
 }
 
-// Two equal definitions come of linking one archive twice, and mostly work. Only ASan's users expect
-// a report of those.
+// Two equal definitions come of linking one archive twice, and mostly work.
 static bool is_violation(const struct scc_object *one, const struct scc_object *other) {
-  const struct scc_options *options = &scc_control.options;
-  bool reports_any =
-      options->detect_odr_violation == 2 &&
-      (options->poses_as_asan || scc_was_given(options, &options->detect_odr_violation));
-  return (reports_any || one->size != other->size) &&
+  return (scc_control.options.detect_odr_violation == 2 || one->size != other->size) &&
          !scc_suppresses_name("odr_violation", one->name);
 }
 
@@ -95,12 +92,10 @@ static bool checks_order(void) {
   return scc_control.options.check_initialization_order || scc_control.options.strict_init_order;
 }
 
-void __scc_check_globals(void) {
-  // The linker may have kept the first release's sc.register_globals, which knows only its own table.
-  if (!scc_has_walked_tables())
-    for (const struct scc_global *each = 0; (each = __scc_next_global(each));)
-      scc_register_global(each);
-  for (const struct scc_global *each = 0; (each = __scc_next_global(each));) {
+void scc_start_globals(void) {
+  for (const struct scc_global *each = 0; (each = scc_next_global(each));)
+    scc_register_global(each);
+  for (const struct scc_global *each = 0; (each = scc_next_global(each));) {
     if (each->flags & SCC_GLOBAL_UNIQUE && scc_control.options.detect_odr_violation)
       check_definition(each, SCC_CALLER());
     if (each->flags & SCC_GLOBAL_CONSTRUCTED && checks_order() && scc_lock_registry()) {
@@ -110,11 +105,11 @@ void __scc_check_globals(void) {
   }
 }
 
-void __scc_forget_globals(void) {
+static void forget_globals(void) {
   if (&scc_has_process_part || !scc_lock_registry()) // An executable is never closed.
     return;
   struct scc_registry_state *registry = &scc_control.registry;
-  for (const struct scc_global *each = 0; (each = __scc_next_global(each));) {
+  for (const struct scc_global *each = 0; (each = scc_next_global(each));) {
     if (each->flags & SCC_GLOBAL_UNIQUE)
       stop_watching(&registry->overridden_globals, scc_bound_address_of(each), each);
     if (each->flags & SCC_GLOBAL_CONSTRUCTED)
@@ -123,6 +118,10 @@ void __scc_forget_globals(void) {
   }
   scc_unlock_registry();
 }
+
+// After the module's own destructors.
+__attribute__((used,
+               section(".fini_array.00000"))) static void (*const slot)(void) = forget_globals;
 
 static void set_state(const struct watched_global *global, enum scc_state state) {
   struct scc_record *record = scc_outermost_record(global->node.low);

@@ -161,8 +161,7 @@ static void *value_of(struct scc_options *options, const struct scc_option *opti
   return (char *)options + option->offset;
 }
 
-void scc_default_options(struct scc_options *options, size_t unused) {
-  (void)unused;
+void scc_default_options(struct scc_options *options) {
   for (const struct scc_option *option = scc_option_table; *option->name; option++) {
     if (option->type == SCC_NUMBER_OPTION)
       *(size_t *)value_of(options, option) = option->initial;

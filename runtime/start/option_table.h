@@ -30,7 +30,7 @@ struct scc_option {
 extern const struct scc_option scc_option_table[] __attribute__((visibility("hidden")));
 
 // Gives each option its own default. Works before relocation.
-void scc_default_options(struct scc_options *options, size_t unused);
+void scc_default_options(struct scc_options *options);
 
 // The option called `name`, or null.
 const struct scc_option *scc_find_option(const char *name);

@@ -195,10 +195,8 @@ static void parse_all(struct loading *loading) {
   parse_variable(loading, OURS, "SCC_OPTIONS");
 }
 
-void scc_load_options(char **environment, bool is_first_copy) {
+void scc_load_options(char **environment) {
   struct scc_options *options = &scc_control.options;
-  if (!is_first_copy)
-    return;
   struct loading loading = {.environment = environment};
   parse_all(&loading);
   for (enum reader reader = ASAN; reader < READERS; reader++)

@@ -5,8 +5,10 @@
 #include "option_table.h"
 #include "shared/control.h"
 #include "shared/shadow.h"
+#include "versions.h"
 
 #include <errno.h>
+#include <scc/stamp.h>
 
 static bool is_mapped(uintptr_t low, uintptr_t high) {
   return scc_syscall(SYS_msync, low, high - low, MS_ASYNC) == 0;
@@ -37,6 +39,18 @@ static bool are_new_mappings_locked(void) {
   return locked;
 }
 
+// Rotations that add up to nothing are how a program speaks to Valgrind, which answers in rdx.
+static bool runs_under_valgrind(void) {
+  enum { RUNNING_ON_VALGRIND = 0x1001 };
+  uint64_t request = RUNNING_ON_VALGRIND, answer = 0;
+  __asm__ volatile(
+      "rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; rol $51, %%rdi; xchg %%rbx, %%rbx"
+      : "+d"(answer)
+      : "a"(&request)
+      : "cc", "memory");
+  return answer;
+}
+
 // Maps all of [low, high) that is free, and widens `intruders` over the rest.
 static void reserve(uintptr_t low, uintptr_t high, bool avoid_lock, struct scc_range *intruders) {
   const int flags = MAP_FIXED_NOREPLACE | MAP_NORESERVE;
@@ -47,6 +61,9 @@ static void reserve(uintptr_t low, uintptr_t high, bool avoid_lock, struct scc_r
     scc_syscall(SYS_madvise, low, high - low, MADV_NOHUGEPAGE);
     return;
   }
+  if (runs_under_valgrind())
+    scc_die("Valgrind leaves no room for the shadow; run this program without it, since it checks "
+            "itself, or build it with plain clang");
   if (result != -EEXIST && !(avoid_lock && result == -ENOMEM && high - low > SCC_PAGE))
     scc_die("cannot reserve address space for the shadow; remove the limit with `ulimit -v "
             "unlimited` (and `ulimit -d`), and set vm.overcommit_memory to 0 or 1");
@@ -68,12 +85,12 @@ void __scc_init(void) {
   if (done)
     return;
   done = true;
+  scc_refuse_stale_objects();
   uint64_t magic = 0;
   if (is_mapped(SCC_CONTROL_ADDRESS, SCC_CONTROL_ADDRESS + SCC_PAGE)) {
     if (!scc_read_safely(&magic, SCC_CONTROL_ADDRESS, sizeof magic) || magic != SCC_CONTROL_MAGIC)
       scc_die("the runtime's control block is taken by another tool; run without that tool");
-    if (scc_control.version != SCC_CONTROL_VERSION)
-      scc_die("this process holds runtimes of incompatible releases; relink it with one of them");
+    scc_refuse_other_runtime();
     return;
   }
   if (__asan_init)
@@ -82,8 +99,9 @@ void __scc_init(void) {
   reserve(SCC_SHADOW_OFFSET, SCC_RESERVED_END, are_new_mappings_locked(), &intruders);
   scc_syscall(SYS_madvise, SCC_LOCKS_ADDRESS, SCC_PAGE, MADV_WIPEONFORK);
   scc_control.intruders = intruders;
-  scc_default_options(&scc_control.options, 0);
-  scc_control.version = SCC_CONTROL_VERSION;
+  scc_default_options(&scc_control.options);
+  scc_control.stamp = SCC_STAMP;
+  scc_control.creator = (uintptr_t)__scc_init;
   scc_control.magic = SCC_CONTROL_MAGIC;
 }
 
@@ -98,9 +116,10 @@ static void count_compiled_give_ups(void) {
 
 void scc_start(char **environment) {
   scc_skip_interceptors();
-  bool is_first_copy = !scc_control.constructors_started;
+  if (scc_control.constructors_started)
+    return;
   scc_control.constructors_started = true;
-  scc_load_options(environment, is_first_copy);
+  scc_load_options(environment);
 }
 
 typedef void constructor(int argc, char **argv, char **environment);
@@ -111,6 +130,7 @@ static void construct(int argc, char **argv, char **environment) {
   scc_start(environment);
   count_compiled_give_ups();
   scc_announce_module();
+  scc_start_globals();
 }
 
 // An ifunc resolver is the first code to run, in dynamic and static links alike. Its result is a

@@ -7,12 +7,14 @@
 // Finishes start-up once libc can be called. Any copy of the core may call it, at any time.
 void scc_start(char **environment);
 
-// Reads the options from the program and its environment. If another copy of the core has done so,
-// reads only those that it was too old to know.
-void scc_load_options(char **environment, bool is_first_copy);
+// Reads the options from the program and its environment.
+void scc_load_options(char **environment);
 
 // Lets this module's calls to libc go past the interceptors.
 void scc_skip_interceptors(void);
+
+// Registers this module's globals, and compares them with those of other modules.
+void scc_start_globals(void);
 
 // Warns if this module's process has no checked heap. Under verbosity=1, lists the module.
 void scc_announce_module(void);

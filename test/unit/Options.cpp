@@ -19,7 +19,7 @@ static std::string settingsIn(std::string List) {
 
 namespace {
 struct Options : scc_options {
-  Options() : scc_options() { scc_default_options(this, 0); }
+  Options() : scc_options() { scc_default_options(this); }
   bool set(const char *Name, const char *Value, bool AsAsan = false) {
     const scc_option *Option = scc_find_option(Name);
     REQUIRE(Option);

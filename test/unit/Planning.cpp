@@ -58,16 +58,17 @@ TEST_CASE("an option's value is not taken for an option") {
 }
 
 TEST_CASE("only an executable gets the heap, and only C++ gets operator new") {
-  CHECK(has(plan({"a.o"}), "libscc-heap.a"));
-  CHECK_FALSE(has(plan({"a.o"}), "libscc-new.a"));
-  CHECK(has(plan({"a.o"}, "scc-clang++"), "libscc-new.a"));
+  CHECK(has(plan({"a.o"}), "libscc-heap.o"));
+  CHECK_FALSE(has(plan({"a.o"}), "libscc-new.o"));
+  CHECK(has(plan({"a.o"}, "scc-clang++"), "libscc-new.o"));
   CHECK(linksCore(plan({"-shared", "-nostdlib", "a.o"})));
-  CHECK_FALSE(has(plan({"-shared", "a.o"}), "libscc-heap.a"));
-  CHECK_FALSE(has(plan({"-fscc-heap=system", "a.o"}), "libscc-heap.a"));
+  CHECK_FALSE(has(plan({"-shared", "a.o"}), "libscc-heap.o"));
+  CHECK_FALSE(has(plan({"-fscc-heap=system", "a.o"}), "libscc-heap.o"));
 }
 
 TEST_CASE("code without libc is left alone") {
-  CHECK_FALSE(checks(plan({"-ffreestanding", "-c", "a.c"})));
+  CHECK_FALSE(checks(plan({"-ffreestanding", "-mcmodel=kernel", "-c", "a.c"})));
+  CHECK_FALSE(checks(plan({"-ffreestanding", "-nostdlib", "a.c"})));
   CHECK_FALSE(linksCore(plan({"-nostdlib", "a.o"})));
 }
 
@@ -87,7 +88,7 @@ TEST_CASE("ASan's flag selects our checks, and others stay") {
   const std::string Line = plan({"-fsanitize=address,undefined", "a.c"});
   CHECK(Line.starts_with("--no-default-config -fsanitize=undefined a.c"));
   CHECK(checks(Line));
-  CHECK(has(Line, "libscc-asan.a"));
+  CHECK(has(Line, "libscc-asan.o"));
 }
 
 TEST_CASE("what cannot be checked is an error") {
@@ -100,7 +101,7 @@ TEST_CASE("flags count wherever they are written") {
   CHECK(has(plan({"@a.rsp"}, {{"a.rsp", "-fscc-fields a.c"}}), "-scc-fields"));
   const std::string Line =
       plan({"--config", "./a.cfg", "a.c"}, {{"a.cfg", "@b.cfg"}, {"b.cfg", "-fsanitize=address"}});
-  CHECK(has(Line, "libscc-asan.a"));
+  CHECK(has(Line, "libscc-asan.o"));
   CHECK_FALSE(has(Line, "-fsanitize=address"));
   CHECK_FALSE(has(Line, "a.cfg"));
   CHECK_FALSE(
@@ -133,11 +134,11 @@ TEST_CASE("a configuration file's $-flags follow the inputs, if there are any") 
 }
 
 TEST_CASE("our allocators come right before the library that has the system's") {
-  CHECK(has(plan({"a.o", "-lstdc++", "b.o"}), "libscc-new.a,--pop-state -lstdc++ b.o"));
-  CHECK(has(plan({"a.o", "/usr/lib/libc++.a"}), "libscc-new.a,--pop-state /usr/lib/libc++.a"));
-  CHECK(has(plan({"-Wl,mine.a,-l:libstdc++.a"}), "libscc-new.a,--pop-state -Xlinker -l:libstdc++"));
+  CHECK(has(plan({"a.o", "-lstdc++", "b.o"}), "libscc-new.o,--pop-state -lstdc++ b.o"));
+  CHECK(has(plan({"a.o", "/usr/lib/libc++.a"}), "libscc-new.o,--pop-state /usr/lib/libc++.a"));
+  CHECK(has(plan({"-Wl,mine.a,-l:libstdc++.a"}), "libscc-new.o,--pop-state -Xlinker -l:libstdc++"));
   const std::string Both = plan({"-static", "a.o", "-lstdc++", "-lc"});
-  CHECK(has(Both, "libscc-new.a,--pop-state -lstdc++"));
-  CHECK(has(Both, "libscc-heap.a,--pop-state -lc"));
+  CHECK(has(Both, "libscc-new.o,--pop-state -lstdc++"));
+  CHECK(has(Both, "libscc-heap.o,--pop-state -lc"));
   CHECK_FALSE(has(plan({"a.o", "-Wl,--exclude-libs,libstdc++.a"}), "libscc-new"));
 }

@@ -1,5 +1,5 @@
 // What compiled code and the runtime agree on: the shadow, the layout of objects, and the entry
-// points. Object files outlive releases, so nothing here may change its meaning; add instead.
+// points. Any change here changes the stamp (cmake/Stamp.cmake), and so makes older objects stale.
 #ifndef SCC_ABI_H
 #define SCC_ABI_H
 
@@ -26,7 +26,7 @@
 
 // While the 8 bytes here are 0, an address at most SCC_MIN_GAP beyond a byte of a live object never
 // has another object's end as its entry, nor SCC_UNKNOWN.
-#define SCC_GAPLESS_FLAG_ADDRESS 0x200100001010
+#define SCC_GAPLESS_FLAG_ADDRESS 0x200100001018
 
 // What compiled code does with an address. An access word is `size << SCC_USE_BITS | use`.
 #define SCC_USE_BITS 3
@@ -44,7 +44,7 @@
 // A site word is 32 bits: a signed offset from the anchor, above an access word of this many.
 #define SCC_SITE_ACCESS_BITS 13
 
-// Holds the slots through which checked code calls the functions in intercepted.def.
+// Holds the slots through which checked code calls the functions that have interceptors.
 #define SCC_DIRECT_CALLS_SECTION "scc_direct_calls"
 
 #ifndef __ASSEMBLER__
@@ -75,35 +75,28 @@ static inline uint64_t scc_detached_class(uint64_t size) {
 // struct scc_bound. That has a size of SIZE_MAX where the size varies.
 #define SCC_COOKIE_OFFSET (-8)
 
-// What lies just before a local. Code from the first release writes only the cookie.
+// What lies just before a local.
 struct scc_local_header {
-  // Of the local while it is in scope, and 0 afterwards. pool_register_stack stores the complement,
-  // which a pointer that was left on the stack cannot pass for.
-  uintptr_t end;
+  uintptr_t end; // of the local while it is in scope, and 0 afterwards
   int64_t cookie;
 };
 
-// How the first release describes a global. Addresses are relative to the struct, and 0 is none.
+// Describes a global, in one of two tables (see passes/register/GlobalTables.h). Addresses are relative
+// to the struct, and 0 is none.
 struct scc_global {
   int64_t address;
   uint64_t size;
   int32_t name; // 0 for a string literal
   uint32_t flags;
+  int32_t symbol; // a pointer to what the loader has bound the global's name to
+  int32_t file;   // its source file's name, if it is unique or constructed
+  uint64_t magic; // that of its table
 };
 #define SCC_GLOBAL_PADDED 1            // has a gap; a common symbol does not
 #define SCC_GLOBAL_INDIRECT 2          // `address` leads to a pointer to the global
 #define SCC_GLOBAL_UNIQUE 4            // exported and not weak, so no other module may define it
 #define SCC_GLOBAL_CONSTRUCTED 8       // at run time, by its file's initialiser
 #define SCC_GLOBAL_GAP_BEFORE_SHIFT 16 // the upper flags are the size of a gap before it
-#define SCC_GLOBALS_SECTION "scc_globals"
-
-// How later ones do, in one of two tables (see passes/register/GlobalTables.h).
-struct scc_global_descriptor {
-  struct scc_global global;
-  int32_t symbol; // a pointer to what the loader has bound the global's name to
-  int32_t file;   // its source file's name, if it is unique or constructed
-  uint64_t magic; // that of its table
-};
 #define SCC_CONTENTS_TABLE ".scc_globals"
 #define SCC_CONTENTS_MAGIC 0xd35c71b7a1c0e5cc
 #define SCC_ZEROED_TABLE "scc_zeroed_globals"
@@ -117,6 +110,7 @@ struct scc_bound {
 #define SCC_BOUND_LOCAL 0
 #define SCC_BOUND_THREAD_LOCAL 1
 #define SCC_BOUND_FIELD 2
+#define SCC_BOUND_CONTAINER 3 // the size is then an element's, and the name its type's
 
 // To hold a library call to such an object, compiled code passes as the base the address of one of
 // these, plus SCC_BOUNDED_BASE.
@@ -125,9 +119,6 @@ struct scc_bounded_base {
   const struct scc_bound *bound;
 };
 #define SCC_BOUNDED_BASE 0xb0d5000000000000
-
-// Compiled code passes a local's tag, or the complement of a struct scc_global's address, as the `pool` of
-// pool_register_stack and pool_register_global. No real pool is negative.
 
 // Under -fscc-uninitialized, each aligned 4 bytes of new memory hold this. Its bytes are the four from
 // SCC_LOWEST_PATTERN_BYTE on, which UTF-8 text has next to never. Twice over it is no valid address.

@@ -16,9 +16,9 @@ define i32 @peek(ptr %bytes, i32 %argc) sanitize_address noinline uwtable {
 
 ; CHECK-LABEL: @escapes(
 ; CHECK: call void @llvm.memcpy{{.*}} %record.copy, ptr align 8 %record, i64 24
-; CHECK: call void @pool_register_stack(ptr %{{.*}}, ptr %record.copy, i64 24)
+; CHECK: call void @__scc_begin_local(i64 %{{.*}}, ptr %record.copy, i64 24)
 ; CHECK: call i32 @peek(ptr %record.copy
-; CHECK: call void @pool_unregister_stack(ptr %{{.*}}, ptr %record.copy)
+; CHECK: call void @__scc_end_local(ptr %record.copy)
 ; CHECK-NEXT: ret
 define i32 @escapes(ptr byval([3 x i64]) align 8 %record, i32 %argc) sanitize_address uwtable {
   %value = tail call i32 @peek(ptr %record, i32 %argc)

@@ -28,11 +28,9 @@ $inline = comdat any
 
 ; CHECK: @scc.descriptor{{.*}} = {{.*}} i64 12, {{.*}} section ".scc_globals", {{.*}} !associated
 ; CHECK: @scc.descriptor{{.*}} = {{.*}} i64 4, {{.*}} section "scc_zeroed_globals", {{.*}}comdat($inline), {{.*}}!associated
-; CHECK: @llvm.global_ctors = {{.*}} { i32 1, ptr @sc.register_globals
 ; CHECK: @table = alias [3 x i32], ptr @table.padded
 ; CHECK: @inline = linkonce_odr alias i32, ptr @inline.padded
-; CHECK: define linkonce_odr hidden void @sc.register_globals()
-; CHECK: call void @pool_register_global(
+; CHECK: declare hidden void @__scc_init()
 
 define i32 @main(i32 %argc) sanitize_address {
   %index = add i32 %argc, 1

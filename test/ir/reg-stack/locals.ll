@@ -38,7 +38,7 @@ define i32 @private(i64 %index) sanitize_address {
 }
 
 ; CHECK-LABEL: @variable(
-; CHECK: call void @pool_register_stack(ptr %{{.*}}, ptr %row,
+; CHECK: call void @__scc_begin_local(i64 %{{.*}}, ptr %row,
 ; CHECK: call void @__scc_release_stack(ptr %{{.*}}, ptr %saved)
 ; CHECK-NEXT: stackrestore
 ; CHECK: call void @__scc_release_stack(

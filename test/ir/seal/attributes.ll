@@ -5,7 +5,7 @@
 ; AGAIN-NOT: call
 target triple = "x86_64-pc-linux-gnu"
 
-; CHECK: @__scc_explain_path = weak hidden constant {{.*}} c"/bin/explain\00"
+; CHECK: @__scc_explainer = weak hidden constant {{.*}} c"/bin/explain\00"
 
 ; CHECK: define i32 @checked(ptr %p) #[[SEALED:[0-9]+]]
 define i32 @checked(ptr %p) sanitize_address memory(read) willreturn "scc-vector-reads" {
@@ -14,7 +14,7 @@ define i32 @checked(ptr %p) sanitize_address memory(read) willreturn "scc-vector
 }
 
 ; CHECK: define i32 @stored(ptr %p) #[[SEALED]]
-define i32 @stored(ptr %p) sanitize_address "scc.handled" {
+define i32 @stored(ptr %p) sanitize_address "scc-sealed" {
   %v = load i32, ptr %p
   ret i32 %v
 }
@@ -24,5 +24,5 @@ define void @exempt() disable_sanitizer_instrumentation willreturn {
   ret void
 }
 
-; CHECK: attributes #[[SEALED]] = { sanitize_address "scc.handled" }
+; CHECK: attributes #[[SEALED]] = { sanitize_address "scc-sealed" }
 ; CHECK: attributes #[[EXEMPT]] = { disable_sanitizer_instrumentation willreturn }

@@ -1,0 +1,20 @@
+// Short cuts for the calls that unchecked libraries make. Nothing tells the runtime about their frames,
+// and they often pass buffers that no checked code has touched.
+#ifndef SCC_LIBRARY_H
+#define SCC_LIBRARY_H
+
+#include "shared/access.h"
+#include "shared/object.h"
+
+// Unchecked frames lie where checked ones have been. If the shadow shows a local at `address` whose
+// function has returned, this erases it there and returns true.
+bool scc_forget_returned_local(uintptr_t address, const struct scc_frame *caller);
+
+// Whether a long range is fine though its shadow is unfilled, which it then stays. Filling it in would
+// cost a quarter of each large buffer that only a library touches.
+bool scc_fits_without_shadow(uintptr_t address, size_t size);
+
+// Whether `address` is on a stack whose frames cannot be walked from `caller`.
+bool scc_is_on_other_stack(uintptr_t address, const struct scc_frame *caller);
+
+#endif
