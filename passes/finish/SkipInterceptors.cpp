@@ -6,11 +6,11 @@
 //
 // The slot starts out as the address of `strlen`, so the linker still finds a project's own, and still
 // applies --wrap. As the module starts, the runtime points the slot past an interceptor.
+#include "libcalls/LibcIndex.h"
 #include "support/Counter.h"
 #include "support/Pipeline.h"
 #include "support/Runtime.h"
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -26,11 +26,7 @@ using namespace scc;
 SCC_COUNTER(NumDirect, "Calls that go past an interceptor");
 
 static bool isIntercepted(const Function &F) {
-  static const StringSet<> Names = {
-#define SCC_INTERCEPTED(NAME) #NAME,
-#include <scc/intercepted.def>
-  };
-  return F.isDeclarationForLinker() && Names.contains(F.getName());
+  return F.isDeclarationForLinker() && libc::isIntercepted(F.getName());
 }
 
 static GlobalVariable *slotFor(Function &Callee) {

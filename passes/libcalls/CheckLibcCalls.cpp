@@ -8,10 +8,10 @@
 // LibcTable.def says which function needs which checks. The program still calls the function itself:
 // if the runtime made the call, a project's own `getline` would not be pulled out of its archive.
 #include "CxxCalls.h"
+#include "IndirectCalls.h"
 #include "LibcCall.h"
 #include "analysis/Bases.h"
 #include "analysis/Objects.h"
-#include "support/ColdPath.h"
 #include "support/Counter.h"
 #include "support/Pipeline.h"
 
@@ -25,7 +25,7 @@ using namespace llvm;
 using namespace scc;
 
 SCC_COUNTER(NumChecks, "Checks around library calls");
-SCC_COUNTER(NumIndirect, "Calls through a pointer that may lead to a mem or str function");
+SCC_COUNTER(NumIndirect, "Calls through a pointer that may lead to a library function");
 
 namespace {
 
@@ -53,57 +53,19 @@ static void checkDirectCall(LibraryCall &Each) {
     setFlagMetadata(Left, NoEscapeMetadata);
 }
 
-/// Whether the call has the shape of a function in runtime/calls/indirect.c.
-static bool mayCallStringFunction(const CallBase &Call) {
-  if (!Call.isIndirectCall() || Call.getFunctionType()->isVarArg() || Call.arg_size() == 0)
-    return false;
-  // Those are no C++ methods, whose `this` is known to be dereferenceable.
-  if (Call.getParamDereferenceableBytes(0))
-    return false;
-  std::string Shape;
-  for (const Type *T : Call.getFunctionType()->subtypes())
-    Shape += T == PointerType::getUnqual(Call.getContext()) ? 'p'
-             : T->isIntegerTy(32)                           ? 'i'
-             : T->isIntegerTy(64)                           ? 'l'
-                                                            : '?';
-  return is_contained(
-      {"pppl", "ppil", "ippl", "ppp", "ipp", "lpp", "lp", "lpl", "pp", "ppl", "ppi"},
-      StringRef(Shape));
-}
-
-static void checkIndirectCall(CallBase &Call, BaseFinder &Bases) {
-  Builder Early(&Call);
-  SmallVector<Value *> Arguments{Call.getCalledOperand()};
-  for (unsigned Index = 0; Index < 2; ++Index) {
-    Value *Argument = Index < Call.arg_size() ? Call.getArgOperand(Index) : Early.getInt64(0);
-    append_range(Arguments,
-                 std::array{Argument->getType()->isPointerTy() ? Bases.baseOf(Argument) : Argument,
-                            Argument});
-  }
-
-  ColdPath Path(&Call);
-  Builder &B = Path.hot();
-  auto *Span = cast<GlobalVariable>(
-      Call.getModule()->getOrInsertGlobal("__scc_libc_span", ArrayType::get(B.getInt64Ty(), 2)));
-  Span->setVisibility(GlobalValue::HiddenVisibility);
-  Value *Offset =
-      B.CreateSub(B.createAddress(Call.getCalledOperand()), B.CreateLoad(B.getInt64Ty(), Span));
-  Path.enterIf(B.CreateICmpULT(
-      Offset, B.CreateLoad(B.getInt64Ty(), B.CreateConstGEP1_64(B.getInt64Ty(), Span, 1))));
-
-  Arguments.push_back(Call.arg_size() > 2 ? Call.getArgOperand(2) : B.getInt64(0));
-  CallInst *Direct = callEntryPoint(Path.cold(), runtime::__scc_libc_indirect, Arguments);
-  PHINode *Callee = Builder(&Call).CreatePHI(Direct->getType(), 2);
-  Callee->addIncoming(Direct, Direct->getParent());
-  Callee->addIncoming(Call.getCalledOperand(), Direct->getParent()->getSinglePredecessor());
-  Call.setCalledOperand(Callee);
+static void checkIndirectCall(const LibraryCall &Each) {
+  SmallVector<Value *, 4> Bases;
+  for (Value *Base : Each.Bases)
+    if (Base)
+      Bases.push_back(Base);
+  libc::IndirectCalls::check(*Each.Call, Bases);
   ++NumIndirect;
 }
 
-static void checkFunction(Function &F) {
+static void checkFunction(Function &F, const libc::IndirectCalls &Pointers) {
   EliminateUnreachableBlocks(F); // BaseFinder would, after their calls have been collected.
   std::vector<LibraryCall> Direct;
-  SmallVector<CallBase *> Indirect;
+  std::vector<LibraryCall> Indirect;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
     if (!Call || isOurs(I))
@@ -112,27 +74,28 @@ static void checkFunction(Function &F) {
       dropNeedlessChecks(*Call, *Found);
       if (!Found->Checks.empty() || Found->IsPrimitive)
         Direct.push_back({Call, std::move(*Found), {}});
-    } else if (mayCallStringFunction(*Call)) {
-      Indirect.push_back(Call);
+    } else if (Pointers.mayLeadToLibrary(*Call)) {
+      Indirect.push_back({Call, {}, {}});
     }
   }
   if (Direct.empty() && Indirect.empty())
     return;
   gatherStaticAllocas(F);
   BaseFinder Bases(F);
-  for (CallBase *Call : reverse(Indirect))
-    checkIndirectCall(*Call, Bases);
-  for (LibraryCall &Each : Direct)
+  for (LibraryCall &Each : concat<LibraryCall>(Direct, Indirect))
     for (Value *Argument : Each.Call->args())
       Each.Bases.emplace_back(Argument->getType()->isPointerTy() ? Bases.baseOf(Argument)
                                                                  : nullptr);
+  for (const LibraryCall &Each : reverse(Indirect))
+    checkIndirectCall(Each);
   for (LibraryCall &Each : reverse(Direct))
     checkDirectCall(Each);
 }
 
 PreservedAnalyses CheckLibcCallsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   libc::noteCheckedFunctions(M);
+  const libc::IndirectCalls Pointers(M);
   for (Function &F : make_filter_range(M, isChecked))
-    checkFunction(F);
+    checkFunction(F, Pointers);
   return PreservedAnalyses::none();
 }

@@ -3,6 +3,7 @@
 #include "LibcOperands.h"
 #include "analysis/Objects.h"
 #include "support/ColdPath.h"
+#include "support/GiveUps.h"
 #include "support/SignatureRewriter.h"
 
 #include "llvm/IR/Module.h"
@@ -122,10 +123,12 @@ void scc::dropNeedlessChecks(CallBase &Call, Match &Found) {
   };
   std::vector<Check> Kept;
   for (Check &C : Found.Checks) {
-    if (none_of(C.Operands, IsOrphan) && !isNeedless(C, Call, Found) &&
-        !((C.IsAfter || C.NeedsWrapper) && Call.isMustTailCall())) {
-      Kept.push_back(std::move(C));
-      continue;
+    if (none_of(C.Operands, IsOrphan) && !isNeedless(C, Call, Found)) {
+      if (!Call.isMustTailCall() || !(C.IsAfter || C.NeedsWrapper)) {
+        Kept.push_back(std::move(C));
+        continue;
+      }
+      giveUp(*Call.getFunction(), SCC_GIVE_UP_UNMEASURED_CALL);
     }
     for (const Expression &E : C.Operands)
       if (E.What == Expression::State)
@@ -304,6 +307,14 @@ void scc::checkBesideCall(CallBase &Call, const Match &Found, BaseOfArgument Bas
     Checker.compareInline();
 }
 
+void scc::checkInWrapper(CallBase &Inner, const Match &Found) {
+  auto BaseOf = [&](Builder &, Value *Pointer) { return baseInWrapper(Inner, Pointer); };
+  CallChecker Checker(Inner, Found, BaseOf, /*IsInWrapper=*/true);
+  for (const Check &C : Found.Checks)
+    Checker.emit(C);
+  Checker.replaceArguments();
+}
+
 static void describe(raw_ostream &Out, const Expression &E) {
   Out << '(' << static_cast<int>(E.What) << ' ' << E.Value << E.Name;
   for (const Expression &Each : E.Operands)
@@ -312,17 +323,14 @@ static void describe(raw_ostream &Out, const Expression &E) {
 }
 
 CallBase &scc::checkCall(CallBase &Call, Match Found, BaseOfArgument BaseOf) {
-  if (none_of(Found.Checks, [](const Check &C) { return C.NeedsWrapper; })) {
+  if (Found.IsUnwrapped || none_of(Found.Checks, [](const Check &C) { return C.NeedsWrapper; })) {
     checkBesideCall(Call, Found, BaseOf);
     return Call;
   }
   // Once the frame is suspect, it is so for every check that follows the call.
   std::vector<Check> Inside;
-  for (Check &C : std::exchange(Found.Checks, {})) {
-    const bool LeavesNotes =
-        any_of(C.Operands, [](const Expression &E) { return E.What == Expression::State; });
-    (C.IsAfter || LeavesNotes ? Inside : Found.Checks).push_back(std::move(C));
-  }
+  for (Check &C : std::exchange(Found.Checks, {}))
+    (C.IsAfter || C.hasState() ? Inside : Found.Checks).push_back(std::move(C));
   checkBesideCall(Call, Found, BaseOf);
 
   std::string Variant;
@@ -330,10 +338,6 @@ CallBase &scc::checkCall(CallBase &Call, Match Found, BaseOfArgument BaseOf) {
   for (const Check &C : Inside)
     for (const Expression &E : concat<const Expression>(C.Operands, C.Conditions))
       describe(Out, E);
-  return wrapCall(Call, Variant, BaseOf, [&](CallBase &Inner, BaseOfArgument InnerBaseOf) {
-    CallChecker Checker(Inner, Found, InnerBaseOf, /*IsInWrapper=*/true);
-    for (const Check &C : Inside)
-      Checker.emit(C);
-    Checker.replaceArguments();
-  });
+  Found.Checks = std::move(Inside);
+  return wrapCall(Call, Variant, BaseOf, [&](CallBase &Inner) { checkInWrapper(Inner, Found); });
 }

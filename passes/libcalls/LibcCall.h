@@ -17,6 +17,9 @@ void checkBesideCall(llvm::CallBase &Call, const libc::Match &Found, BaseOfArgum
 /// The same, but moves the call into a wrapper if a check needs one. Returns the call that is left.
 llvm::CallBase &checkCall(llvm::CallBase &Call, libc::Match Found, BaseOfArgument BaseOf);
 
+/// Emits all the checks around the library call in a wrapper.
+void checkInWrapper(llvm::CallBase &Inner, const libc::Match &Found);
+
 /// A base that holds a library call to an object which the runtime does not know.
 llvm::Value *createBoundedBase(Builder &B, llvm::Value *Start, llvm::Value *Bound);
 

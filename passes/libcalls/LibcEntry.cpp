@@ -82,7 +82,7 @@ private:
     Expression PointeeSize;
   };
 
-  StringRef Whole, Rest, ResultType;
+  StringRef Whole, Rest;
   const Definitions &Known;
   StringMap<Declaration> Declarations;
   /// A parameter may mention a later one, so the first reading only collects the names.
@@ -227,8 +227,10 @@ std::vector<Expression> Parser::conditions() {
 }
 
 Expression Parser::succeeded() const {
-  const StringRef Comparison =
-      StringSwitch<StringRef>(ResultType).Case("ptr", "!=").Case("errno", "==").Default(">=");
+  const StringRef Comparison = StringSwitch<StringRef>(Parsed.ResultWord)
+                                   .Case("ptr", "!=")
+                                   .Case("errno", "==")
+                                   .Default(">=");
   return operation(Comparison, {leaf(Expression::Result), number(0)});
 }
 
@@ -278,11 +280,13 @@ void Parser::parameter() {
   const Expression Self = leaf(Expression::Parameter, Index);
   const Expression PointerSize = number(sizeof(void *));
   const bool IsFortified = accept("chk");
+  if (IsFortified && accept("@")) // The version of glibc is for the tests.
+    Rest = Rest.ltrim("0123456789.");
   const StringRef Word = take();
   if (const std::optional<Parameter::Kind> Kind = kindNamed(Word)) {
     if (Word == "capacity" || Word == "bound")
       (Word == "bound" ? Bound : Capacity) = Index;
-    declare({*Kind, IsFortified, Word == "chars"}, PointerSize);
+    declare({*Kind, IsFortified, Word == "chars", Word}, PointerSize);
   } else if (isVerb(Word) || Word == "handle") {
     const bool IsHandle = Word == "handle";
     const Expression Size = IsHandle ? number(1) : typeSize();
@@ -379,9 +383,10 @@ void Parser::clause() {
   const StringRef Word = take();
   if (Word == "primitive") {
     Parsed.IsPrimitive = true;
+  } else if (Word == "intercepted") {
+    Parsed.IsIntercepted = true;
   } else if (Word == "unwrapped") {
-    for (Check &C : Parsed.Checks)
-      C.NeedsWrapper = false;
+    Parsed.IsUnwrapped = true;
   } else if (Word == "if_supported" || Word == "given" || Word == "example") {
     Rest = ""; // For the tests.
   } else if (Word == "replace") {
@@ -399,8 +404,7 @@ void Parser::clause() {
     lower(A);
   } else if (Word == "before" || Word == "after") {
     Check C{take(), arguments(), conditions(), Word == "after"};
-    C.NeedsWrapper =
-        any_of(C.Operands, [](const Expression &E) { return E.What == Expression::State; });
+    C.NeedsWrapper = C.hasState();
     Parsed.Checks.push_back(C);
   } else {
     fail("'" + Word + "' starts no clause");
@@ -410,10 +414,10 @@ void Parser::clause() {
 void Parser::parseAll() {
   Parsed = {};
   Rest = Whole;
-  ResultType = take();
-  const std::optional<Parameter::Kind> Result = kindNamed(ResultType);
+  Parsed.ResultWord = take();
+  const std::optional<Parameter::Kind> Result = kindNamed(Parsed.ResultWord);
   if (!Result)
-    fail("'" + ResultType + "' is no kind of result");
+    fail("'" + Parsed.ResultWord + "' is no kind of result");
   Parsed.Result = *Result;
   for (Rest = Rest.split('(').second; !accept(")"); accept(",")) {
     if (!accept("..."))

@@ -4,6 +4,7 @@
 #ifndef SCC_PASSES_LIBCENTRY_H
 #define SCC_PASSES_LIBCENTRY_H
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -54,6 +55,11 @@ struct Check {
   bool IsOnlyForFortified = false;
   /// The call may have overwritten its caller's frame by then. See LibcWrapper.h.
   bool NeedsWrapper = false;
+
+  /// Whether it leaves notes for a check after the call, or is that check.
+  [[nodiscard]] bool hasState() const {
+    return llvm::any_of(Operands, [](const Expression &E) { return E.What == Expression::State; });
+  }
 };
 
 /// An argument that is changed on its way to the function, so that an overflow stays short.
@@ -69,16 +75,26 @@ struct Parameter {
   bool IsFortified = false;
   /// Points to characters, which tells the overloads of a C++ function apart.
   bool IsText = false;
+  /// Its first word in the table, such as "double".
+  llvm::StringRef Word{};
 };
 
 struct Entry {
   Parameter::Kind Result = Parameter::Anything;
+  llvm::StringRef ResultWord;
   llvm::SmallVector<Parameter, 6> Parameters;
   bool IsVariadic = false;
   /// It is over quickly, and hands on no pointer that has not been checked.
   bool IsPrimitive = false;
+  bool IsIntercepted = false;
+  /// It looks at its caller's frame.
+  bool IsUnwrapped = false;
   std::vector<Check> Checks;
   std::vector<Replacement> Replacements;
+
+  [[nodiscard]] bool hasFortifiedForm() const {
+    return llvm::any_of(Parameters, [](const Parameter &P) { return P.IsFortified; });
+  }
 };
 
 /// The table's constants, and the sizes of its types under names such as "struct stat".

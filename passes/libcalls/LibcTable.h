@@ -2,7 +2,7 @@
 #ifndef SCC_PASSES_LIBCTABLE_H
 #define SCC_PASSES_LIBCTABLE_H
 
-#include "LibcEntry.h"
+#include "LibcIndex.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -17,19 +17,22 @@ namespace scc::libc {
 
 /// The entries that fit one call, merged.
 struct Match {
+  using PositionList = llvm::SmallVector<std::optional<unsigned>, 6>;
+
   /// What reports call the function.
   std::string Name;
   std::vector<Check> Checks;
   std::vector<Replacement> Replacements;
   /// Which of the call's arguments each parameter is. None for those that only `__NAME_chk` has, in
   /// a call of plain NAME.
-  llvm::SmallVector<std::optional<unsigned>, 6> Positions;
+  PositionList Positions;
   llvm::SmallVector<Parameter, 6> Parameters;
   unsigned FirstVararg = 0;
   unsigned This = 0;
   int64_t Style = 0;
   bool IsFortified = false;
   bool IsPrimitive = false;
+  bool IsUnwrapped = false;
 
   void add(const Entry &E);
 };
@@ -38,8 +41,8 @@ struct Match {
 /// its arguments must fit.
 std::optional<Match> findMatch(const llvm::CallBase &Call);
 
-/// The entries that list \p Name. C++ names look like "std::string::append".
-llvm::SmallVector<const Entry *, 2> entriesNamed(llvm::StringRef Name);
+/// Whether \p Call has the prototype of \p E, whichever function it calls.
+bool fitsPlainForm(const Entry &E, const llvm::CallBase &Call);
 
 bool fits(Parameter::Kind Kind, const llvm::Type *T);
 

@@ -7,13 +7,24 @@
 
 #define SCC_NO_LIMIT SIZE_MAX
 
+// What an interceptor gives the checkers as `f`.
+#define SCC_IN_LIBRARY(name) ((const char *)((uintptr_t)(name) + SCC_ADDRESS_LIMIT))
+
+// The caller of the function that has this frame pointer.
+static inline struct scc_frame scc_frame_above(const uintptr_t *saved) {
+  return (struct scc_frame){saved[1], (uintptr_t)(saved + 2), saved[0]};
+}
+
 static inline struct scc_site scc_site_of(struct scc_frame caller, const char *f) {
-  if ((intptr_t)f >= 0)
+  const uintptr_t word = (uintptr_t)f;
+  if (word < SCC_ADDRESS_LIMIT)
     return (struct scc_site){.frame = caller, .function = f};
-  // The caller is a wrapper, whose frame pointer leads to the real site.
-  const uintptr_t *saved = (const uintptr_t *)caller.fp;
-  return (struct scc_site){.frame = {saved[1], (uintptr_t)(saved + 2), saved[0]},
-                           .function = (const char *)~(uintptr_t)f};
+  // The caller is an interceptor or a wrapper, whose frame pointer leads to the real site.
+  bool is_in_library = (intptr_t)word > 0;
+  return (struct scc_site){.frame = scc_frame_above((const uintptr_t *)caller.fp),
+                           .function =
+                               (const char *)(is_in_library ? word - SCC_ADDRESS_LIMIT : ~word),
+                           .is_in_library = is_in_library};
 }
 
 // The site of the library call, for an entry point that was given `f`.
@@ -100,15 +111,4 @@ void scc_check_strictly(const struct scc_site *site, struct scc_pointer string, 
 
 void scc_check_move(const struct scc_site *site, struct scc_pointer to, struct scc_pointer from,
                     size_t size, size_t style);
-void scc_check_copy(const struct scc_site *site, struct scc_pointer to, struct scc_pointer from,
-                    size_t limit, size_t style);
-void scc_check_compare(const struct scc_site *site, struct scc_pointer a, struct scc_pointer b,
-                       size_t limit, size_t style);
-void scc_check_compare_bytes(const struct scc_site *site, struct scc_pointer a,
-                             struct scc_pointer b, size_t size);
-
-// Checks a search for `byte`, and returns how many bytes it reads.
-size_t scc_check_search(const struct scc_site *site, struct scc_pointer bytes, int byte,
-                        size_t limit);
-
 #endif

@@ -2,19 +2,22 @@
 // unless they get to the end of its object.
 #include "measure.h"
 
-#include <ctype.h>
+#include "shared/control.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-static bool may_be_in_number(uint32_t c) {
-  return c < 128 && (isalnum((int)c) || c == '+' || c == '-' || c == '.');
-}
-
 static size_t digit_value(uint32_t c) {
   return c - '0' < 10 ? c - '0' : (c | ' ') - 'a' < 26 ? (c | ' ') - 'a' + 10 : SIZE_MAX;
 }
+
+static bool may_be_in_number(uint32_t c) {
+  return digit_value(c) != SIZE_MAX || c == '+' || c == '-' || c == '.';
+}
+
+static bool is_space(uint32_t c) { return c == ' ' || c - '\t' <= '\r' - '\t'; }
 
 // The radix of the next digits, going by the `length` characters that a number has so far.
 static size_t radix_after(const char *number, size_t length, size_t radix) {
@@ -54,18 +57,27 @@ static bool number_runs_out(const void *text, size_t at, size_t room, size_t rad
   return end == copy + length;
 }
 
+__attribute__((noinline)) static void
+check_number(const struct scc_site *site, struct scc_pointer text, size_t radix, size_t style) {
+  scc_check_strictly(site, text, SCC_NO_LIMIT, style);
+  size_t room = scc_quick_characters(text, style), first = 0;
+  room = room ? room : scc_characters(text.address, style);
+  while (first < room && is_space(scc_character_at(text.address, first, style)))
+    first++;
+  bool runs_out = number_runs_out(text.address, first, room, radix, style);
+  scc_check_bytes(site, text, scc_bytes_in(runs_out ? room + 1 : 1, style), SCC_READ);
+}
+
 // A parser may walk a long text number by number, so this must not look for the terminator.
 void __scc_libc_number(const char *f, SCC_POINTER(p), size_t radix, size_t style) {
-  if (!p)
-    return;
-  scc_check_strictly(SCC_SITE(f), SCC_PAIR(p), SCC_NO_LIMIT, style);
-  size_t room = scc_quick_characters(SCC_PAIR(p), style), first = 0;
-  room = room ? room : scc_characters(p, style);
-  while (first < room && scc_character_at(p, first, style) < 128 &&
-         isspace((int)scc_character_at(p, first, style)))
-    first++;
-  bool runs_out = number_runs_out(p, first, room, radix, style);
-  scc_check_bytes(SCC_SITE(f), SCC_PAIR(p), scc_bytes_in(runs_out ? room + 1 : 1, style), SCC_READ);
+  // Nearly always a few digits are followed by something that no number has.
+  size_t room = style || scc_control.options.strict_string_checks ? 0 : scc_quick_room(p_base, p);
+  const char *text = p;
+  size_t at = 0;
+  while (p && at < scc_min(room, 32) && (uint8_t)(text[at] - '0') < 10)
+    at++;
+  if (p && (!at || at == room || may_be_in_number((uint8_t)text[at])))
+    check_number(SCC_SITE(f), SCC_PAIR(p), radix, style);
 }
 
 enum { USUAL_DATE = 256 };

@@ -1,11 +1,10 @@
 // The mem, str and wcs families.
-#include "measure.h"
+#include "comparing.h"
 
 #include "shared/control.h"
 #include "uninitialized/uses.h"
 
 #include <ctype.h>
-#include <emmintrin.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
@@ -82,8 +81,8 @@ void scc_check_move(const struct scc_site *site, struct scc_pointer to, struct s
     check_overlap(site, to.address, size, from.address, size);
 }
 
-void scc_check_copy(const struct scc_site *site, struct scc_pointer to, struct scc_pointer from,
-                    size_t limit, size_t style) {
+static void check_copy(const struct scc_site *site, struct scc_pointer to, struct scc_pointer from,
+                       size_t limit, size_t style) {
   size_t length = scc_check_string(site, from, limit, style);
   size_t kept = style & SCC_APPENDS ? scc_check_string(site, to, SCC_NO_LIMIT, style) : 0;
   size_t written = scc_bytes_in(style & SCC_PADS ? limit : kept + length + 1, style);
@@ -106,44 +105,9 @@ static size_t decided_at(const void *a, const void *b, size_t limit, size_t styl
   return limit;
 }
 
-// Whether a comparison is surely decided within `room` bytes. Like libc's, this looks at 16 bytes at a
-// time, but never into another page, nor beyond the step in which the strings end or differ.
-__attribute__((always_inline)) static inline bool is_decided_within(const char *a, const char *b,
-                                                                    size_t room, bool folds_case) {
-  const size_t step = sizeof(__m128i);
-  for (size_t done = 0; done < room; done += step) {
-    if ((uintptr_t)(a + done) % SCC_PAGE > SCC_PAGE - step ||
-        (uintptr_t)(b + done) % SCC_PAGE > SCC_PAGE - step)
-      return false;
-    __m128i x = _mm_loadu_si128((const __m128i *)(a + done));
-    __m128i y = _mm_loadu_si128((const __m128i *)(b + done));
-    __m128i zero = _mm_setzero_si128(), case_bit = _mm_set1_epi8(folds_case ? 'a' - 'A' : 0);
-    __m128i alike = _mm_cmpeq_epi8(x | case_bit, y | case_bit);
-    if (folds_case) // A locale may pair any byte beyond ASCII with any other.
-      alike |= x | y;
-    unsigned goes_on = (unsigned)_mm_movemask_epi8(
-        alike & ~(_mm_cmpeq_epi8(x, zero) | (folds_case ? _mm_cmpeq_epi8(y, zero) : zero)));
-    if (goes_on != UINT16_MAX)
-      return done + (size_t)__builtin_ctz(~goes_on) < room;
-  }
-  return false;
-}
-
-__attribute__((always_inline)) static inline bool
-compares_safely(struct scc_pointer a, struct scc_pointer b, size_t limit, size_t style) {
-  if (SCC_UNLIKELY((style & SCC_WIDE) || scc_control.options.strict_string_checks))
-    return false;
-  size_t room = scc_min(scc_quick_room(a.base, a.address), scc_quick_room(b.base, b.address));
-  if (limit <= room || !a.address || !b.address)
-    return true;
-  return style ? is_decided_within(a.address, b.address, room, true)
-               : is_decided_within(a.address, b.address, room, false);
-}
-
-__attribute__((noinline)) void scc_check_compare(const struct scc_site *site, struct scc_pointer a,
-                                                 struct scc_pointer b, size_t limit, size_t style) {
-  if (compares_safely(a, b, limit, style))
-    return;
+__attribute__((noinline)) static void check_compare(const struct scc_site *site,
+                                                    struct scc_pointer a, struct scc_pointer b,
+                                                    size_t limit, size_t style) {
   scc_check_strictly(site, a, limit, style);
   scc_check_strictly(site, b, limit, style);
   size_t room = scc_min(scc_quick_characters(a, style), scc_quick_characters(b, style));
@@ -156,8 +120,8 @@ __attribute__((noinline)) void scc_check_compare(const struct scc_site *site, st
   scc_check_bytes(site, b, scc_bytes_in(count, style), SCC_READ);
 }
 
-void scc_check_compare_bytes(const struct scc_site *site, struct scc_pointer a,
-                             struct scc_pointer b, size_t size) {
+static void check_compare_bytes(const struct scc_site *site, struct scc_pointer a,
+                                struct scc_pointer b, size_t size) {
   if (scc_surely_fits(a, size) && scc_surely_fits(b, size))
     return;
   if (!scc_control.options.strict_memcmp && a.address && b.address) {
@@ -171,8 +135,8 @@ void scc_check_compare_bytes(const struct scc_site *site, struct scc_pointer a,
   scc_check_bytes(site, b, size, SCC_READ);
 }
 
-size_t scc_check_search(const struct scc_site *site, struct scc_pointer bytes, int byte,
-                        size_t limit) {
+static size_t check_search(const struct scc_site *site, struct scc_pointer bytes, int byte,
+                           size_t limit) {
   if (!bytes.address)
     return 0;
   size_t room = scc_room(bytes.address);
@@ -199,23 +163,24 @@ void __scc_libc_move(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t s
 
 void __scc_libc_copy(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t limit,
                      size_t style) {
-  scc_check_copy(SCC_SITE(f), SCC_PAIR(to), SCC_PAIR(from), limit, style);
+  check_copy(SCC_SITE(f), SCC_PAIR(to), SCC_PAIR(from), limit, style);
 }
 
 void __scc_libc_copy_until(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t last,
                            size_t limit) {
   const struct scc_site *site = SCC_SITE(f);
-  scc_check_bytes(site, SCC_PAIR(to), scc_check_search(site, SCC_PAIR(from), (int)last, limit),
+  scc_check_bytes(site, SCC_PAIR(to), check_search(site, SCC_PAIR(from), (int)last, limit),
                   SCC_WRITE);
 }
 
 void __scc_libc_compare(const char *f, SCC_POINTER(a), SCC_POINTER(b), size_t limit, size_t style) {
-  if (SCC_UNLIKELY(!compares_safely(SCC_PAIR(a), SCC_PAIR(b), limit, style)))
-    scc_check_compare(SCC_SITE(f), SCC_PAIR(a), SCC_PAIR(b), limit, style);
+  size_t room = scc_min(scc_quick_room(a_base, a), scc_quick_room(b_base, b));
+  if (SCC_UNLIKELY(!a || !b || !scc_compares_within(a, b, room, limit, style)))
+    check_compare(SCC_SITE(f), SCC_PAIR(a), SCC_PAIR(b), limit, style);
 }
 
 void __scc_libc_compare_bytes(const char *f, SCC_POINTER(a), SCC_POINTER(b), size_t size) {
-  scc_check_compare_bytes(SCC_SITE(f), SCC_PAIR(a), SCC_PAIR(b), size);
+  check_compare_bytes(SCC_SITE(f), SCC_PAIR(a), SCC_PAIR(b), size);
 }
 
 void __scc_libc_searched(const char *f, SCC_POINTER(p), size_t found, size_t limit, size_t style) {

@@ -1,6 +1,7 @@
 #include "watch.h"
 
 #include "lookup/frames.h"
+#include "lookup/library.h"
 #include "lookup/lookup.h"
 
 #include <signal.h>
@@ -32,6 +33,10 @@ static bool lay_tripwire(const struct scc_site *site, uintptr_t address, size_t 
   bool has_gap = !object.gapless &&
                  (object.kind == SCC_HEAP || object.kind == SCC_STACK || object.kind == SCC_GLOBAL);
   if (!has_gap || !scc_is_live(&object) || scc_end_of(&object) != address + room)
+    return false;
+  // A library's buffer may lie where another thread has left a local behind.
+  if (site->is_in_library && object.unconfirmed && address != object.start &&
+      scc_is_on_other_stack(address, &site->frame))
     return false;
   uint8_t *gap = (uint8_t *)(address + room);
   if (!damage_to(gap))

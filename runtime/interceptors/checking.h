@@ -1,101 +1,94 @@
-// What the interceptors are written with. Each goes by the bytes that the call really touches, and
-// has only the address for a base. Parameters and arguments are given in parentheses.
+// The words that the interceptors are written with. tools/interceptors writes them from the table.
 #ifndef SCC_CHECKING_H
 #define SCC_CHECKING_H
 
-#include "calls/measure.h"
-#include "leniency.h"
+#include "calls/comparing.h"
+#include "lookup/library.h"
 #include "route.h"
-#include "shared/control.h"
 
 #include <string.h>
-#include <wchar.h>
 
-#define SCC_UNPACK(...) __VA_ARGS__
+#define SCC_NEXT(name) __scc_route_##name.next
+#define SCC_LIBC(name) scc_libc_behind(&__scc_route_##name)
+#define SCC_TAIL __attribute__((musttail))
+#define SCC_SMALL __attribute__((minsize, noinline))
 
-#define SCC_LIBC(name) ((__typeof__(name) *)scc_route_##name.libc)
-// The same for a function's own interceptor. Headers do not declare the _chk forms.
-#define SCC_NEXT(name) ((__typeof__(scc_intercept_##name) *)scc_route_##name.libc)
-
-// For the helpers that look at the interceptor's caller, and so must become part of it.
-#define SCC_PART static inline __attribute__((always_inline))
-#define SCC_LIBRARY_SITE(function)                                                                 \
-  (&(const struct scc_site){SCC_CALLER(), function, scc_excuses_library})
-
-// Runs CHECK before the call. It can use `function`, the name.
-#define SCC_BEFORE(type, name, parameters, arguments, CHECK)                                       \
-  type scc_intercept_##name parameters {                                                           \
-    const char *const function = #name;                                                            \
-    CHECK;                                                                                         \
-    return SCC_NEXT(name) arguments;                                                               \
-  }
-
-// Runs CHECK after the call. It can also use `result`.
-#define SCC_AFTER(type, name, parameters, arguments, CHECK)                                        \
-  type scc_intercept_##name parameters {                                                           \
-    const char *const function = #name;                                                            \
-    type result = SCC_NEXT(name) arguments;                                                        \
-    CHECK;                                                                                         \
-    return result;                                                                                 \
-  }
-
-// Only jumps on if `passes` holds. The braces that follow are the function for when it does not.
-#define SCC_UNLESS(passes, type, name, parameters, arguments)                                      \
-  static type check_##name parameters;                                                             \
-  type scc_intercept_##name parameters {                                                           \
-    if (SCC_LIKELY(passes))                                                                        \
-      return SCC_NEXT(name) arguments;                                                             \
-    __attribute__((musttail)) return check_##name arguments;                                       \
-  }                                                                                                \
-  __attribute__((noinline)) static type check_##name parameters
+// The table's operators.
+static inline long scc_lesser(long a, long b) { return a < b ? a : b; }
+static inline long scc_greater(long a, long b) { return a > b ? a : b; }
+static inline long scc_quotient(size_t a, size_t b) { return (long)(a / (b ? b : 1)); }
+static inline long scc_product(size_t a, size_t b) {
+  return __builtin_mul_overflow(a, b, &a) ? INT64_MAX : (long)a;
+}
 
 // scc_quick_room in fewer instructions, for a pointer that is its own base.
-static inline size_t scc_room_from(const void *p) {
-  int64_t room = (int64_t)((uintptr_t)scc_entry((uintptr_t)p) - (uintptr_t)p);
+static inline size_t scc_room_from(uintptr_t p) {
+  int64_t room = (int64_t)((uintptr_t)scc_entry(p) - p);
   return room > 0 ? (size_t)room : 0;
 }
 
-static inline bool scc_fits(const void *p, size_t size) { return size <= scc_room_from(p); }
-
-// `p` for a check that measures, which would otherwise stop short at a local that has returned.
-SCC_PART struct scc_pointer scc_measurable(const void *p) {
-  if (SCC_UNLIKELY(!scc_room_from(p)))
-    scc_forget_returned_local((uintptr_t)p, &SCC_CALLER());
-  return scc_loaded(p);
+// Comes before a check that measures, which would otherwise stop short at a local that has returned.
+#define SCC_REFRESH(p) scc_refresh(p, __builtin_frame_address(0))
+static inline void scc_refresh(uintptr_t p, const uintptr_t *interceptor_frame) {
+  if (SCC_UNLIKELY(!scc_room_from(p)) && p) {
+    const struct scc_frame caller = scc_frame_above(interceptor_frame);
+    scc_forget_returned_local(p, &caller);
+  }
 }
 
-SCC_PART void scc_touches(const char *function, const void *p, size_t size, unsigned use) {
-  if (SCC_UNLIKELY(!scc_fits(p, size)) && p)
-    scc_judge_bytes(SCC_LIBRARY_SITE(function), scc_loaded(p), size, use);
+// __scc_libc_move, but for a library that was promised a memcpy which allows overlap.
+void scc_library_move(const char *f, SCC_POINTER(to), SCC_POINTER(from), size_t count,
+                      size_t style);
+
+// Each of these has the operands of a checker, and says from the shadow alone that it would find nothing.
+
+static inline bool scc_passes_bytes(uintptr_t p, size_t size, size_t use) {
+  (void)use;
+  return size <= scc_room_from(p);
 }
 
-SCC_PART void scc_reads(const char *function, const void *p, size_t count, size_t style) {
-  scc_touches(function, p, scc_bytes_in(count, style), SCC_READ);
-}
-
-// A string, up to its terminator or `limit`.
-SCC_PART void scc_reads_text(const char *function, const void *p, size_t limit, size_t style) {
+static inline bool scc_passes_string(uintptr_t p, size_t limit, size_t style) {
   size_t room = scc_room_from(p);
-  if (room < SCC_ADDRESS_LIMIT && (style || SCC_LIBC(strnlen)(p, scc_min(limit, room)) >= room))
-    scc_check_string(SCC_LIBRARY_SITE(function), scc_measurable(p), limit, style);
+  return room >= SCC_ADDRESS_LIMIT ||
+         (!style && strnlen((const char *)p, scc_min(limit, room)) < room);
 }
 
-// A string of which the call has read only the first `count` characters.
-SCC_PART void scc_reads_start(const char *function, const void *p, size_t count, size_t style) {
-  if (SCC_UNLIKELY(scc_control.options.strict_string_checks))
-    scc_reads_text(function, p, SCC_NO_LIMIT, style);
-  else
-    scc_reads(function, p, count, style);
+static inline bool scc_are_apart(uintptr_t a, uintptr_t b, size_t size) {
+  return a - b >= size && b - a >= size;
 }
 
-// A string that was searched, up to `matched` characters from `found` on, or else to its end.
-SCC_PART void scc_searched(const char *function, const void *p, const void *found, size_t matched,
-                           size_t style) {
-  size_t skipped = ((uintptr_t)found - (uintptr_t)p) / scc_character_size(style);
-  if (found)
-    scc_reads_start(function, p, skipped + matched, style);
-  else
-    scc_reads_text(function, p, SCC_NO_LIMIT, style);
+static inline bool scc_passes_move(uintptr_t to, uintptr_t from, size_t count, size_t style) {
+  size_t size = scc_bytes_in(count, style);
+  return size <= scc_room_from(to) && size <= scc_room_from(from) &&
+         (style & SCC_MAY_OVERLAP || scc_are_apart(to, from, size));
+}
+
+static inline bool scc_passes_compare(uintptr_t a, uintptr_t b, size_t limit, size_t style) {
+  return scc_compares_within((const void *)a, (const void *)b,
+                             scc_min(scc_room_from(a), scc_room_from(b)), limit, style);
+}
+
+static inline bool scc_passes_compare_bytes(uintptr_t a, uintptr_t b, size_t size) {
+  return size <= scc_room_from(a) && size <= scc_room_from(b);
+}
+
+static inline bool scc_passes_searched(uintptr_t p, uintptr_t found, size_t limit, size_t style) {
+  return (found ? found - p + scc_character_size(style) : scc_bytes_in(limit, style)) <=
+         scc_room_from(p);
+}
+
+static inline bool scc_passes_searched_string(uintptr_t p, uintptr_t found, size_t matched,
+                                              size_t style) {
+  return found && !scc_control.options.strict_string_checks
+             ? found - p + scc_bytes_in(matched, style) <= scc_room_from(p)
+             : scc_passes_string(p, SCC_NO_LIMIT, style);
+}
+
+// A buffer that fits beforehand is not looked at again: by then another thread may have received the
+// data and freed it.
+static inline bool scc_passes_watch(uintptr_t p, size_t limit, size_t element_size, size_t use) {
+  size_t size = (size_t)scc_product(limit, element_size);
+  return scc_passes_bytes(p, size, use) || scc_fits_without_shadow(p, size);
 }
 
 #endif

@@ -1,9 +1,9 @@
 // Where a stub goes while its route, in r11, has no target. Keeps all that may hold an argument.
   .text
-  .globl scc_first_call
-  .hidden scc_first_call, scc_open_route
-  .type scc_first_call, @function
-scc_first_call:
+  .globl __scc_first_call
+  .hidden __scc_first_call, scc_open_route
+  .type __scc_first_call, @function
+__scc_first_call:
   .cfi_startproc
   push %rbp
   .cfi_def_cfa_offset 16
@@ -32,6 +32,6 @@ scc_first_call:
   .cfi_def_cfa %rsp, 8
   jmp *%r11
   .cfi_endproc
-  .size scc_first_call, . - scc_first_call
+  .size __scc_first_call, . - __scc_first_call
 
   .section .note.GNU-stack, "", @progbits

@@ -1,4 +1,4 @@
-// Checks the calls that unchecked code makes to the functions in <scc/intercepted.def>.
+// Checks the calls that unchecked code makes to the functions that LibcTable.def has `intercepted`.
 //
 // The executable defines each of them as a stub, which jumps to wherever its route says:
 //

@@ -2,12 +2,12 @@
 #include "stub.h"
 
 #define SCC_INTERCEPTED(name) stub name, .weak
-#include <scc/intercepted.def>
+#include <intercepted.def>
 
 // For the driver's --defsym, which would pass on the visibility of a hidden name.
 #ifndef SCC_PRELOADED
 .irp name, bcmp, memcmp, memmem, strcasecmp, strcasestr, strcmp, strncasecmp, strncmp, strstr
   .globl __scc_interceptor_\name
-  .set __scc_interceptor_\name, scc_stub_\name
+  .set __scc_interceptor_\name, __scc_stub_\name
 .endr
 #endif

@@ -29,18 +29,33 @@ def compile_with_headers(table: Table, code: str) -> subprocess.CompletedProcess
     )
 
 
-def linkable_symbols() -> set[str]:
+def linkable_symbols(libraries: list[str]) -> set[str]:
     """Leaves out those that are only kept for old programs, which have a single @."""
-    paths = [output_of(CLANG, f"-print-file-name={name}").strip() for name in LIBRARIES]
+    paths = [output_of(CLANG, f"-print-file-name={name}").strip() for name in libraries]
     return set(re.findall(r" (\w+)@@", output_of("nm", "-D", "--defined-only", *paths)))
 
 
 def wrong_names(names: set[str], linkable: set[str]) -> Iterator[str]:
     for name in sorted(names - linkable):
         yield f"{name} is in the table, but no library defines it"
-    for name in sorted(names):
-        if f"__{name}_chk" in linkable - names:
-            yield f"__{name}_chk exists, but the entry of {name} has no `chk` parameter"
+
+
+def plain_name(symbol: str) -> str:
+    """Takes off what glibc adds to make another symbol for the same job."""
+    symbol = re.sub(r"^__(\w+)_(chk|2)$", r"\1", symbol)
+    symbol = re.sub(r"^__(isoc\d+|xpg)_", "", symbol)
+    return re.sub(r"(_time64|64v2|(?<!f)64|_unlocked|_explicit|_l)+$", "", symbol)
+
+
+def missing_stand_ins(table: Table, names: set[str], linkable: set[str]) -> Iterator[str]:
+    """A header may turn a call into one of these, which would then go unchecked."""
+    described = {plain_name(name) for name in names}
+    for name in sorted(linkable - names):
+        if plain_name(name) in described and not is_left_out(name):
+            yield f"{name} stands in for {plain_name(name)}: list it, or add a `chk` parameter"
+    for name in sorted(names - table.intercepted):
+        if plain_name(name) in table.intercepted and name.startswith("__"):
+            yield f"{name} stands in for {plain_name(name)}, so it must be intercepted too"
 
 
 def wrong_definitions(table: Table) -> Iterator[str]:
@@ -81,30 +96,43 @@ def wrong_prototypes(table: Table, names: set[str]) -> Iterator[str]:
                 yield f"{name} is declared as {theirs}, but its entry says {ours}"
 
 
-def differences_from_asan(names: set[str], linkable: set[str]) -> Iterator[str]:
+def left_out() -> list[str]:
+    text = (Path(__file__).parent / "Inputs" / "left-out.txt").read_text()
+    return re.sub(r"#.*", "", text).split()
+
+
+def is_left_out(name: str) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in left_out())
+
+
+def differences_from_asan(table: Table, names: set[str], linkable: set[str]) -> Iterator[str]:
     runtime = Path(output_of(CLANG, "-print-resource-dir").strip())
     archive = next(runtime.glob("lib/**/libclang_rt.asan-x86_64.a"))
     intercepted = set(re.findall(r" ___interceptor_(\w+)", output_of("nm", str(archive))))
     if "memcpy" not in intercepted:
         yield f"found no interceptors in {archive}"
-    text = (Path(__file__).parent / "Inputs" / "left-out.txt").read_text()
-    left_out = re.sub(r"#.*", "", text).split()
-    for name in sorted((intercepted & linkable) - names):
-        if not any(fnmatchcase(name, pattern) for pattern in left_out):
+    in_libc = linkable_symbols(LIBRARIES[:1]) - linkable_symbols(LIBRARIES[1:])
+    for name in sorted(intercepted & linkable):
+        if name not in names and not is_left_out(name):
             yield f"ASan intercepts {name}: give it an entry, or a reason in left-out.txt"
-    for name in sorted(names & set(left_out)):
-        yield f"{name} has an entry, so it does not belong in left-out.txt"
+        elif name in in_libc - table.intercepted and not is_left_out(name):
+            yield f"ASan intercepts {name}: mark its entry so, or give a reason in left-out.txt"
+    for name in sorted(table.intercepted & set(left_out())):
+        yield f"{name} is intercepted, so it does not belong in left-out.txt"
+    for name in sorted(table.intercepted - in_libc):
+        yield f"{name} is not libc's, so an interceptor would make a link succeed that should fail"
 
 
 def main() -> int:
     table = read_table("LibcTable.def")
     names = {name for entry in table.entries for name, _ in entry.symbols()}
-    linkable = linkable_symbols()
+    linkable = linkable_symbols(LIBRARIES)
     problems = [
         *wrong_names(names, linkable),
         *wrong_definitions(table),
         *wrong_prototypes(table, names),
-        *differences_from_asan(names, linkable),
+        *missing_stand_ins(table, names, linkable),
+        *differences_from_asan(table, names, linkable),
     ]
     print("\n".join(problems) or f"{len(names)} symbols")
     return bool(problems)

@@ -1,4 +1,7 @@
-"""generate.py c|c++: prints a call of each function in that table, for Inputs/runner.c to run."""
+"""generate.py WHAT: prints a call of each function in a table, for Inputs/runner.c to run.
+
+WHAT is `c` or `c++`, `c-intercepted` for what unchecked code may call, or `c-through-pointers`.
+"""
 
 import re
 import sys
@@ -47,30 +50,41 @@ def argument(parameter: Parameter) -> str:
     return f"TEXT({example})" if re.match(r'L?"', example) else example
 
 
-def c_call(entry: Entry, symbol: str, parameters: list[Parameter], number: int) -> str:
+def c_call(
+    entry: Entry, symbol: str, parameters: list[Parameter], number: int, is_direct: bool
+) -> str:
     result = {"ptr": "void *", "any": "_Bool"}.get(entry.result) or C_TYPES.get(
         entry.result, entry.result
     )
     types = ", ".join(each.c_type for each in parameters) or "void"
     given = [each for each in parameters if each.kind != "..." or each.example]
-    call = f"function{number}({', '.join(map(argument, given))})"
+    callee = f"function{number}" if is_direct else f"POINTER_TO(function{number})"
+    call = f"{callee}({', '.join(map(argument, given))})"
+    if result != "void":  # A header may define the function, and the optimiser then drop it.
+        call = f"{result} volatile result = {call}"
     if "if_supported" in entry.clauses:
         failure = {"ptr": "== 0", "errno": "!= 0"}.get(entry.result, "< 0")
         error = "result" if entry.result == "errno" else "errno"
-        call = f"{result} result = {call}; if (result {failure}) call_is_unsupported({error})"
+        call += f"; if (result {failure}) call_is_unsupported({error})"
     return (
         f'{result} function{number}({types}) __asm__("{symbol}");\n'
         f"static void call{number}(void) {{ {entry.code_after('given')}; {call}; }}"
     )
 
 
-def print_c_calls() -> None:
+def print_c_calls(what: str) -> None:
     table = read_table("LibcTable.def")
     # Only a function that a system header declares is taken for libc's.
     print(f'{table.includes}#include "harness.h"\n# 1 "calls.c" 3')
     calls = [(entry, *symbol) for entry in table.entries for symbol in entry.symbols()]
-    for number, call in enumerate(calls):
-        print(c_call(*call, number))
+    intercepted = table.intercepted
+    if what == "c-intercepted":
+        calls = [call for call in calls if call[1] in intercepted]
+    for number, (entry, symbol, parameters) in enumerate(calls):
+        # A variadic function has no wrapper, and backtrace would see one.
+        is_wrapped = "unwrapped" not in entry.clauses and all(p.kind != "..." for p in parameters)
+        is_direct = what != "c-through-pointers" or not (is_wrapped or symbol in intercepted)
+        print(c_call(entry, symbol, parameters, number, is_direct))
     print("const struct call calls[] = {")
     for number, (_, symbol, _) in enumerate(calls):
         print(f'  {{"{symbol}", call{number}}},')
@@ -91,4 +105,7 @@ def print_cxx_calls() -> None:
 
 
 if __name__ == "__main__":
-    {"c": print_c_calls, "c++": print_cxx_calls}[sys.argv[1]]()
+    if sys.argv[1] == "c++":
+        print_cxx_calls()
+    else:
+        print_c_calls(sys.argv[1])

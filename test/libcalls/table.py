@@ -17,7 +17,7 @@ C_TYPES = {
 }
 SCALARS = "void any errno int uint long capacity bound float double long_double".split()
 PARAMETER = re.compile(
-    r"(?P<chk>chk )?(?P<kind>\w+|\.\.\.)"
+    r"(?:(?P<chk>chk)(?P<since>@[\d.]+)? )?(?P<kind>\w+|\.\.\.)"
     r"(?:(?:(?<=reads)|(?<=writes)|(?<=streams)) (?P<type>(?:struct )?\w+))?"
     r"(?: (?!if )(?P<name>\w+))?(?:\[(?P<extent>.*?)\])?(?: if .*?)?(?: = (?P<example>.*))?"
 )
@@ -31,6 +31,7 @@ class Parameter:
     extent: str | None
     example: str | None
     is_fortified: bool
+    since: str  # as in `chk@2.42`
 
     @property
     def c_type(self) -> str:
@@ -52,7 +53,7 @@ class Entry:
         """Each name with its parameters, and each fortified name with its own."""
         for name in self.names:
             yield name, [each for each in self.parameters if not each.is_fortified]
-            if any(each.is_fortified for each in self.parameters):
+            if any(each.is_fortified and is_available(each.since) for each in self.parameters):
                 yield f"__{name}_chk", self.parameters
 
     def code_after(self, word: str) -> str:
@@ -65,6 +66,11 @@ class Table:
     sizes: dict[str, str] = field(default_factory=dict)
     constants: dict[str, str] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def intercepted(self) -> set[str]:
+        entries = [entry for entry in self.entries if "; intercepted" in entry.clauses]
+        return {symbol for entry in entries for symbol, _ in entry.symbols()}
 
     @property
     def includes(self) -> str:
@@ -102,7 +108,8 @@ def read_entry(text: str) -> Entry:
             raise ValueError(f"cannot read the parameter '{part}' of: {text}")
         facts = found.groupdict()
         is_fortified = bool(facts.pop("chk"))
-        parameters.append(Parameter(**facts, is_fortified=is_fortified))
+        since = facts.pop("since") or ""
+        parameters.append(Parameter(**facts, is_fortified=is_fortified, since=since))
     available = [name.partition("@")[0] for name in names if is_available(name)]
     return Entry(result, available, parameters, clauses)
 

@@ -28,10 +28,15 @@
 // A pointer among a checker's parameters, which follows its base.
 #define SCC_POINTER(name) const void *name##_base, const void *name
 
-// The addresses of the functions that __scc_libc_indirect knows.
-struct scc_span {
-  uintptr_t start, size;
+// A library function whose address checked code takes, in this section. See IndirectCalls.h.
+struct scc_taken_function {
+  const void *function, *wrapper;
+  const char *name;
+  uint64_t type;
 };
-extern struct scc_span __scc_libc_span;
+#define SCC_TAKEN_FUNCTIONS_SECTION "scc_taken_functions"
+// __scc_libc_may_be_taken has this many bytes, which a function's address picks from after this shift.
+#define SCC_TAKEN_SLOTS 2048
+#define SCC_TAKEN_SHIFT 4
 
 #endif

@@ -6,6 +6,8 @@
 #define COPY(pointer) block(pointer, sizeof *(pointer))
 #define VECTOR(size) OBJECT(struct iovec, BYTES(size), size)
 
+#define POINTER_TO(function) (*(__typeof__(&(function)) volatile[]){function})
+
 // A va_list of pointers. With its registers used up, it reads them from memory.
 #define LIST(...) ((va_list){{48, 304, (void *[]){__VA_ARGS__}}})
 

@@ -1,3 +1,5 @@
+// expect: heap-buffer-overflow
+// twin: malloc(4) -> malloc(8)
 // asan: caught
 // A library function that is no mem or str function is called through a pointer.
 #include <stdlib.h>
@@ -6,5 +8,5 @@ int main(void) {
   time_t *volatile small = malloc(4);
   time_t (*volatile get_time)(time_t *) = time;
   get_time(small); // BUG
-  return 0;
+  free(small);
 }
