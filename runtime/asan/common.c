@@ -1,16 +1,14 @@
 // Reports, callbacks, and the calls that have nothing to do here.
 #include "interface.h"
 
-#include "base/find_object.h"
 #include "check/check.h"
 #include "objects/detached.h"
 #include "report/draft.h"
-#include "report/log.h"
+#include "report/modules.h"
+#include "report/output/log.h"
 #include "report/wording.h"
 #include "shared/metadata.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -77,14 +75,14 @@ SCC_INTERFACE void __sanitizer_print_stack_trace(void) {
 
 SCC_INTERFACE int __sanitizer_get_module_and_offset_for_pc(void *pc, char *path, size_t path_size,
                                                            void **offset) {
-  scc_found_object module;
-  if (scc_find_object(pc, &module))
+  uintptr_t address = (uintptr_t)pc;
+  struct scc_module module;
+  if (!scc_find_module(&address, &module))
     return 0;
-  const struct link_map *map = module.dlfo_link_map;
   if (path)
-    snprintf(path, path_size, "%s", *map->l_name ? map->l_name : scc_executable_path());
+    snprintf(path, path_size, "%s", module.path);
   if (offset)
-    *offset = (char *)pc - map->l_addr;
+    *offset = (void *)(address - module.bias);
   return 1;
 }
 
@@ -93,15 +91,18 @@ SCC_INTERFACE void __sanitizer_symbolize_pc(void *pc, const char *format, char *
   memset(out, 0, size);
   if (size < 2 || !scc_open_draft())
     return;
-  scc_print_frame(0, (uintptr_t)pc - 1);
+  scc_print_lone_frame("access", (uintptr_t)pc - 1);
   scc_explain_draft_as(format);
-  const char *text = scc_workspace.draft.bytes;
-  if (!strstr(text, SCC_SHOWN_NOTE)) // Without scc-explain there is only the plain frame.
-    snprintf(out, size - 1, "%.*s", (int)strcspn(strstr(text, "0x"), "\n"), strstr(text, "0x"));
-  for (size_t used = 0; used + 2 < size && (text = strstr(text, SCC_SHOWN_NOTE));) {
-    text += sizeof SCC_SHOWN_NOTE - 1;
-    snprintf(out + used, size - 1 - used, "%.*s", (int)strcspn(text, "\n"), text);
-    used += strlen(out + used) + 1;
+  size_t used = 0;
+  for (const char *record = scc_workspace.draft.bytes; *record && used + 2 < size;
+       record = scc_next_record(record)) {
+    if (scc_has_tag(record, "frame")) { // scc-explain has not answered.
+      uintptr_t offset = scc_number_field(record, 3);
+      snprintf(out, size - 1, "%p (%s+0x%lx)", (char *)pc - 1, scc_field(record, 2), offset);
+    } else if (scc_has_tag(record, "line") && scc_is_same_text(scc_field(record, 1), "frame")) {
+      snprintf(out + used, size - 1 - used, "%s", scc_field(record, 2));
+      used += strlen(out + used) + 1;
+    }
   }
   scc_close_draft();
 }

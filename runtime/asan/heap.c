@@ -45,13 +45,13 @@ SCC_INTERFACE void __lsan_unregister_root_region(const void *start, size_t size)
 }
 
 SCC_INTERFACE int __lsan_do_recoverable_leak_check(void) {
-  return scc_report_leaks && scc_report_leaks();
+  return scc_report_leaks && scc_report_leaks(&SCC_CALLER());
 }
 
 // This one takes the place of the check at exit.
 SCC_INTERFACE void __lsan_do_leak_check(void) {
   if (scc_check_leaks_finally)
-    scc_check_leaks_finally();
+    scc_check_leaks_finally(&SCC_CALLER());
 }
 
 static struct scc_object live_block(const volatile void *p) {

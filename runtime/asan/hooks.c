@@ -5,7 +5,7 @@
 
 #include "heap/hooks.h"
 #include "report/draft.h"
-#include "report/log.h"
+#include "report/output/log.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +45,8 @@ __wrap___sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatil
 // ASan and UBSan share one set of options, unless UBSAN_OPTIONS overrides it.
 static bool also_binds_ubsan(const char *name) {
   const char *overrides = getenv("UBSAN_OPTIONS");
-  return scc_control.options.share_with_ubsan && !(overrides && strstr(overrides, name));
+  return scc_control.options.share_with_ubsan && !scc_control.options.is_surveyed &&
+         !(overrides && strstr(overrides, name));
 }
 
 static void on_death_by_ubsan(void) {

@@ -13,6 +13,8 @@
 #include <string.h>
 
 SCC_INTERFACE void __asan_poison_memory_region(const volatile void *p, size_t size) {
+  if (!scc_workspace.has_other_poison)
+    scc_workspace.has_other_poison = true;
   if (scc_control.options.allow_user_poisoning)
     scc_poison((uintptr_t)p, size);
 }
@@ -54,9 +56,13 @@ static inline void change_outside(void (*change)(uintptr_t, size_t), struct scc_
 }
 
 // Moves the poisoned parts of a container's storage from outside `old` to outside `new`.
-static void move_bounds(struct scc_range old, struct scc_range new) {
+static void move_bounds(uintptr_t storage, struct scc_range old, struct scc_range new) {
   if (!scc_control.options.detect_container_overflow)
     return;
+  if (*scc_container_slot(storage) != storage) {
+    *scc_container_slot(storage) = storage;
+    scc_workspace.has_container = true;
+  }
   change_outside(scc_poison, old, new);
   change_outside(scc_unpoison, new, old);
 }
@@ -69,16 +75,15 @@ SCC_INTERFACE void __sanitizer_annotate_contiguous_container(const void *start, 
                                                              const void *old_middle,
                                                              const void *new_middle) {
   (void)end;
-  move_bounds(range_of(start, old_middle), range_of(start, new_middle));
+  move_bounds((uintptr_t)start, range_of(start, old_middle), range_of(start, new_middle));
 }
 
 SCC_INTERFACE void
 __sanitizer_annotate_double_ended_contiguous_container(const void *start, const void *end,
                                                        const void *old_low, const void *old_high,
                                                        const void *new_low, const void *new_high) {
-  (void)start;
   (void)end;
-  move_bounds(range_of(old_low, old_high), range_of(new_low, new_high));
+  move_bounds((uintptr_t)start, range_of(old_low, old_high), range_of(new_low, new_high));
 }
 
 SCC_INTERFACE void __sanitizer_copy_contiguous_container_annotations(const void *from,
@@ -153,17 +158,20 @@ SCC_INTERFACE const char *__asan_locate_address(void *p, char *name, size_t name
     *start = (void *)object.start;
   if (size)
     *size = object.size == SCC_SIZE_FORGOTTEN ? 0 : object.size;
-  return object.kind == SCC_STACK       ? "stack"
-         : object.kind == SCC_GLOBAL    ? "global"
-         : object.kind == SCC_NO_OBJECT ? "heap-invalid"
-                                        : "heap";
+  // To ASan the arguments are part of the stack, and other memory is what no block holds.
+  if (object.kind == SCC_STACK || object.kind == SCC_ARGV)
+    return "stack";
+  if (object.kind == SCC_GLOBAL)
+    return "global";
+  return object.kind == SCC_HEAP || object.kind == SCC_POOLED ? "heap" : "heap-invalid";
 }
 
 SCC_INTERFACE void __asan_describe_address(void *p) {
   struct scc_object object = describe(p);
   if (!scc_open_draft())
     return;
-  scc_print_whereabouts((uintptr_t)p, &object);
+  scc_print_address((uintptr_t)p, &object);
+  scc_print_origins(&object);
   scc_explain_draft();
   scc_publish_note();
   scc_close_draft();

@@ -1,8 +1,8 @@
 // Passes UBSan's findings to scc-report. __ubsan_on_report would be the hook, but UBSan's own default
 // beats a weak definition, and a strong one would clash with the program's. So the linker wraps the
 // constructor that calls it.
+#include "report/collector.h"
 #include "report/draft.h"
-#include "shared/control.h"
 
 #include <string.h>
 
@@ -29,7 +29,7 @@ static bool is_note(const char *kind, const char *message, unsigned line) {
 
 void scc_on_ubsan_report(void *report, const char *kind, void *location, void *text) {
   construct_report(report, kind, location, text);
-  if (!scc_control.options.report_folder && !scc_control.options.report_socket)
+  if (!scc_has_collector())
     return;
   const char *message, *file;
   unsigned line, column;
@@ -39,8 +39,14 @@ void scc_on_ubsan_report(void *report, const char *kind, void *location, void *t
     return;
   // UBSan has given the message a capital, which its logs do not have.
   int initial = *message >= 'A' && *message <= 'Z' ? *message - 'A' + 'a' : *message;
+  scc_begin_report(kind, 0);
+  SCC_ADD_RECORD("stack", "access");
+  SCC_ADD_RECORD("place", 0, 0, 0, 0, file, SCC_NUMBER(line), SCC_NUMBER(column));
+  scc_begin_line("explanation");
   scc_print("%s:%u:%u: runtime error: %c%s\n", file, line, column, initial, message + 1);
+  scc_begin_line("summary");
   scc_print("SUMMARY: UndefinedBehaviorSanitizer: %s %s:%u:%u\n", kind, file, line, column);
-  scc_publish_to_collector();
+  SCC_ADD_RECORD("end");
+  scc_send_draft();
   scc_close_draft();
 }

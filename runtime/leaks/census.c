@@ -5,13 +5,19 @@
 #include "leaks.h"
 #include "objects/detached.h"
 #include "objects/poison.h"
+#include "shared/give_ups.h"
 #include "shared/metadata.h"
 #include "stacks/depot.h"
 #include "stacks/unwind.h"
+#include "threads/joinable.h"
 #include "world.h"
 
+#include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <sys/auxv.h>
+
+#pragma weak dlsym
 
 static struct scc_node *program_roots; // under the registry's lock
 
@@ -44,11 +50,13 @@ struct scan {
   const struct scc_counted_block *source;
   struct scc_range heap; // spans the pointers that can lead to a block
   struct scc_range loader;
-  size_t static_tls_size;
+  size_t static_tls_size, thread_block_size;
+  uintptr_t readable_pages[256]; // a cache, by their numbers
   bool complete;
 };
 
-static struct scc_counted_block *find_block(const struct scc_census *census, uintptr_t address) {
+// The number of blocks that start at or before `address`.
+static size_t rank_of(const struct scc_census *census, uintptr_t address) {
   size_t low = 0, high = census->count;
   while (low < high) {
     size_t middle = (low + high) / 2;
@@ -57,20 +65,19 @@ static struct scc_counted_block *find_block(const struct scc_census *census, uin
     else
       high = middle;
   }
-  // One past the end counts, and so does an empty block.
-  struct scc_counted_block *block = low ? &census->blocks[low - 1] : 0;
-  if (block && address - block->start <= block->size)
-    return block;
-  // A one-based array is held by a pointer to just before it.
-  block = low < census->count ? &census->blocks[low] : 0;
-  return block && block->start - address <= SCC_MIN_GAP ? block : 0;
+  return low;
+}
+
+static bool is_in_block(const struct scc_census *census, uintptr_t address) {
+  size_t rank = rank_of(census, address);
+  return rank && address - census->blocks[rank - 1].start <= census->blocks[rank - 1].size;
 }
 
 static void reach(struct scan *scan, struct scc_counted_block *block) {
   if (!block || block == scan->source || block->reach >= scan->reach)
     return;
   block->reach = scan->reach;
-  if (scan->reach == SCC_REACHABLE)
+  if (scan->reach != SCC_LEAKED_IN_CYCLE)
     scan->pending[scan->pending_count++] = block;
 }
 
@@ -80,41 +87,98 @@ static bool is_poisoned(uintptr_t address) {
   return record && !record->object.unconfirmed && scc_next_poison(record, address) == address;
 }
 
-static void scan_words(struct scan *scan, uintptr_t low, uintptr_t high) {
+static void follow(struct scan *scan, uintptr_t word, uintptr_t stored_at) {
+  const struct scc_census *census = scan->census;
+  size_t rank = rank_of(census, word);
+  struct scc_counted_block *before = rank ? &census->blocks[rank - 1] : 0;
+  struct scc_counted_block *after = rank < census->count ? &census->blocks[rank] : 0;
+  // One past the end counts, and so does an empty block.
+  bool is_inside = before && word - before->start <= before->size;
+  bool holds_before = is_inside || (before && before->is_biased &&
+                                    word - before->start <= before->size + SCC_MIN_GAP);
+  // A one-based array is held by a pointer to before it.
+  size_t bias = after && after->is_biased ? scc_max(after->size, SCC_MIN_GAP)
+                : is_inside               ? 0
+                                          : SCC_MIN_GAP;
+  before = holds_before && before->reach < scan->reach ? before : 0;
+  after = after && after->start - word <= bias && after->reach < scan->reach ? after : 0;
+  if ((!before && !after) ||
+      (scc_control.has_poison && !scc_control.options.use_poisoned && is_poisoned(stored_at)))
+    return;
+  reach(scan, before);
+  reach(scan, after);
+}
+
+// The bytes of [low, high) are `displacement` further on.
+static void scan_copy(struct scan *scan, uintptr_t low, uintptr_t high, uintptr_t displacement) {
   const size_t step = scc_control.options.use_unaligned ? 1 : sizeof low;
-  bool skips_poison = scc_control.has_poison && !scc_control.options.use_poisoned;
   for (low = scc_round_up(low, step); low + sizeof low <= high; low += step) {
     uintptr_t word;
-    __builtin_memcpy(&word, (const void *)low, sizeof word);
-    struct scc_counted_block *block =
-        scc_in_range(scan->heap, word) ? find_block(scan->census, word) : 0;
-    if (block && block->reach < scan->reach && !(skips_poison && is_poisoned(low)))
-      reach(scan, block);
+    __builtin_memcpy(&word, (const void *)(low + displacement), sizeof word);
+    if (scc_in_range(scan->heap, word))
+      follow(scan, word, low);
   }
 }
 
-// For memory that may have guard pages, or be a vast reservation.
+static void scan_words(struct scan *scan, uintptr_t low, uintptr_t high) {
+  scan_copy(scan, low, high, 0);
+}
+
+static bool can_read(struct scan *scan, uintptr_t page) {
+  uintptr_t *known = &scan->readable_pages[page / SCC_PAGE % 256];
+  char byte;
+  if (*known != page && !scc_read_safely(&byte, page, 1))
+    return false;
+  *known = page;
+  return true;
+}
+
+// The kernel lets a debugger read what the program has protected. A page that is not resident is a
+// guard or a reservation.
+static void scan_protected(struct scan *scan, uintptr_t page, uintptr_t low, uintptr_t high) {
+  static _Alignas(uintptr_t) char copy[SCC_PAGE];
+  unsigned char resident = 0;
+  if (scc_syscall(SYS_mincore, page, SCC_PAGE, &resident) || !(resident & 1))
+    return;
+  long file = scc_syscall(SYS_open, "/proc/thread-self/mem", O_RDONLY | O_CLOEXEC);
+  if (scc_syscall(SYS_pread64, file, copy, SCC_PAGE, page) == SCC_PAGE)
+    scan_copy(scan, low, high, (uintptr_t)copy - page);
+  else
+    scc_give_up(SCC_GIVE_UP_UNREADABLE_ROOT);
+  scc_syscall(SYS_close, file);
+  __builtin_memset(copy, 0, sizeof copy); // It is a global, and so a root.
+}
+
+static void scan_pages(struct scan *scan, uintptr_t low, uintptr_t high) {
+  for (uintptr_t page = scc_round_down(low, SCC_PAGE); page < high; page += SCC_PAGE) {
+    uintptr_t from = scc_max(page, low), to = scc_min(page + SCC_PAGE, high);
+    if (page && can_read(scan, page))
+      scan_words(scan, from, to);
+    else
+      scan_protected(scan, page, from, to);
+  }
+}
+
+// For memory that may be a vast reservation. Only there is a page that is not resident taken for
+// untouched, and not for swapped out.
 static void scan_range(struct scan *scan, uintptr_t low, uintptr_t high) {
   enum { PAGES_AT_ONCE = 1024 };
   const uintptr_t stretch = PAGES_AT_ONCE * SCC_PAGE;
+  if (high - low <= 64 * stretch) {
+    scan_pages(scan, low, high);
+    return;
+  }
   for (uintptr_t start = scc_round_down(low, SCC_PAGE); start < high; start += stretch) {
     unsigned char resident[PAGES_AT_ONCE] = {0};
-    // Only in something huge is a page that is not resident taken for untouched, not swapped out.
-    bool skips = high - low > 64 * stretch &&
-                 !scc_syscall(SYS_mincore, start, scc_min(stretch, high - start), resident);
-    for (uintptr_t i = 0, page = start; i < PAGES_AT_ONCE && page < high; i++, page += SCC_PAGE) {
-      char byte;
-      if ((!skips || resident[i] & 1) && scc_read_safely(&byte, page, 1))
-        scan_words(scan, scc_max(page, low), scc_min(page + SCC_PAGE, high));
-    }
+    bool is_known = !scc_syscall(SYS_mincore, start, scc_min(stretch, high - start), resident);
+    for (uintptr_t i = 0, page = start; i < PAGES_AT_ONCE && page < high; i++, page += SCC_PAGE)
+      if (!is_known || resident[i] & 1)
+        scan_pages(scan, scc_max(page, low), scc_min(page + SCC_PAGE, high));
   }
 }
 
 static void scan_block(struct scan *scan, const struct scc_counted_block *block) {
-  if (block->size < SCC_PAGE)
-    scan_words(scan, block->start, block->start + block->size);
-  else
-    scan_range(scan, block->start, block->start + block->size);
+  scan_range(scan, block->start, block->start + block->size);
 }
 
 static int scan_module(struct dl_phdr_info *module, size_t size, void *context) {
@@ -131,7 +195,7 @@ static int scan_module(struct dl_phdr_info *module, size_t size, void *context) 
   }
   // Thread-locals lie at the same distance below every thread's pointer, unless they are blocks.
   uintptr_t tls = (uintptr_t)module->dlpi_tls_data;
-  if (tls && tls < scc_thread_pointer() && !find_block(scan->census, tls))
+  if (tls && tls < scc_thread_pointer() && !is_in_block(scan->census, tls))
     scan->static_tls_size = scc_max(scan->static_tls_size, scc_thread_pointer() - tls);
   return 0;
 }
@@ -141,9 +205,13 @@ static void scan_thread(struct scan *scan, const struct scc_stopped_thread *thre
     scan_range(scan, thread->stack.low, thread->stack.high);
     scan_range(scan, thread->left_stack.low, thread->left_stack.high);
   }
+  if (scc_control.options.use_registers) {
+    scan_range(scan, thread->registers.low, thread->registers.high);
+    scan_range(scan, thread->vectors.low, thread->vectors.high);
+  }
   if (scc_control.options.use_tls)
     scan_range(scan, thread->thread_pointer - scan->static_tls_size,
-               thread->thread_pointer + SCC_THREAD_BLOCK_SIZE);
+               thread->thread_pointer + scan->thread_block_size);
 }
 
 // A slot still holds what its earlier frames left, so only its live locals count.
@@ -176,6 +244,9 @@ static void scan_other_roots(struct scan *scan) {
     scan_range(scan, root->low, root->high);
   if (scc_control.options.use_stacks)
     scc_for_each_detached_frame(scan_detached_frame, scan);
+  for (const struct scc_node *thread = scc_tree_from(scc_joinable_threads, 0); thread;
+       thread = scc_tree_from(scc_joinable_threads, thread->high))
+    scan_range(scan, thread->low, thread->low + scan->thread_block_size);
   // The loader keeps blocks where we cannot see, as for the cached stacks of ended threads.
   for (struct scc_counted_block *b = scan->census->blocks;
        b < scan->census->blocks + scan->census->count; b++) {
@@ -192,29 +263,37 @@ static void count_block(const struct scc_object *block, void *count) {
 
 static void list_block(const struct scc_object *block, void *context) {
   struct scc_census *census = context;
-  census->blocks[census->count++] =
-      (struct scc_counted_block){block->start, block->size,      block->allocated_at,
-                                 SCC_LEAKED,   block->allocator, block->marked || block->may_leak};
+  census->blocks[census->count++] = (struct scc_counted_block){.start = block->start,
+                                                               .size = block->size,
+                                                               .allocated_at = block->allocated_at,
+                                                               .allocator = block->allocator,
+                                                               .is_excused = block->may_leak,
+                                                               .is_biased = block->marked};
 }
 
 static bool list_blocks(struct scan *scan) {
   struct scc_census *census = scan->census;
   size_t count = 1;
   scc_for_each_block(count_block, &count);
-  size_t size = count * (sizeof *census->blocks + sizeof(void *));
+  size_t size = count * (sizeof *census->blocks + SCC_SPARE_PER_BLOCK);
   long memory = scc_map(0, size, MAP_NORESERVE);
   if (scc_failed(memory))
     return false;
   census->blocks = (struct scc_counted_block *)memory;
   census->mapped_size = size;
-  scan->pending = (struct scc_counted_block **)(census->blocks + count);
+  scan->pending = census->spare = census->blocks + count;
   scc_for_each_block(list_block, census);
   if (census->count) {
     const struct scc_counted_block *last = &census->blocks[census->count - 1];
-    scan->heap =
-        (struct scc_range){census->blocks->start - SCC_MIN_GAP, last->start + last->size + 1};
+    scan->heap = (struct scc_range){census->blocks->start - census->blocks->size - SCC_MIN_GAP,
+                                    last->start + last->size + SCC_MIN_GAP + 1};
   }
   return true;
+}
+
+static void scan_pending(struct scan *scan) {
+  while (scan->pending_count)
+    scan_block(scan, scan->pending[--scan->pending_count]);
 }
 
 static void classify(struct scan *scan, const struct scc_stopped_thread *self,
@@ -225,14 +304,19 @@ static void classify(struct scan *scan, const struct scc_stopped_thread *self,
   for (size_t i = 0; i < other_count; i++)
     scan_thread(scan, &others[i]);
   scan_other_roots(scan);
-  while (scan->pending_count)
-    scan_block(scan, scan->pending[--scan->pending_count]);
+  scan_pending(scan);
 
-  scan->reach = SCC_LEAKED_INDIRECTLY;
-  const struct scc_census *census = scan->census;
-  for (scan->source = census->blocks; scan->source < census->blocks + census->count; scan->source++)
+  const struct scc_counted_block *first = scan->census->blocks, *end = first + scan->census->count;
+  scan->reach = SCC_LEAKED_IN_CYCLE;
+  for (scan->source = first; scan->source < end; scan->source++)
     if (scan->source->reach != SCC_REACHABLE)
       scan_block(scan, scan->source);
+  scan->reach = SCC_LEAKED_WITH_OWNER;
+  for (scan->source = first; scan->source < end; scan->source++) {
+    if (scan->source->reach == SCC_LEAKED)
+      scan_block(scan, scan->source);
+    scan_pending(scan);
+  }
 }
 
 struct request {
@@ -260,14 +344,22 @@ static int scan_stopped_world(struct dl_phdr_info *module, size_t size, void *co
   return 1;
 }
 
-__attribute__((noinline)) bool scc_take_census(struct scc_census *census) {
-  // Our callers' registers count too. Only they are saved between here and the frame's top.
-  __asm__ volatile("" ::: "rbx", "r12", "r13", "r14", "r15");
-  const size_t saved_registers = 5 * sizeof(uintptr_t);
+// glibc tells debuggers. A static program has no way to ask, and what follows the block is a root too.
+static size_t thread_block_size(void) {
+  const uint32_t *size =
+      dlsym && getauxval(AT_BASE) ? dlsym(RTLD_DEFAULT, "_thread_db_sizeof_pthread") : 0;
+  return size ? *size : SCC_PAGE;
+}
+
+bool scc_take_census(struct scc_census *census, const struct scc_frame *site) {
+  struct scc_cursor cursor = scc_cursor_at(site, false);
+  // If the way there is lost, then the registers are wherever our own frames have saved them.
+  __builtin_unwind_init();
+  uintptr_t sp = cursor.knows_preserved ? site->sp : (uintptr_t)&cursor;
   *census = (struct scc_census){0};
-  struct request request = {
-      {.census = census},
-      scc_describe_thread((uintptr_t)__builtin_frame_address(0) - saved_registers)};
+  struct request request = {{.census = census, .thread_block_size = thread_block_size()},
+                            scc_describe_thread(sp)};
+  request.self.registers = (struct scc_range){(uintptr_t)&cursor, (uintptr_t)(&cursor + 1)};
   dl_iterate_phdr(scan_stopped_world, &request);
   return request.scan.complete;
 }

@@ -2,16 +2,20 @@
 #ifndef SCC_LEAKS_H
 #define SCC_LEAKS_H
 
+#include "base/frame.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
-// A check that the program goes on from. Returns whether it reported any leak.
-bool scc_report_leaks(void);
+// Each check takes the innermost frame that counts. Any below it may hold what dead frames left.
 
-// The check that is made once: when the program asks, or else at exit. Ends the process if there are
-// leaks and they are fatal.
-void scc_check_leaks_finally(void);
-void scc_check_leaks_at_exit(void);
+// A check that the program goes on from. Returns whether it reported any leak.
+bool scc_report_leaks(const struct scc_frame *site);
+
+// The check that is made once: when the program asks, or else from a handler of exit. Ends the process
+// if there are leaks, or if it cannot tell.
+void scc_check_leaks_finally(const struct scc_frame *site);
+void scc_check_leaks_at_exit(const struct scc_frame *site);
 
 // Lets the block around `p` leak, along with all that it points to.
 void scc_excuse_leak(const void *p);

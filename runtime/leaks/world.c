@@ -34,7 +34,8 @@ static bool sleepers_stay;
 struct scc_stopped_thread scc_describe_thread(uintptr_t sp) {
   struct scc_range own;
   scc_find_own_stack(&own);
-  struct scc_stopped_thread thread = {{sp, own.high}, {0, 0}, scc_thread_pointer()};
+  struct scc_stopped_thread thread = {.stack = {sp, own.high},
+                                      .thread_pointer = scc_thread_pointer()};
   if (!scc_in_range(own, sp)) {
     const uintptr_t signal_frames = 65536;
     thread.stack.high = sp + signal_frames;
@@ -54,12 +55,27 @@ static bool has_cut_call_short(const ucontext_t *context) {
          instruction == SYSCALL_INSTRUCTION;
 }
 
+// The signal's frame has holes, which still hold what dead frames left there.
+static struct scc_stopped_thread describe_interrupted(const ucontext_t *context) {
+  const mcontext_t *machine = &context->uc_mcontext;
+  struct scc_stopped_thread thread =
+      scc_describe_thread((uintptr_t)machine->gregs[REG_RSP] - SCC_RED_ZONE);
+  thread.registers =
+      (struct scc_range){(uintptr_t)machine->gregs, (uintptr_t)&machine->gregs[REG_RIP]};
+  const struct _fpx_sw_bytes *extension = (const struct _fpx_sw_bytes *)(machine->fpregs + 1) - 1;
+  size_t size =
+      extension->magic1 == FP_XSTATE_MAGIC1 ? extension->xstate_size : sizeof *machine->fpregs;
+  thread.vectors =
+      (struct scc_range){(uintptr_t)machine->fpregs->_xmm, (uintptr_t)machine->fpregs + size};
+  return thread;
+}
+
 static void park(int number, siginfo_t *info, void *context) {
   (void)number;
   (void)info;
   if (!is_stopping)
     return;
-  stopped[arrivals++] = scc_describe_thread((uintptr_t)__builtin_frame_address(0));
+  stopped[arrivals++] = describe_interrupted(context);
   parked++;
   while (is_stopping)
     scc_syscall(SYS_futex, &is_stopping, FUTEX_WAIT_PRIVATE, 1, 0);

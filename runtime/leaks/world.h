@@ -5,8 +5,9 @@
 #include "base/sys.h"
 
 struct scc_stopped_thread {
-  struct scc_range stack;      // the part in use, which holds the registers too
-  struct scc_range left_stack; // its own, if it is on a fiber's or a signal stack
+  struct scc_range stack;              // the part in use
+  struct scc_range left_stack;         // its own, if it is on a fiber's or a signal stack
+  struct scc_range registers, vectors; // where they are saved
   uintptr_t thread_pointer;
 };
 

@@ -9,6 +9,7 @@
 #include "leaks/leaks.h"
 #include "objects/arguments.h"
 #include "objects/registry.h"
+#include "report/collector.h"
 #include "report/draft.h"
 #include "signals.h"
 #include "start/start.h"
@@ -17,6 +18,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 // These are absent under -fscc-heap=system.
 #pragma weak scc_heap_lock
@@ -55,10 +57,21 @@ static void at_exit(void *unused) {
   if (scc_trips.are_counted)
     scc_print_trip_summary();
   if (scc_check_leaks_at_exit)
-    scc_check_leaks_at_exit();
-  if (scc_unforked.errors_survived && scc_control.options.exitcode)
+    scc_check_leaks_at_exit(&SCC_CALLER());
+  scc_tell_give_ups();
+  if (scc_must_fail())
     exit((int)scc_control.options.exitcode);
 }
+
+// These run no handler, and are how a forked test ends.
+SCC_REPLACES void _exit(int status) {
+  __scc_init();
+  scc_fail_at_quick_exit(0);
+  for (;;)
+    scc_syscall(SYS_exit_group, status);
+}
+
+SCC_REPLACES void _Exit(int status) { _exit(status); }
 
 static void start_process(int argc, char **argv, char **environment) {
   (void)argc;
@@ -79,6 +92,7 @@ static void start_process(int argc, char **argv, char **environment) {
     scc_start_interceptors();
   pthread_atfork(before_fork, after_fork, after_fork);
   __cxa_atexit(at_exit, 0, 0);
+  __cxa_at_quick_exit(scc_fail_at_quick_exit, 0);
 }
 
 // Before the constructors of all libraries, which only an executable can arrange.

@@ -37,14 +37,18 @@ static void blame_object(struct scc_report *report) {
   report->object.unconfirmed = false;
 }
 
+static void take_usual_effect(int number) {
+  exclusive_signals &= ~(1U << number);
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
 static void handle(int number, siginfo_t *info, void *context) {
   enum { PAGE_FAULT = 14, FAULT_WAS_WRITE = 2 };
   // A signal that was sent is no fault, and has its usual effect, unless it is a way to give up.
   bool was_sent = info->si_code <= 0;
   if (was_sent && number != SIGABRT && number != SIGILL && number != SIGTRAP) {
-    exclusive_signals &= ~(1U << number);
-    signal(number, SIG_DFL);
-    raise(number);
+    take_usual_effect(number);
     return;
   }
   const greg_t *registers = ((const ucontext_t *)context)->uc_mcontext.gregs;
@@ -60,6 +64,7 @@ static void handle(int number, siginfo_t *info, void *context) {
       blame_object(&report);
   }
   scc_report(&report);
+  take_usual_effect(number); // In a survey.
 }
 
 // Under handle_segv=2 and so on, the program's calls to replace our handler succeed and do nothing.

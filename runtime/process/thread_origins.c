@@ -1,20 +1,18 @@
 // Numbers each thread as it is created, and records who created it, for reports.
+#include "libc_function.h"
 #include "shared/control.h"
 #include "stacks/depot.h"
+#include "threads/joinable.h"
 #include "threads/threads.h"
 
-#include <dlfcn.h>
 #include <mqueue.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
-#pragma weak dlsym
-
 typedef void *start_routine(void *);
-typedef int creator(pthread_t *, const pthread_attr_t *, start_routine *, void *);
 
-// Only the static libc has this name. Its mq_notify calls it, and so brings it into the link.
-__attribute__((weak)) SCC_EXPORT creator __pthread_create;
+SCC_DECLARE_LIBC_FUNCTION(pthread_create);
+// In the static libc, this calls it.
 __attribute__((used)) static const void *const pull_in_creator = (const void *)mq_notify;
 
 // A thread that has yet to run. These are globals and not heap blocks, so that the program sees no
@@ -23,6 +21,7 @@ static struct launch {
   _Atomic uint32_t number; // 0 if the slot is free
   start_routine *routine;
   void *argument;
+  bool is_joinable;
 } launches[1024];
 
 // libc would have kept it, and so what it points to is no leak while the thread lives.
@@ -38,6 +37,7 @@ static void *begin_thread(void *slot) {
   start_routine *routine = launch->routine;
   start_argument = launch->argument;
   scc_known_thread.number = launch->number;
+  scc_set_joinable(scc_thread_pointer(), launch->is_joinable);
   release(launch);
   __attribute__((musttail)) return routine(start_argument);
 }
@@ -50,11 +50,11 @@ static struct launch *claim_launch(uint32_t number) {
   return 0;
 }
 
-static creator *next_creator(void) {
-  static creator *_Atomic next;
-  if (!next)
-    next = __pthread_create ? __pthread_create : (creator *)dlsym(RTLD_NEXT, "pthread_create");
-  return next;
+static bool starts_joinable(const pthread_attr_t *attributes) {
+  int state = PTHREAD_CREATE_JOINABLE;
+  if (attributes)
+    pthread_attr_getdetachstate(attributes, &state);
+  return state == PTHREAD_CREATE_JOINABLE;
 }
 
 SCC_REPLACES int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
@@ -63,12 +63,13 @@ SCC_REPLACES int pthread_create(pthread_t *thread, const pthread_attr_t *attribu
   uint32_t number = scc_take_thread_number();
   struct launch *launch = number ? claim_launch(number) : 0;
   if (!launch)
-    return next_creator()(thread, attributes, routine, argument);
+    return SCC_LIBC_FUNCTION(pthread_create)(thread, attributes, routine, argument);
   launch->routine = routine;
   launch->argument = argument;
+  launch->is_joinable = starts_joinable(attributes);
   // The caller may be std::thread's code in the C++ library, which keeps no frame pointer.
   *scc_origin_of_thread(number) = scc_record_check_stack(&SCC_CALLER());
-  int error = next_creator()(thread, attributes, begin_thread, launch);
+  int error = SCC_LIBC_FUNCTION(pthread_create)(thread, attributes, begin_thread, launch);
   if (error)
     release(launch);
   return error;

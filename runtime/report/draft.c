@@ -1,23 +1,17 @@
 #include "draft.h"
 
-#include "base/find_object.h"
-#include "errand.h"
+#include "modules.h"
+#include "output/errand.h"
 #include "shared/control.h"
 #include "stacks/depot.h"
 #include "stacks/unwind.h"
 
-#include <dlfcn.h>
-#include <link.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool scc_open_draft(void) {
   if (!scc_lock(&scc_unforked.report))
     return false;
-  scc_workspace.draft.length = 0;
-  scc_workspace.draft.bytes[0] = 0;
+  scc_clear(&scc_workspace.draft);
   memset(&scc_workspace.progress, 0, offsetof(struct scc_progress, frames));
   return true;
 }
@@ -25,27 +19,6 @@ bool scc_open_draft(void) {
 void scc_close_draft(void) {
   scc_release_signals();
   scc_unlock(&scc_unforked.report);
-}
-
-void scc_print(const char *format, ...) {
-  struct scc_text *text = &scc_workspace.draft;
-  size_t room = sizeof text->bytes - text->length;
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vsnprintf(text->bytes + text->length, room, format, arguments);
-  va_end(arguments);
-  if (length > 0)
-    text->length += scc_min((size_t)length, room - 1);
-}
-
-void scc_append(struct scc_text *text, const char *bytes, size_t length) {
-  for (size_t i = 0; i < length && text->length + 1 < sizeof text->bytes; i++)
-    text->bytes[text->length++] = bytes[i];
-  text->bytes[text->length] = 0;
-}
-
-void scc_append_text(struct scc_text *text, const char *more) {
-  scc_append(text, more, scc_length(more));
 }
 
 const char *scc_tool_name(void) {
@@ -64,50 +37,46 @@ const char *scc_executable_name(void) {
   return slash ? slash + 1 : path;
 }
 
-void scc_print_location(uintptr_t address) {
-  scc_found_object module;
-  if (scc_find_object((void *)address, &module)) {
-    scc_print("(<unknown module>)");
-    return;
-  }
-  const struct link_map *map = module.dlfo_link_map;
-  scc_print("(%s+0x%lx)", *map->l_name ? map->l_name : scc_executable_path(),
-            address - map->l_addr);
+void scc_end_line_at(uintptr_t address) {
+  struct scc_module module;
+  if (scc_find_module(&address, &module))
+    SCC_ADD_RECORD("", module.path, SCC_NUMBER(address - module.bias));
+  else
+    scc_print(" (<unknown module>)\n");
 }
 
-void scc_print_frame(unsigned number, uintptr_t address) {
-  scc_print("    #%u 0x%lx  ", number, address);
-  scc_print_location(address);
-  scc_print("\n");
+// False if the address is in no module. Then it is left out, unless it `is_certain`.
+static bool add_frame(uintptr_t address, bool is_certain) {
+  struct scc_module module = {0};
+  bool is_known = scc_find_module(&address, &module);
+  if (is_known || is_certain)
+    SCC_ADD_RECORD("frame", SCC_NUMBER(address), module.path, SCC_NUMBER(address - module.bias),
+                   module.build_id);
+  return is_known;
 }
 
-uintptr_t scc_address_of_plain_frame(const char *line) {
-  if (!scc_starts_with(line, "    #"))
-    return 0;
-  char *rest;
-  strtoul(line + 5, &rest, 10);
-  uintptr_t address = strtoul(rest, &rest, 16);
-  return scc_starts_with(rest, "  (") ? address : 0;
+void scc_print_lone_frame(const char *role, uintptr_t address) {
+  SCC_ADD_RECORD("stack", role);
+  add_frame(address, true);
 }
 
-void scc_print_recorded_stack(scc_stack_id id) {
+void scc_print_recorded_stack(const char *role, scc_stack_id id) {
   const struct scc_stack *stack = scc_stack_by_id(id);
+  scc_print_lone_frame(role, stack->pcs[0] - 1);
   // Past the last frame with a frame pointer there may be anything.
-  scc_found_object module;
-  for (unsigned i = 0; i < stack->depth; i++) {
-    if (i && scc_find_object((void *)(stack->pcs[i] - 1), &module))
-      break;
-    scc_print_frame(i, stack->pcs[i] - 1);
-  }
+  for (unsigned i = 1; i < stack->depth && add_frame(stack->pcs[i] - 1, false);)
+    i++;
 }
 
 // Gives scc-explain what it needs to show a frame's arguments.
 static void note_frame(const struct scc_cursor *cursor, uintptr_t caller_sp) {
   const uintptr_t red_zone = 128, stack_arguments = 256, largest_frame = 4 << 20;
-  scc_print(SCC_NOTE "registers %lx %lx %lx", caller_sp, cursor->frame.sp, cursor->frame.fp);
-  for (int i = 0; cursor->knows_preserved && i < SCC_PRESERVED_REGISTERS; i++)
-    scc_print(" %lx", cursor->preserved[i]);
-  scc_print("\n");
+  SCC_ADD_RECORD("registers", SCC_NUMBER(caller_sp), SCC_NUMBER(cursor->frame.sp),
+                 SCC_NUMBER(cursor->frame.fp));
+  const uintptr_t *kept = cursor->preserved;
+  if (cursor->knows_preserved)
+    SCC_ADD_RECORD("registers", SCC_NUMBER(kept[0]), SCC_NUMBER(kept[1]), SCC_NUMBER(kept[2]),
+                   SCC_NUMBER(kept[3]), SCC_NUMBER(kept[4]));
   uintptr_t low = cursor->frame.sp - red_zone, high = caller_sp + stack_arguments;
   struct scc_progress *progress = &scc_workspace.progress;
   if (high - low < largest_frame && progress->frame_count < SCC_MOST_LIVE_FRAMES)
@@ -116,9 +85,10 @@ static void note_frame(const struct scc_cursor *cursor, uintptr_t caller_sp) {
 
 void scc_print_live_stack(const struct scc_frame *site, bool interrupted) {
   struct scc_cursor cursor = scc_cursor_at(site, interrupted);
+  SCC_ADD_RECORD("stack", "access");
   for (unsigned number = 0; number < SCC_MOST_LIVE_FRAMES; number++) {
     struct scc_cursor callee = cursor;
-    scc_print_frame(number, callee.frame.pc - !callee.interrupted);
+    add_frame(callee.frame.pc - !callee.interrupted, true);
     if (!scc_unwind_step(&cursor))
       break;
     note_frame(&callee, cursor.frame.sp);

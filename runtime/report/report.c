@@ -1,17 +1,20 @@
 // Decides whether a report is shown, and whether the program lives.
 #include "report.h"
 
+#include "collector.h"
 #include "draft.h"
-#include "errand.h"
-#include "objects/detached.h"
+#include "output/errand.h"
 #include "seen.h"
 #include "shared/breakpoints.h"
 #include "shared/control.h"
+#include "stacks/depot.h"
 #include "stacks/unwind.h"
 #include "suppressions.h"
 #include "wording.h"
 
 #include <errno.h>
+
+static uint64_t mix(uint64_t key, uint64_t more) { return (key ^ more) * 0x9e3779b97f4a7c15 >> 1; }
 
 // Whether a frame suppresses an error depends on the kind and on the library function alone.
 static uint64_t key_of_frame(const struct scc_report *report, uintptr_t address) {
@@ -23,38 +26,42 @@ static uint64_t key_of_frame(const struct scc_report *report, uintptr_t address)
   return key | (uint64_t)1 << 63;
 }
 
+// Stands for the error's object and the first frames of its stack, and of its allocation's.
+static uint64_t key_of_context(const struct scc_report *report, unsigned frames,
+                               unsigned allocation_frames) {
+  const struct scc_object *object =
+      report->object.kind == SCC_POISONED ? &report->neighbour : &report->object;
+  uint64_t key = mix(report->site.pc, (uintptr_t)object->name);
+  struct scc_cursor cursor = {.frame = report->site};
+  while (--frames && scc_unwind_step(&cursor))
+    key = mix(key, cursor.frame.pc);
+  const struct scc_stack *allocation = scc_stack_by_id(object->allocated_at);
+  for (unsigned i = 0; allocation && i < scc_min(allocation->depth, allocation_frames); i++)
+    key = mix(key, allocation->pcs[i]);
+  return key_of_frame(report, key);
+}
+
+// All that the conditions of a suppression can ask about.
+static uint64_t key_of_whole(const struct scc_report *report) {
+  return key_of_context(report, SCC_MOST_LIVE_FRAMES, UINT_MAX) ^ 1;
+}
+
+// Errors with equal keys are reported once. A survey must tell apart the bugs behind one helper.
+static uint64_t key_of_repeats(const struct scc_report *report) {
+  enum { HELPER_AND_CALLER = 2, ALLOCATORS_AND_CALLER = 4 };
+  return scc_control.options.is_surveyed
+             ? key_of_context(report, HELPER_AND_CALLER, ALLOCATORS_AND_CALLER)
+             : report->site.pc;
+}
+
 // Following the frame pointers would skip the caller of a function that has not set one up.
-static bool has_suppressed_frame(const struct scc_report *report) {
+static bool was_suppressed(const struct scc_report *report) {
   struct scc_cursor cursor = {.frame = report->site};
   for (unsigned number = 1;
        !scc_has_seen(key_of_frame(report, cursor.frame.pc - !cursor.interrupted)); number++)
     if (number == SCC_MOST_LIVE_FRAMES || !scc_unwind_step(&cursor))
-      return false;
+      return scc_workspace.has_conditions && scc_has_seen(key_of_whole(report));
   return true;
-}
-
-// Defined under -fsanitize=address, and false under -fsanitize-address-use-after-return=never.
-SCC_OPTIONAL extern const bool __scc_may_detach;
-
-// Some uses after return are caught without detached frames, but not for those who have asked for none.
-static bool is_unwanted_use_after_return(const struct scc_report *report) {
-  return report->error == SCC_DEAD_USE && report->object.state == SCC_RETURNED &&
-         !scc_is_detached(report->address) && scc_is_linked(&__scc_may_detach) &&
-         !(__scc_may_detach && scc_control.options.detect_stack_use_after_return);
-}
-
-// ASan has options that leave memory unpoisoned. Here the checks still fail, and nothing is said.
-static bool is_switched_off(const struct scc_report *report) {
-  const struct scc_options *options = &scc_control.options;
-  const struct scc_object *object = &report->object;
-  bool is_overflow = report->error == SCC_OVERFLOW;
-  if (report->signal || (!is_overflow && report->error != SCC_DEAD_USE) ||
-      (object->kind != SCC_HEAP && object->kind != SCC_GLOBAL))
-    return false;
-  bool is_in_last_word = is_overflow && scc_is_live(object) && report->address >= object->start &&
-                         report->address + report->size <= scc_round_up(scc_end_of(object), 8);
-  return (object->kind == SCC_HEAP ? !options->poison_heap : !options->report_globals) ||
-         (is_in_last_word && !options->poison_partial);
 }
 
 // A call whose error was let through goes ahead, and the library may then meet the same bytes again.
@@ -72,6 +79,8 @@ static bool is_inside_last_call(const struct scc_report *report) {
 
 static void tell_program(const struct scc_report *report) {
   scc_workspace.last_report = *report;
+  if (scc_control.options.is_surveyed)
+    return;
   scc_break_before_report();
   if (!scc_control.callbacks.on_error)
     return;
@@ -82,64 +91,70 @@ static void tell_program(const struct scc_report *report) {
 // Another thread may end the process at any moment, so the first lines go ahead.
 static void draft_in_the_open(const struct scc_report *report) {
   scc_print_headline(report);
-  scc_publish_to_collector();
+  scc_send_draft();
   tell_program(report);
-  scc_publish_headline();
+  if (!scc_control.options.is_surveyed)
+    scc_publish_headline();
   scc_print_details(report);
   scc_explain_draft();
 }
 
 // Nothing may show before the frames have their names. False if one of them suppresses the error.
-static bool draft_in_private(const struct scc_report *report) {
-  if (scc_suppresses(scc_kind_of(report), report->function, "", 0))
-    return false;
-  scc_print_headline(report);
-  scc_print_details(report);
-  scc_explain_draft();
+static bool draft_in_private(const struct scc_report *report, const struct scc_subject *subject) {
   uintptr_t frame = 0;
-  if (scc_suppresses(scc_kind_of(report), report->function, scc_workspace.draft.bytes, &frame)) {
-    if (frame)
-      scc_note_seen(key_of_frame(report, frame));
-    return false;
+  struct scc_suppression *suppression = scc_find_suppression(subject, "", &frame);
+  if (!suppression) {
+    scc_print_headline(report);
+    scc_print_details(report);
+    scc_explain_draft();
+    suppression = scc_find_suppression(subject, scc_workspace.draft.bytes, &frame);
+    if (suppression)
+      scc_note_seen(frame ? key_of_frame(report, frame) : key_of_whole(report));
   }
-  tell_program(report);
-  return true;
+  if (suppression)
+    scc_note_use(suppression);
+  else
+    tell_program(report);
+  return !suppression;
 }
 
 static void decide(const struct scc_report *report) {
+  const struct scc_options *options = &scc_control.options;
+  const struct scc_subject subject = {scc_kind_of(report), scc_own_kind_of(report),
+                                      report->function};
   bool can_go_on = !report->signal;
   if (is_inside_last_call(report))
     return;
   if (report->function && !report->by_library)
     scc_workspace.last_call = *report;
-  bool may_suppress = can_go_on && scc_may_suppress(scc_kind_of(report), report->function);
-  if (may_suppress && has_suppressed_frame(report))
+  bool may_suppress = can_go_on && scc_may_suppress(&subject);
+  if (may_suppress && was_suppressed(report))
     return;
-  if (can_go_on && scc_has_seen(report->site.pc)) {
+  uint64_t key = key_of_repeats(report);
+  if (can_go_on && scc_has_seen(key)) {
     scc_survive_error(); // This may be a forked child.
     return;
   }
   if (!may_suppress)
     draft_in_the_open(report);
-  else if (!draft_in_private(report))
+  else if (!draft_in_private(report, &subject))
     return;
   scc_publish_report();
-  if (!can_go_on || scc_control.options.halt_on_error)
+  if (!options->is_surveyed && (!can_go_on || options->halt_on_error))
     scc_halt();
-  if (scc_control.options.suppress_equal_pcs)
-    scc_note_seen(report->site.pc);
+  if (options->suppress_equal_pcs)
+    scc_note_seen(key);
   scc_survive_error();
 }
 
 void scc_report(const struct scc_report *report) {
-  if (is_switched_off(report) || is_unwanted_use_after_return(report))
-    return;
   int error_number = errno;
   if (!scc_open_draft()) {
     // An error in a callback, or in the reporter itself: the first report is what matters.
     if (!report->signal)
       return;
     scc_control.callbacks = (struct scc_callbacks){0};
+    scc_print("\n"); // A line may be open.
     scc_publish_report();
     scc_halt();
   }

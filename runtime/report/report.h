@@ -6,27 +6,8 @@
 #include "shared/object.h"
 
 enum scc_error {
-  SCC_OVERFLOW, // named after object.kind: heap-buffer-overflow, intra-object-overflow, ...
-  SCC_DEAD_USE, // named after object.kind and .state: heap-use-after-free, use-after-poison, ...
-  SCC_DOUBLE_FREE,
-  SCC_BAD_FREE,
-  SCC_ALLOC_DEALLOC_MISMATCH,
-  SCC_DELETE_SIZE_MISMATCH, // new-delete-type-mismatch; delete was told `size`, aligned to `other_size`
-  SCC_OVERLAP,              // FUNCTION-param-overlap, of [address, +size) and [other, +other_size)
-  SCC_SIGNAL,               // SEGV, BUS, FPE or ILL
-  SCC_STACK_OVERFLOW,
-  SCC_BAD_USABLE_SIZE, // malloc_usable_size of what is no live block
-  // Allocations that fail, under allocator_may_return_null=0.
-  SCC_ALLOCATION_TOO_BIG,
-  SCC_OUT_OF_MEMORY,
-  SCC_SIZE_OVERFLOW, // FUNCTION-overflow, of `other_size` elements of `size` bytes
-  SCC_BAD_ALIGNMENT, // which is `other_size`
-  SCC_ODR_VIOLATION, // `object` is the definition in use, and `neighbour` the one that it overrides
-  SCC_MISSING_ARGUMENT, // the format at `address` asks for `size` of them, and gets `other_size`
-  // The value came from `address` in `object`. `other` is null or the name of the member there, and
-  // `other_size` an enum scc_purpose.
-  SCC_UNINITIALIZED,
-  SCC_INVALID_POINTER_PAIR, // of `address` in `object`, and `other` in `neighbour`
+#define SCC_KIND(value, ...) value,
+#include "kinds.def"
 };
 
 enum scc_action { SCC_NO_ACTION, SCC_READING, SCC_WRITING, SCC_FREEING, SCC_ESCAPING, SCC_CALLING };
@@ -55,8 +36,8 @@ static inline bool scc_lands_in_freed_neighbour(const struct scc_report *report)
          neighbour->state == SCC_FREED && scc_contains(neighbour, report->address);
 }
 
-// Prints the report and ends the process. Returns only if the report is suppressed or
-// halt_on_error=0, and then leaves errno as it was. The caller holds no lock of the runtime, and
+// Prints the report and ends the process. Returns only if the report is suppressed, or the
+// program is to go on, and then leaves errno as it was. The caller holds no lock of the runtime, and
 // has saved the vector registers if it needs them.
 void scc_report(const struct scc_report *report);
 

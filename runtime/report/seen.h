@@ -1,5 +1,5 @@
 // Remembers the errors that the program has outlived, so that they are cheap the next time. A key is
-// the site of one that was reported, or has its top bit set and stands for a suppressed frame.
+// the site of one that was reported, or has its top bit set and is a hash from report.c.
 #ifndef SCC_SEEN_H
 #define SCC_SEEN_H
 

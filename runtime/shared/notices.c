@@ -28,15 +28,6 @@ void scc_fail(const char *const parts[]) {
     scc_syscall(SYS_exit_group, 1);
 }
 
-void scc_warn_unchecked(const char *loss, const char *cause, const char *cure) {
-  struct scc_options *options = &scc_control.options;
-  if (options->has_warned_unchecked || !(options->warn_unchecked || options->verbosity))
-    return;
-  options->has_warned_unchecked = true;
-  SCC_SAY("warning: ", loss, ", because ", cause, "; ", cure,
-          ", or silence this with SCC_OPTIONS=warn_unchecked=0");
-}
-
 void scc_wait_for_debugger(size_t seconds, const char *when) {
   if (!seconds)
     return;

@@ -12,8 +12,7 @@ void scc_say(const char *const parts[]);
 #define SCC_FAIL(...) scc_fail((const char *const[]){__VA_ARGS__, 0})
 _Noreturn void scc_fail(const char *const parts[]);
 
-// Says which checks are off, why, and what to do, unless warn_unchecked=0. Only the first such
-// warning in a process is shown, since each copy of the core may have the same one.
+// See report/collector.h.
 void scc_warn_unchecked(const char *loss, const char *cause, const char *cure);
 
 static inline void scc_warn_of_unchecked_heap(const char *cause, const char *cure) {

@@ -28,7 +28,7 @@ struct scc_options {
   const char *strip_path_prefix, *stack_trace_format;
   bool expand_log_path, log_exe_name, asan_wording, symbolize, full_stacks, demangle;
   bool symbolize_inline_frames, symbolize_vs_style, fast_unwind_on_malloc;
-  bool print_summary, print_cmdline, print_suppressions;
+  bool tell_harness, print_summary, print_cmdline, print_suppressions;
   size_t explain_timeout, dedup_token_length, malloc_context_size;
 
   // What is checked
@@ -45,6 +45,7 @@ struct scc_options {
   size_t quarantine_size_mb;         // or SCC_UNLIMITED
   size_t max_allocation_size_mb;     // 0 for no limit
   uint8_t allocator_may_return_null; // enum scc_level
+  size_t max_malloc_fill_size, malloc_fill_byte, max_free_fill_size, free_fill_byte;
   bool alloc_dealloc_mismatch, new_delete_type_mismatch, check_malloc_usable_size;
   bool allocator_frees_and_returns_null_on_realloc_zero;
 
@@ -73,9 +74,8 @@ struct scc_options {
   // What has no row in the table
   int log_file;              // where reports go without a log_path
   const char *report_socket; // where scc-report listens, for when its folder is out of reach
-  struct scc_suppression *suppression_list;
+  bool is_surveyed; // by `scc-report run --keep-going`: errors go to it alone, and end nothing
   struct scc_announced_pool *announced_pools;
-  bool has_warned_unchecked;
 };
 
 #endif

@@ -24,7 +24,7 @@ static inline uintptr_t scc_thread_pointer(void) {
   return self;
 }
 
-// No supported glibc has a smaller control block, and what we look for lies within it.
+// No supported glibc has a smaller control block, and the stack's bounds lie within it.
 enum { SCC_THREAD_BLOCK_SIZE = 2304 };
 
 #endif

@@ -27,6 +27,12 @@ static inline const struct scc_stack *scc_stack_by_id(scc_stack_id id) {
   return id ? (const struct scc_stack *)((const uint64_t *)SCC_DEPOT_ADDRESS + id) : 0;
 }
 
+// No stack that is stored from now on has a lower id.
+static inline scc_stack_id scc_next_stack_id(void) {
+  return (scc_stack_id)(((sizeof(scc_stack_id) << SCC_BUCKET_BITS) + scc_control.depot_used) /
+                        sizeof(uint64_t));
+}
+
 // The stack that created the thread with this number, or 0.
 static inline scc_stack_id *scc_origin_of_thread(uint32_t number) {
   return (scc_stack_id *)SCC_THREAD_ORIGINS_ADDRESS + number;

@@ -2,6 +2,7 @@
 #include "start.h"
 
 #include "base/find_object.h"
+#include "report/collector.h"
 #include "report/draft.h"
 #include "shared/control.h"
 #include "shared/notices.h"
@@ -11,7 +12,7 @@
 #include <string.h>
 
 // Only checked code defines this, whereas any link may bring the core.
-SCC_OPTIONAL extern const char __scc_explain_path[];
+SCC_OPTIONAL extern const char __scc_explainer[];
 // The linker's bounds of the section that the pass reg-custom-alloc fills.
 SCC_OPTIONAL extern const char __start_scc_descriptions[], __stop_scc_descriptions[];
 
@@ -48,8 +49,9 @@ static void announce_descriptions(void) {
 
 void scc_announce_module(void) {
   scc_found_object found;
-  if (!scc_is_linked(__scc_explain_path) || scc_find_object((void *)scc_announce_module, &found))
+  if (!scc_is_linked(__scc_explainer) || scc_find_object((void *)scc_announce_module, &found))
     return;
+  scc_meet_collector();
   const struct link_map *module = found.dlfo_link_map;
   if (!scc_control.has_process_part && !will_get_heap(module))
     scc_warn_of_unchecked_heap("a checked library is in a program that scc-clang did not link",

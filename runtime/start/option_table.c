@@ -37,6 +37,7 @@ const struct scc_option scc_option_table[] = {
            AS_ASAN(1), AS_MSAN(1)),
     SWITCH(log_exe_name, 0, "Write them to PATH.PROGRAM.PID, and name the program in each"),
     TEXT(log_suffix, "End the log's name with this"),
+    SWITCH(tell_harness, 1, "Also show reports on the stderr of pytest, CTest, Meson or automake"),
     TEXT(report_folder, "Also leave records for `scc-report show` in this folder"),
     TEXT(tool_name, "The name in reports, in place of SccSanitizer", AS_ASAN(AddressSanitizer),
          AS_MSAN(MemorySanitizer)),
@@ -93,6 +94,10 @@ const struct scc_option scc_option_table[] = {
 
     // The heap
     NUMBER(quarantine_size_mb, 16, 0, "Freed memory kept from reuse, or `unlimited`", AS_ASAN(256)),
+    NUMBER(max_malloc_fill_size, 0, 0, "Fill this many bytes of each new block", AS_ASAN(4096)),
+    NUMBER(malloc_fill_byte, 0xbe, 255, "With this value"),
+    NUMBER(max_free_fill_size, 0, 0, "Fill this many bytes of each freed block"),
+    NUMBER(free_fill_byte, 0x55, 255, "With this value"),
     SWITCH(alloc_dealloc_mismatch, 1, "Report malloc with delete, new[] with delete and so on"),
     SWITCH(new_delete_type_mismatch, 1, "Report a delete of the wrong size or alignment"),
     SWITCH(check_malloc_usable_size, 0, "Report malloc_usable_size of what is no live block",
@@ -264,8 +269,7 @@ bool scc_set_option(struct scc_options *options, const struct scc_option *option
 bool scc_asks_for_missing_feature(const char *name, const char *value) {
   return *value && !scc_means_off(value) &&
          scc_is_among(name, "coverage detect_write_exec handle_ioctl hard_rss_limit_mb "
-                            "log_to_syslog malloc_fill_byte max_free_fill_size "
-                            "max_malloc_fill_size mmap_limit_mb poison_heap_with_zeroes "
+                            "log_to_syslog mmap_limit_mb poison_heap_with_zeroes "
                             "poison_stack_with_zeroes soft_rss_limit_mb ");
 }
 

@@ -4,7 +4,7 @@
 
 #include "option_table.h"
 #include "report/draft.h"
-#include "report/log.h"
+#include "report/output/log.h"
 #include "report/suppressions.h"
 #include "report/text_file.h"
 #include "shared/control.h"
@@ -205,6 +205,7 @@ void scc_load_options(char **environment) {
   const char *folder = kept_variable(environment, "SCC_REPORT_FOLDER");
   options->report_folder = folder ? folder : options->report_folder;
   options->report_socket = kept_variable(environment, "SCC_REPORT_SOCKET");
+  options->is_surveyed = folder && kept_variable(environment, "SCC_REPORT_KEEP_GOING");
   if (options->help)
     print_help();
   scc_wait_for_debugger(options->sleep_after_init, "after start-up");

@@ -33,5 +33,5 @@ int main(int, char **Arguments) {
 
   std::vector<char> Letters(50);
   Letters.pop_back();
-  Sink = Letters.data()[48 + Over]; // BUG use-after-poison
+  Sink = Letters.data()[48 + Over]; // BUG container-overflow
 }

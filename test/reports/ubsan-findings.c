@@ -2,7 +2,7 @@
 // RUN: rm -rf %t && mkdir -p %t/folder && %scc-cc -fsanitize=undefined %s -o %t/app
 // RUN: env SCC_REPORT_FOLDER=%t/folder %t/app 2> %t/stderr | grep hooked
 // RUN: grep 'runtime error' %t/stderr | count 2
-// RUN: cat %t/folder/* | FileCheck %s --implicit-check-not=runtime
+// RUN: %reports scc-report show %t/folder | FileCheck %s --implicit-check-not=runtime
 #include <limits.h>
 #include <stdio.h>
 
@@ -13,6 +13,6 @@ int main(int argc, char **argv) {
   // CHECK: ubsan-findings.c:[[@LINE+2]]:30: runtime error: signed integer overflow
   // CHECK-NEXT: SUMMARY: UndefinedBehaviorSanitizer: signed-integer-overflow {{.*}}.c:[[@LINE+1]]:30
   volatile int sum = INT_MAX + argc;
-  // CHECK-NEXT: runtime error: null pointer passed as argument 1
+  // CHECK: runtime error: null pointer passed as argument 1
   take(argv[argc]);
 }

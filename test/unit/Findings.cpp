@@ -15,10 +15,12 @@ using namespace scc::report;
 static std::string Transcript;
 
 static std::vector<Finding> findingsIn(const std::string &Log) {
-  static llvm::raw_string_ostream Out(Transcript);
   static std::list<Findings> Owners; // of the findings' texts
   Transcript.clear();
-  LogReader Reader(Owners.emplace_back(Out));
+  Coverage Checked;
+  LogReader Reader(
+      Owners.emplace_back([](Finding &, const Report &First) { Transcript += '\n' + First.Text; }),
+      Checked);
   std::istringstream In(Log);
   REQUIRE_FALSE(llvm::errorToBool(Reader.read(In)));
   Reader.finish();
@@ -73,7 +75,7 @@ TEST_CASE("a report that is cut short is placed by its first frame") {
                  Overflow);
   REQUIRE(Found.size() == 2);
   CHECK(Found.front().Kind == "double-free");
-  CHECK(Found.front().Place == "/a.c:3 in drop");
+  CHECK(Found.front().Place == "/a.c:3:1 in drop");
 }
 
 TEST_CASE("a leak is placed where its first block was allocated") {

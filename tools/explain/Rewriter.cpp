@@ -5,32 +5,14 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
+using namespace scc;
 using namespace scc::explain;
-
-constexpr StringLiteral NotePrefix = "@@ ";
-
-/// Reads `(MODULE+0xOFFSET)`.
-static bool parseLocation(StringRef Text, std::string &Module, uint64_t &Offset) {
-  if (!Text.consume_front("(") || !Text.consume_back(")"))
-    return false;
-  const auto [Path, Number] = Text.rsplit("+0x");
-  Module = Path.str();
-  return !Number.getAsInteger(16, Offset);
-}
-
-static SmallVector<uint64_t> parseNumbers(StringRef Text) {
-  SmallVector<uint64_t> Numbers;
-  for (StringRef Word : split(Text, ' '))
-    if (uint64_t Number = 0; !Word.getAsInteger(16, Number))
-      Numbers.push_back(Number);
-  return Numbers;
-}
 
 static bool isInStandardLibrary(const DILineInfo &Info, StringRef Module) {
   const StringRef Library = sys::path::filename(Module);
@@ -64,46 +46,70 @@ symbolize::LLVMSymbolizer::Options Rewriter::keepingMangledNames() {
 }
 
 /// Innermost first, and never empty.
-SmallVector<DILineInfo> Rewriter::lookUp(const Frame &F) {
+SmallVector<DILineInfo> Rewriter::lookUp(StringRef Module, uint64_t Offset) {
   SmallVector<DILineInfo> Levels;
-  if (Expected<DIInliningInfo> Info = Symbolizer.symbolizeInlinedCode(F.Module, {F.Offset}))
+  if (Expected<DIInliningInfo> Info = Symbolizer.symbolizeInlinedCode(Module, {Offset}))
     for (unsigned Level = 0; Level < Info->getNumberOfFrames(); ++Level)
       Levels.push_back(Info->getFrame(Level));
   else
     consumeError(Info.takeError());
   if (Levels.empty())
     Levels.emplace_back();
-  // A variant of a function (passes/follow/Variants.h) goes by the function's name.
-  for (DILineInfo &Level : Levels)
-    Level.FunctionName = StringRef(Level.FunctionName).split(".scc.").first.str();
+  // A helper that a pass has made for a function goes by that function's name.
+  // So does the checked form of a freestanding one.
+  for (DILineInfo &Level : Levels) {
+    StringRef Name = StringRef(Level.FunctionName).split(".scc.").first;
+    Name.consume_back(".checked");
+    Level.FunctionName = Name.str();
+  }
   return Levels;
 }
 
-void Rewriter::flushFrame(const std::optional<Registers> &Known) {
+void Rewriter::writeLines(StringRef Role, StringRef Text) {
+  while (!Text.empty()) {
+    const auto [Line, Rest] = Text.split('\n');
+    Write({"line", Role, Line});
+    Text = Rest;
+  }
+}
+
+void Rewriter::writePlace(const Record &Frame, const DILineInfo &Info) {
+  const StringRef File = Info.FileName == DILineInfo::BadString ? "" : StringRef(Info.FileName);
+  const Statement Facts = ReadsStatements && hasFile(Info) && !isInSystemHeader(Info)
+                              ? Sources.statementAt(File, Info.Line, Info.Column)
+                              : Statement();
+  Write({"place", Frame[1], Frame[2], Frame[3],
+         hasFunction(Info) ? demangle(Info.FunctionName) : "", File, utostr(Info.Line),
+         utostr(Info.Column), utostr(Facts.Hash), utostr(Facts.Traits)});
+}
+
+void Rewriter::flushFrame() {
   if (!Pending)
     return;
-  const Frame F = *std::exchange(Pending, std::nullopt);
+  const Record F = *std::exchange(Pending, std::nullopt);
+  const StringRef Module = F[2];
+  const std::string Address = formatv("{0:x}", F.number(1));
+  const std::string BuildId = F[4].empty() ? "" : " (BuildId: " + F[4].str() + ")";
+  const SmallVector<uint64_t> Known = std::exchange(PendingRegisters, {});
+  if (Module.empty()) {
+    writePlace(F, DILineInfo());
+    Stack.push_back({plainFrame(F, NextNumber++) + '\n', Address});
+    return;
+  }
   const SmallVector<std::string> Values =
-      Known ? Arguments.read(F.Module, F.Offset, *Known) : SmallVector<std::string>();
-  const SmallVector<DILineInfo> Levels = lookUp(F);
-  if (WritesNotes)
-    Notes += (NotePrefix + "frame " + F.Address + "\n").str();
-  for (auto [Level, Info] : enumerate(Levels)) {
+      Known.empty() ? SmallVector<std::string>()
+                    : Arguments.read(Module.str(), F.number(3), Registers(Known));
+  for (auto [Level, Info] : enumerate(lookUp(Module, F.number(3)))) {
+    writePlace(F, Info);
     if (Look.ShowsInlined || Level == 0) {
-      // The runtime finds a stack by its indented lines and notes, whatever a format starts with.
-      std::string Text = (Look.Format.empty() ? "" : (NotePrefix + "show ").str()) +
-                         Look.frame({NextNumber++, F.Address, F.Module, F.Offset, Info}) +
-                         (hasFunction(Info) ? "" : F.BuildId) + '\n';
+      std::string Text = Look.frame({NextNumber++, Address, Module, F.number(3), Info}) +
+                         (hasFunction(Info) ? "" : BuildId) + '\n';
       if (Look.Format.empty() && Level < Values.size() && !Values[Level].empty())
         Text += "         " + Values[Level] + '\n';
-      Stack.push_back({Text, F.Address + " " + utostr(Level), isInStandardLibrary(Info, F.Module)});
+      Stack.push_back({Text, Address + " " + utostr(Level), isInStandardLibrary(Info, Module)});
       if (Token.size() < Look.TokenLength)
         Token.push_back(hasFunction(Info) ? Look.function(Info) : "");
     }
-    if (WritesNotes)
-      for (const std::string &Name : {demangle(Info.FunctionName), Info.FileName, F.Module})
-        if (Name != DILineInfo::BadString)
-          Notes += (NotePrefix + "name " + Name + "\n").str();
     // Past the first frame, the system's code is no better than none: it may be main's caller.
     const bool IsFirst = NextNumber == 1 && Level == 0;
     if (hasFile(Info) &&
@@ -112,20 +118,15 @@ void Rewriter::flushFrame(const std::optional<Registers> &Known) {
   }
 }
 
-void Rewriter::printStack() {
+void Rewriter::endStack() {
   if (Look.abridges())
-    Out << fold(Stack);
+    writeLines("frame", fold(Stack));
   else
     for (const StackEntry &Entry : Stack)
-      Out << Entry.Text;
+      writeLines("frame", Entry.Text);
   Stack.clear();
-  Out << std::exchange(Notes, {});
-}
-
-void Rewriter::endStack() {
-  printStack();
   if (!Token.empty())
-    Out << "DEDUP_TOKEN: " << join(std::exchange(Token, {}), "--") << '\n';
+    writeLines("text", "DEDUP_TOKEN: " + join(std::exchange(Token, {}), "--"));
 }
 
 void Rewriter::printSource() {
@@ -150,94 +151,74 @@ void Rewriter::printSource() {
   std::ranges::replace_if(Text, [](unsigned char C) { return C < ' '; }, ' ');
   const std::string Before = Text.substr(0, Column - Skipped);
   const int Width = sys::unicode::columnWidthUTF8(Before);
-  Out << format_decimal(Culprit->Line, 7) << " | " << Text << '\n';
+  writeLines("source", formatv("{0,7} | {1}", Culprit->Line, Text).str());
   if (Culprit->Column)
-    Out.indent(7) << " | " << std::string(Width < 0 ? Before.size() : Width, ' ') << "^\n";
+    writeLines("source", "        | " + std::string(Width < 0 ? Before.size() : Width, ' ') + "^");
+}
+
+void Rewriter::printPicture(const Record &R) {
+  std::optional<Extent> Neighbour;
+  if (!R[5].empty())
+    Neighbour = {R.number(5), R.number(6)};
+  std::string Text;
+  raw_string_ostream Out(Text);
+  drawPicture(Out, {R.number(1), R.number(2)}, {R.number(3), R.number(4)}, Neighbour);
+  writeLines("picture", Text);
 }
 
 /// As in `    4096 bytes in 2 frames of (/bin/program+0x11c0)`.
-void Rewriter::printStackUsage(StringRef Line) {
-  const StringRef Start = Line.take_front(Line.find(" ("));
-  Frame F;
-  const DILineInfo Info = parseLocation(Line.substr(Start.size() + 1), F.Module, F.Offset)
-                              ? lookUp(F).back()
-                              : DILineInfo();
-  if (hasFunction(Info))
-    Out << Start << ' ' << Look.shownFunction(Info)
-        << (hasFile(Info) ? " " + Look.position(Info) : "") << '\n';
-  else
-    Out << Line << '\n';
+void Rewriter::printStackUsage(const Record &Line) {
+  const DILineInfo Info = lookUp(Line[3], Line.number(4)).back();
+  if (!hasFunction(Info))
+    return Write(Line);
+  Write({"line", Line[1],
+         Line[2].str() + " " + Look.shownFunction(Info) +
+             (hasFile(Info) ? " " + Look.position(Info) : "")});
 }
 
-void Rewriter::printSummary(StringRef Line) {
-  const StringRef Start = Line.take_front(Line.find(" ("));
-  Frame F;
-  if (!ReportedAt && parseLocation(Line.substr(Start.size() + 1), F.Module, F.Offset))
-    ReportedAt = lookUp(F).front();
-  if (ReportedAt && hasFile(*ReportedAt))
-    Out << Start << ' ' << Look.position(*ReportedAt);
-  else
-    Out << Line;
-  if (ReportedAt && hasFunction(*ReportedAt))
-    Out << " in " << Look.shownFunction(*ReportedAt);
-  Out << '\n';
+void Rewriter::printSummary(const Record &Line) {
+  const DILineInfo Info = ReportedAt ? *ReportedAt : lookUp(Line[3], Line.number(4)).front();
   ReportedAt.reset();
+  Write({"line", Line[1],
+         (hasFile(Info) ? Line[2].str() + " " + Look.position(Info) : wordsOf(Line)) +
+             (hasFunction(Info) ? " in " + Look.shownFunction(Info) : "")});
 }
 
-void Rewriter::takeNote(StringRef Note) {
-  const auto [Kind, Rest] = Note.split(' ');
-  const SmallVector<uint64_t> Numbers = parseNumbers(Rest);
-  flushFrame(Kind == "registers" && Numbers.size() >= 3 ? std::optional(Registers(Numbers))
-                                                        : std::nullopt);
-  if (Kind != "registers")
-    printStack();
-  if (Kind == "style")
-    Look.set(Rest.split(' ').first, Rest.split(' ').second);
-  if (Kind == "source")
-    printSource();
-  if (Kind != "picture" || Numbers.size() < 4)
+void Rewriter::take(const Record &R) {
+  if (R.tag() == "registers") {
+    for (size_t Field = 1; Field <= R.lastField(); ++Field)
+      PendingRegisters.push_back(R.number(Field));
     return;
-  std::optional<Extent> Neighbour;
-  if (Numbers.size() == 6)
-    Neighbour = {Numbers[4], Numbers[5]};
-  drawPicture(Out, {Numbers[0], Numbers[1]}, {Numbers[2], Numbers[3]}, Neighbour);
-}
-
-void Rewriter::take(StringRef Line) {
-  if (Line.consume_front(NotePrefix))
-    return takeNote(Line);
-  flushFrame(std::nullopt);
-
-  // As in `    #0 0x55d1c2  (/bin/program+0x11c2)`.
-  const StringRef Plain = Line.take_front(Line.rfind(" (BuildId: "));
-  const auto [Start, Location] = Plain.ltrim().split("  ");
-  const auto [Number, Address] = Start.split(' ');
-  Frame F{Address.str(), "", 0, Line.drop_front(Plain.size()).str()};
-  const bool IsFrame = Number.starts_with("#") && Address.starts_with("0x");
-  if (!IsFrame || Number == "#0")
-    endStack();
-  if (IsFrame && Number == "#0") {
+  }
+  flushFrame();
+  if (R.tag() == "frame") {
+    Pending = R;
+    return;
+  }
+  endStack();
+  if (R.tag() == "stack") {
     NextNumber = 0;
     Culprit.reset();
   }
-  if (IsFrame && parseLocation(Location, F.Module, F.Offset))
-    Pending = std::move(F);
-  else if (IsFrame && !Location.empty())
-    Stack.push_back({("    #" + Twine(NextNumber++) + " " + Address + "  " + Location + "\n").str(),
-                     F.Address});
-  else if (IsFrame)
-    Stack.push_back({(Line + "\n").str(), Line.str()});
-  else if (Line.starts_with("    ") && Line.contains(" bytes in ") && Line.ends_with(")"))
-    printStackUsage(Line);
-  else if (Line.starts_with("SUMMARY: ") && Line.contains("+0x") && Line.ends_with(")"))
-    printSummary(Line);
+  if (R.tag() == "style" && R[1] == "statements")
+    ReadsStatements = R.number(2);
+  else if (R.tag() == "style")
+    Look.set(R[1], R[2]);
+  else if (R.tag() == "source")
+    printSource();
+  else if (R.tag() == "picture")
+    printPicture(R);
+  else if (R.tag() != "line")
+    Write(R);
+  else if (R[3].empty())
+    Write({"line", R[1], demangleQuoted(R[2])});
+  else if (R[1] == "summary")
+    printSummary(R);
   else
-    Out << demangleQuoted(Line) << '\n';
+    printStackUsage(R);
 }
 
 void Rewriter::finish() {
-  flushFrame(std::nullopt);
+  flushFrame();
   endStack();
-  if (WritesNotes)
-    Out << NotePrefix << "end\n";
 }

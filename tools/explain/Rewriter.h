@@ -1,11 +1,13 @@
-// Rewrites a report line by line. A frame such as `#0 0x55d1c2  (/bin/app+0x11c2)` gains its function,
-// line and arguments. A line that starts with `@@` is a note from the runtime, which asks for the
-// source line or a picture, or gives a frame's registers. Anything else passes through unchanged.
+// Rewrites a report record by record. A `frame` becomes a `place` for each function there, and lines
+// with its name, position and arguments. Other records ask for the source line or a picture. What is not
+// for us passes through unchanged.
 #ifndef SCC_EXPLAIN_REWRITER_H
 #define SCC_EXPLAIN_REWRITER_H
 
 #include "Arguments.h"
 #include "Folding.h"
+#include "Record.h"
+#include "Statements.h"
 #include "Style.h"
 
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
@@ -14,45 +16,41 @@ namespace scc::explain {
 
 class Rewriter {
 public:
-  Rewriter(llvm::raw_ostream &Out, bool WritesNotes, int StackFile, bool FullStacks)
-      : Out(Out), WritesNotes(WritesNotes), Symbolizer(keepingMangledNames()),
-        Arguments(StackFile) {
+  Rewriter(llvm::function_ref<void(const Record &)> Write, int StackFile, bool FullStacks)
+      : Write(Write), Symbolizer(keepingMangledNames()), Arguments(StackFile) {
     Look.FullStacks = FullStacks;
   }
 
-  void take(llvm::StringRef Line);
+  void take(const Record &R);
   void finish();
 
 private:
-  struct Frame {
-    std::string Address, Module;
-    uint64_t Offset;
-    /// As in ` (BuildId: 1f0c)`, or empty.
-    std::string BuildId;
-  };
-
   static llvm::symbolize::LLVMSymbolizer::Options keepingMangledNames();
-  llvm::SmallVector<llvm::DILineInfo> lookUp(const Frame &F);
-  void flushFrame(const std::optional<Registers> &Known);
-  void printStack();
+  llvm::SmallVector<llvm::DILineInfo> lookUp(llvm::StringRef Module, uint64_t Offset);
+  void writeLines(llvm::StringRef Role, llvm::StringRef Text);
+  void writePlace(const Record &Frame, const llvm::DILineInfo &Info);
+  void flushFrame();
   void endStack();
-  void takeNote(llvm::StringRef Note);
   void printSource();
-  void printStackUsage(llvm::StringRef Line);
-  void printSummary(llvm::StringRef Line);
+  void printPicture(const Record &R);
+  void printStackUsage(const Record &Line);
+  void printSummary(const Record &Line);
 
-  llvm::raw_ostream &Out;
-  bool WritesNotes;
+  llvm::function_ref<void(const Record &)> Write;
   llvm::symbolize::LLVMSymbolizer Symbolizer;
   ArgumentReader Arguments;
   Style Look;
 
-  /// Waits for the note of its registers.
-  std::optional<Frame> Pending;
+  SourceFiles Sources;
+  /// Whether places get their statements, which only scc-report needs.
+  bool ReadsStatements = false;
+
+  /// A frame, which waits for its registers.
+  std::optional<Record> Pending;
+  llvm::SmallVector<uint64_t> PendingRegisters;
   unsigned NextNumber = 0;
-  /// The current stack, which is printed when it ends, and the notes on all of its frames.
+  /// The current stack, which is printed when it ends.
   std::vector<StackEntry> Stack;
-  std::string Notes;
   /// The first functions of the current stack, by which a fuzzer tells one crash from another.
   llvm::SmallVector<std::string> Token;
   /// The innermost frame of the current stack that has a line of the program's, or else the first.

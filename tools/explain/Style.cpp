@@ -1,5 +1,7 @@
 #include "Style.h"
 
+#include "Record.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -83,7 +85,6 @@ std::string Style::position(const DILineInfo &Info) const {
 
 std::string Style::field(char Letter, const ShownFrame &F) const {
   const DILineInfo &Info = F.Source;
-  auto InModule = [&](StringRef Module) { return formatv("({0}+{1:x})", Module, F.Offset).str(); };
   switch (Letter) {
   case '%':
     return "%";
@@ -113,9 +114,9 @@ std::string Style::field(char Letter, const ShownFrame &F) const {
     // Code that the optimiser has merged has line 0. A mere symbol table's file has no start line.
     if (!hasFile(Info) && Info.FileName != DILineInfo::BadString && Info.StartLine)
       return path(Info.FileName);
-    return hasFile(Info) ? position(Info) : InModule(field('m', F));
+    return hasFile(Info) ? position(Info) : inModule(field('m', F), F.Offset);
   case 'M':
-    return InModule(sys::path::filename(F.Module));
+    return inModule(sys::path::filename(F.Module), F.Offset);
   case 'b': // The build id, which ASan also leaves out when it does not know it.
     return "";
   default:

@@ -1,5 +1,5 @@
-// How frames are written, as the program's options say. The runtime sends each such option in a
-// note before the report, as in `@@ style strip_path_prefix /home/me/`.
+// How frames are written, as the program's options say. The runtime sends each such option in a `style`
+// record before the report.
 #ifndef SCC_EXPLAIN_STYLE_H
 #define SCC_EXPLAIN_STYLE_H
 

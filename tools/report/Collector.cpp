@@ -1,15 +1,20 @@
 #include "Collector.h"
 
+#include "RecordReader.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 #include <cstdlib>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 using namespace llvm;
+using namespace scc;
 using namespace scc::report;
 
 /// A new one even in a folder that is kept, so that the logs of an earlier run are neither counted
@@ -50,37 +55,75 @@ static int listenForReports() {
   return Socket;
 }
 
-Expected<Collector> Collector::open(StringRef Parent) {
+Expected<Collector> Collector::open(StringRef Parent, bool KeepsGoing) {
   Expected<std::string> Folder = createFolder(Parent);
   if (!Folder)
     return Folder.takeError();
   setenv("SCC_REPORT_FOLDER", Folder->c_str(), /*overwrite=*/1);
+  setenv("SCC_REPORT_KEEP_GOING", KeepsGoing ? "1" : "", /*overwrite=*/1);
   return Collector(std::move(*Folder), listenForReports());
 }
 
-static std::string readAll(int Sender) {
-  // The sender may be stopped, and must not hold up the others for ever.
-  const timeval Patience{.tv_sec = 5, .tv_usec = 0};
-  setsockopt(Sender, SOL_SOCKET, SO_RCVTIMEO, &Patience, sizeof Patience);
+static std::string readAndClose(int File) {
   SmallString<0> Text;
-  consumeError(sys::fs::readNativeFileToEOF(Sender, Text));
-  close(Sender);
+  consumeError(sys::fs::readNativeFileToEOF(File, Text));
+  close(File);
   return Text.str().str();
 }
 
+Error Collector::append(StringRef Name, StringRef Text) const {
+  const std::string Path = Folder + "/" + Name.str();
+  std::error_code Failure;
+  raw_fd_ostream Log(Path, Failure, sys::fs::OF_Append);
+  if (Failure)
+    return createFileError(Path, Failure);
+  Log << Text;
+  Log.close();
+  Failure = Log.error();
+  Log.clear_error();
+  return Failure ? createFileError(Path, Failure) : Error::success();
+}
+
+Error Collector::add(const Record &R) const {
+  return append("run", to_string(RecordReader::header()) + to_string(R));
+}
+
 Error Collector::receive() const {
-  const std::string Path = Folder + "/report.sent";
   for (int Sender = 0; (Sender = accept4(Socket, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
-    std::error_code Failure;
-    raw_fd_ostream Log(Path, Failure, sys::fs::OF_Append);
-    if (Failure)
-      return createFileError(Path, Failure);
-    Log << readAll(Sender) << '\n';
-    Log.close();
-    Failure = Log.error();
-    Log.clear_error();
-    if (Failure)
-      return createFileError(Path, Failure);
+    // The sender may be stopped, and must not hold up the others for ever.
+    const timeval Patience{.tv_sec = 5, .tv_usec = 0};
+    setsockopt(Sender, SOL_SOCKET, SO_RCVTIMEO, &Patience, sizeof Patience);
+    const std::string Text = readAndClose(Sender);
+    if (!Text.starts_with(RecordReader::Magic))
+      continue;
+    if (Error Failure = append("report.sent", Text + '\n'))
+      return Failure;
   }
   return Error::success();
+}
+
+Expected<std::vector<Record>> Collector::sweep() {
+  std::vector<Record> Running;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Folder, Failure), End; !Failure && Entry != End;
+       Entry.increment(Failure)) {
+    if (!sys::path::filename(Entry->path()).starts_with("process."))
+      continue;
+    const int File = ::open(Entry->path().c_str(), O_RDONLY | O_CLOEXEC);
+    const bool HasEnded = flock(File, LOCK_EX | LOCK_NB) == 0;
+    const std::string Text = readAndClose(File);
+    if (Text.empty()) // The process has yet to take its lock.
+      continue;
+    if (!HasEnded) {
+      Running.push_back(Record::parse(StringRef(Text).split('\n').second.split('\n').first));
+      continue;
+    }
+    if (Error Unwritten = append("processes", withCountsAsText(Text)))
+      return Unwritten;
+    unlink(Entry->path().c_str());
+    ++Ended;
+  }
+  if (Failure)
+    return createFileError(Folder, Failure);
+  return Running;
 }

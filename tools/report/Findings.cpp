@@ -1,144 +1,74 @@
 #include "Findings.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace scc::report;
 
-constexpr StringLiteral Leak = "memory-leak";
-
-static bool isFrame(StringRef Line) {
-  const auto [Number, Rest] = Line.ltrim().split(' ');
-  return Number.starts_with("#") && Rest.starts_with("0x");
-}
-
-static bool startsLeak(StringRef Line) {
-  return Line.ltrim().starts_with("Direct leak") || Line.ltrim().starts_with("Indirect leak");
-}
-
-/// What follows \p Start in the first line that begins with it.
-static StringRef after(StringRef Start, ArrayRef<std::string> Lines) {
-  for (StringRef Line : Lines)
-    if (Line = Line.ltrim(); Line.consume_front(Start))
-      return Line;
-  return {};
-}
-
-static StringRef weaknessIn(ArrayRef<std::string> Lines) {
-  const auto *Found = find_if(Lines, [](StringRef L) { return L.ltrim().starts_with("CWE-"); });
-  return Found == Lines.end() ? "" : StringRef(*Found).ltrim().split(':').first;
-}
-
-static StringRef explanationIn(ArrayRef<std::string> Lines) {
-  if (StringRef Message = StringRef(Lines.front()).split(": runtime error: ").second;
-      !Message.empty())
-    return Message;
-  const auto *Found = find_if(Lines, [](StringRef L) { return L.ltrim().starts_with("The "); });
-  return Found == Lines.end() ? "" : StringRef(*Found).ltrim();
-}
-
-/// All frames go into \p Frames. Returns how many belong to the first stack.
-static size_t parseStacks(ArrayRef<std::string> Lines, std::vector<Location> &Frames) {
-  size_t InFirst = 0;
-  for (const StringRef Line : make_filter_range(Lines, isFrame)) {
-    if (!InFirst && Line.ltrim().starts_with("#0 "))
-      InFirst = Frames.size();
-    Frames.push_back(parseFrame(Line));
-  }
-  return InFirst ? InFirst : Frames.size();
-}
-
-static std::string describe(const Location &Where) {
-  const StringRef File = Where.File.empty() ? Where.Module : Where.File;
-  return (File.empty() ? "(no place)" : File.str()) + (Where.Line ? ":" + utostr(Where.Line) : "") +
-         (Where.Function.empty() ? "" : " in " + Where.Function.str());
-}
-
-void Findings::add(ArrayRef<std::string> Report) {
-  const StringRef Title = StringRef(Report.front()).split("Sanitizer: ").second;
-  if (Title.starts_with("detected memory leaks"))
-    return addLeaks(Report);
-
-  const auto [Kind, Place] = after("SUMMARY: ", Report).split("Sanitizer: ").second.split(' ');
-  Finding F{.Kind = Title.empty() ? Kind : Title.split(' ').first.rtrim(':'),
-            .Place = Place.trim(),
-            .At = parsePlace(Place.trim()),
-            .Stack = {},
-            .Weakness = weaknessIn(Report),
-            .Explanation = explanationIn(Report)};
-  const size_t InFirst = parseStacks(Report, F.Stack);
-  // Where the object was made is better than no file at all.
-  const Location *Nearest = nearestOf(ArrayRef(F.Stack).take_front(InFirst));
-  const bool HasNoFile = F.At.File.empty() && (!Nearest || Nearest->File.empty());
-  if (HasNoFile)
-    Nearest = nearestOf(F.Stack);
-  const bool IsBetter = Nearest && (F.Place.empty() || nearnessOf(*Nearest) < nearnessOf(F.At));
-  if (IsBetter)
-    F.At = *Nearest;
-  F.Stack.resize(InFirst);
-
-  // The same fault in a library is another bug for each of its callers.
-  const std::string Identity = F.Place.str() + (IsBetter ? " from " + describe(F.At) : "");
-  const std::string Shown = F.Place.empty() ? describe(F.At) : HasNoFile ? F.Place.str() : Identity;
-  F.Place = Shown;
-  count(std::move(F), Identity, Report);
-}
-
-void Findings::addLeaks(ArrayRef<std::string> Report) {
-  const auto *Start = find_if(Report, startsLeak);
-  if (Start == Report.end()) // It was cut short.
-    Start = Report.begin();
-  const StringRef Weakness = weaknessIn(Report);
-  while (Start != Report.end()) {
-    const auto *Next = std::find_if(Start + 1, Report.end(), startsLeak);
-    const auto *End = std::find_if(Start + 1, Next, [](StringRef L) { return L.trim().empty(); });
-    Finding F{Leak, {},       {},
-              {},   Weakness, StringRef(*Start).split(" allocated from:").first.ltrim()};
-    parseStacks({Start, End}, F.Stack);
-    if (const Location *Nearest = nearestOf(F.Stack))
-      F.At = *Nearest;
-    const std::string Place = describe(F.At);
-    F.Place = Place;
-
-    // Leaks through one xmalloc differ further out.
-    std::string Identity;
-    for (const auto &[Frame, Line] : zip(F.Stack, make_filter_range(ArrayRef(Start, End), isFrame)))
-      Identity += Frame.Line ? describe(Frame) : StringRef(Line).rsplit(" (").second.str();
-    std::vector<std::string> Text(Start, End);
-    if (Start != Report.begin())
-      Text.insert(Text.begin(), Report.front());
-    Text.push_back(("SUMMARY: " + Leak + " " + Place).str());
-    count(std::move(F), Identity, Text);
-    Start = Next;
-  }
-}
-
-void Findings::keep(Location &Where) {
+/// Keeps its texts. A log has no statements, so they are looked up here.
+void Findings::complete(Location &Where) {
   for (StringRef *Text : {&Where.File, &Where.Function, &Where.Module})
     *Text = Texts.save(*Text);
+  if (Where.Source.Hash || !Where.Line)
+    return;
+  const auto [Local, IsNew] = LocalPaths.try_emplace(Where.File);
+  if (IsNew && nearnessOf(Where) != Nearness::InSystem)
+    Local->second = localPathOf(Where.File);
+  Where.Source = Sources.statementAt(Local->second, Where.Line, Where.Column);
 }
 
-void Findings::count(Finding F, StringRef Identity, ArrayRef<std::string> Text) {
-  const XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef((F.Kind + " " + Identity).str()));
-  const auto [Known, IsNew] = Numbers.try_emplace({Hash.low64, Hash.high64}, All.size());
-  if (!IsNew) {
-    ++All[Known->second].Count;
-    return;
-  }
-  Transcript << '\n' << join(Text, "\n") << '\n';
-  for (StringRef *Part : {&F.Kind, &F.Place, &F.Weakness, &F.Explanation})
-    *Part = Texts.save(*Part);
-  keep(F.At);
-  for (Location &Frame : F.Stack)
-    keep(Frame);
-  F.Stack.shrink_to_fit();
-  All.push_back(std::move(F));
+/// The same fault in a library is another bug for each of its callers, so both are named.
+static std::string placeOf(const Report &R, const Blame &B, Location At) {
+  if (R.Kind == LeakKind)
+    At.Column = 0;
+  if (R.Kind == LeakKind || !B.Site || nearnessOf(At) >= nearnessOf(*B.Site))
+    return describe(At);
+  return describe(*B.Site) + (B.Site->File.empty() ? "" : " from " + describe(At));
+}
+
+Finding Findings::describeFirst(const Report &R, const Blame &B, Fingerprint Identity) {
+  Finding F;
+  F.Identity = std::move(Identity);
+  F.Kind = Texts.save(R.Kind);
+  F.Weakness = Texts.save(R.Weakness);
+  F.Explanation = Texts.save(R.Explanation);
+  F.Stack = R.Stack;
+  if (B.Site)
+    F.At = *nearestOf({B.Site, R.Stack.data() + R.Stack.size()});
+  // Where the object was made is better than no file at all.
+  if (const Location *Made = nearestOf(R.Origin); F.At.File.empty() && Made && !Made->File.empty())
+    F.At = *Made;
+  F.Place = Texts.save(placeOf(R, B, F.At));
+  if (F.Identity.Origin != "-")
+    F.Provenance = Texts.save(B.Origin ? describe(*B.Origin) : "'" + R.Object.str() + "'");
+  F.Narrowest = Suppression(R, B);
+  return F;
+}
+
+void Findings::add(Report R) {
+  for (Location &Frame : concat<Location>(R.Stack, R.Origin))
+    complete(Frame);
+  R.Object = Texts.save(R.Object);
+  const Blame B = blameOf(R);
+  Fingerprint Identity = Fingerprint::of(R, B);
+  // Within a run, the line can stand in for a statement that is not known.
+  std::string Key = Identity.line();
+  if (B.Site && !Identity.Statement && R.Kind != "stack-overflow")
+    Key += utostr(B.Site->File.empty() ? B.Site->Offset : B.Site->Line);
+  const auto [Number, IsNew] = Numbers.try_emplace(Key, All.size());
+  if (IsNew)
+    OnFirst(All.emplace_back(describeFirst(R, B, std::move(Identity))), R);
+  Finding &F = All[Number->second];
+  ++F.Count;
+  F.Narrowest.widen(Suppression(R, B));
+  if (!R.Test.empty())
+    F.Tests.insert(Texts.save(R.Test));
 }
 
 ArrayRef<Finding> Findings::sorted() {
   std::ranges::sort(All, [](const Finding &A, const Finding &B) {
-    return std::tie(B.Count, A.Place, A.Kind) < std::tie(A.Count, B.Place, B.Kind);
+    return std::tie(A.IsKnown, B.Count, A.Place, A.Kind, A.Provenance) <
+           std::tie(B.IsKnown, A.Count, B.Place, B.Kind, B.Provenance);
   });
   return All;
 }

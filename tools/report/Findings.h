@@ -1,54 +1,61 @@
-// Groups reports into findings: those of one kind at one place are the same bug.
+// Groups reports into findings: those with one fingerprint are the same bug.
 #ifndef SCC_REPORT_FINDINGS_H
 #define SCC_REPORT_FINDINGS_H
 
-#include "Location.h"
+#include "Fingerprint.h"
+#include "Suppression.h"
 
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/StringSaver.h"
-#include "llvm/Support/raw_ostream.h"
 
-#include <vector>
+#include <functional>
 
 namespace scc::report {
 
+/// What is not a sum comes from its first report.
 struct Finding {
-  llvm::StringRef Kind;
+  Fingerprint Identity;
+  llvm::StringRef Kind, Weakness, Explanation;
   /// For people. It is a module and an offset if nothing was symbolized.
   llvm::StringRef Place;
+  /// Where the object came from, if that is part of the fingerprint.
+  llvm::StringRef Provenance;
   /// The innermost place in the project.
   Location At;
   std::vector<Location> Stack;
-  /// As in "CWE-416", if the report names one.
-  llvm::StringRef Weakness;
-  llvm::StringRef Explanation;
-  unsigned Count = 1;
+  Suppression Narrowest;
+  llvm::SmallSetVector<llvm::StringRef, 2> Tests;
+  unsigned Count = 0;
+  /// These are for whoever is told of a new finding to set.
+  bool IsKnown = false;
+  std::string Text;
 };
 
 class Findings {
 public:
-  /// The first report of each finding is copied to \p Transcript at once, and not kept: a big test
-  /// run has more text than is reasonable to hold.
-  explicit Findings(llvm::raw_ostream &Transcript) : Transcript(Transcript) {}
+  /// \p OnFirst gets each finding with its first report. The text is not kept unless it sees to that: a
+  /// big test run has more than is reasonable to hold.
+  explicit Findings(std::function<void(Finding &, const Report &)> OnFirst)
+      : OnFirst(std::move(OnFirst)) {}
 
-  /// Takes one report, from its first line to its summary or to where it was cut short. Each leak in
-  /// it is a finding.
-  void add(llvm::ArrayRef<std::string> Report);
+  void add(Report R);
 
-  /// The commonest first. Nothing may be added afterwards.
+  [[nodiscard]] size_t size() const { return All.size(); }
+
+  /// New ones first, and then the commonest. Nothing may be added afterwards.
   llvm::ArrayRef<Finding> sorted();
 
 private:
-  void addLeaks(llvm::ArrayRef<std::string> Report);
-  void count(Finding F, llvm::StringRef Identity, llvm::ArrayRef<std::string> Text);
-  void keep(Location &Where);
+  void complete(Location &Where);
+  Finding describeFirst(const Report &R, const Blame &B, Fingerprint Identity);
 
-  llvm::raw_ostream &Transcript;
+  std::function<void(Finding &, const Report &)> OnFirst;
   llvm::BumpPtrAllocator Memory;
   llvm::UniqueStringSaver Texts{Memory};
+  SourceFiles Sources;
+  llvm::DenseMap<llvm::StringRef, llvm::StringRef> LocalPaths;
   std::vector<Finding> All;
-  /// By a 128-bit hash of the kind and the place.
-  llvm::DenseMap<std::pair<uint64_t, uint64_t>, size_t> Numbers;
+  llvm::StringMap<size_t> Numbers;
 };
 
 } // namespace scc::report

@@ -1,6 +1,9 @@
 #include "Location.h"
 
+#include "Record.h"
+
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -8,14 +11,14 @@ using namespace llvm;
 using namespace scc::report;
 
 /// Takes a trailing `(MODULE+0xOFFSET)` off \p Text, and whatever follows that.
-static StringRef takeModule(StringRef &Text) {
+static void takeModule(StringRef &Text, Location &Where) {
   const size_t End = Text.rfind("+0x");
   if (End == StringRef::npos)
-    return {};
+    return;
   const size_t Start = Text.starts_with("(/") ? 0 : Text.take_front(End).rfind(" (") + 1;
-  const StringRef Module = Text.slice(Start + 1, End);
+  Where.Module = Text.slice(Start + 1, End);
+  Text.substr(End + 3).consumeInteger(16, Where.Offset);
   Text = Text.take_front(Start).rtrim();
-  return Module;
 }
 
 /// Reads `FILE`, `FILE:LINE` or `FILE:LINE:COLUMN`.
@@ -51,7 +54,7 @@ static size_t endOfFunction(StringRef Text) {
 Location scc::report::parseFrame(StringRef Text) {
   Location Where;
   Text = Text.ltrim().split(' ').second.split(' ').second.trim();
-  Where.Module = takeModule(Text);
+  takeModule(Text, Where);
   if (Text.consume_front("in ")) {
     Where.Function = Text.take_front(endOfFunction(Text));
     Text = Text.substr(Where.Function.size()).ltrim();
@@ -72,10 +75,25 @@ Location scc::report::parsePlace(StringRef Text) {
     Where.Function = Text.substr(Split + 4);
     Text = Text.take_front(Split);
   }
-  Where.Module = takeModule(Text);
+  takeModule(Text, Where);
   if (!Text.starts_with("("))
     parsePosition(Text, Where);
   return Where;
+}
+
+std::string scc::report::describe(const Location &Where) {
+  std::string Text = !Where.File.empty()     ? Where.File.str()
+                     : !Where.Module.empty() ? inModule(Where.Module, Where.Offset)
+                                             : "(no place)";
+  if (Where.Line)
+    Text += ":" + utostr(Where.Line) + (Where.Column ? ":" + utostr(Where.Column) : "");
+  return Where.Function.empty() ? Text : Text + " in " + Where.Function.str();
+}
+
+StringRef scc::report::localPathOf(StringRef File) {
+  while (!File.empty() && !sys::fs::is_regular_file(File))
+    File = File.split('/').second;
+  return File;
 }
 
 static std::string withoutDots(StringRef File) {

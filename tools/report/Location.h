@@ -2,6 +2,8 @@
 #ifndef SCC_REPORT_LOCATION_H
 #define SCC_REPORT_LOCATION_H
 
+#include "Statements.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -12,9 +14,14 @@ struct Location {
   llvm::StringRef File;
   unsigned Line = 0, Column = 0;
   llvm::StringRef Function;
-  /// The executable or library, where the report has no line.
+  /// The executable or library. A log names it only where it has no line.
   llvm::StringRef Module;
+  uint64_t Offset = 0;
+  Statement Source;
 };
+
+/// `FILE:LINE:COLUMN in FUNCTION`, or as much of it as is known.
+std::string describe(const Location &Where);
 
 /// Reads `#0 0x1234 in FUNCTION FILE:LINE:COLUMN`, or `#0 0x1234 (MODULE+0x34)`.
 Location parseFrame(llvm::StringRef Text);
@@ -28,6 +35,10 @@ Nearness nearnessOf(const Location &Where);
 
 /// The first of the nearest places, or null if there is none.
 const Location *nearestOf(llvm::ArrayRef<Location> Stack);
+
+/// The file as it is found from here. If a log comes from another checkout, that is the longest end of
+/// its path that exists. Empty if there is none.
+llvm::StringRef localPathOf(llvm::StringRef File);
 
 /// The path from the project's root, which is taken to be the current folder. Absolute if the file
 /// lies elsewhere.

@@ -1,5 +1,7 @@
 #include "LogReader.h"
 
+#include "ProseReport.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -12,7 +14,7 @@ using namespace scc::report;
 /// In a prefix, stands for any digits.
 constexpr char AnyNumber = '\0';
 
-/// Without colours, null bytes and a carriage return.
+/// Without colours, null bytes and carriage returns at its end.
 static std::string plainText(StringRef Line) {
   std::string Plain;
   while (!Line.empty()) {
@@ -54,15 +56,31 @@ static std::optional<StringRef> withoutPrefix(StringRef Prefix, StringRef Line) 
   return Line;
 }
 
+/// Most of the sanitizers' warnings are about themselves.
+static bool isFinding(StringRef Warning) {
+  return Warning.contains(": detected memory leaks") || Warning.contains(": use-of-uninit");
+}
+
 /// Where `==PID==ERROR: ` starts, in the first line of a sanitizer's report.
 static size_t startOfTitle(StringRef Line) {
-  const auto [Head, Rest] = Line.split("==ERROR: ");
-  return Rest.contains("Sanitizer: ") ? std::min(Head.rfind("=="), Head.size()) : StringRef::npos;
+  const auto [Head, Rest] = Line.split(Line.contains("==ERROR: ") ? "==ERROR: " : "==WARNING: ");
+  return Rest.split(' ').first.ends_with("Sanitizer:") &&
+                 (Line.contains("==ERROR: ") || isFinding(Rest))
+             ? std::min(Head.rfind("=="), Head.size())
+             : StringRef::npos;
 }
 
 static bool startsUndefinedBehaviour(StringRef Line) {
   const auto [Position, Message] = Line.split(": runtime error: ");
   return !Message.empty() && !Position.empty() && isDigit(Position.back());
+}
+
+/// UBSan gives a column, which other languages' run-time errors do not. Returns the line from the
+/// file's name on, or nothing.
+static StringRef undefinedBehaviourIn(StringRef Line) {
+  const StringRef Before = Line.split(": runtime error: ").first;
+  const StringRef Rest = Line.substr(Before.rfind(' ') + 1);
+  return parsePlace(Before).Column ? Rest : "";
 }
 
 static bool isSummary(StringRef Text) {
@@ -111,8 +129,12 @@ void LogReader::close(OpenReports::iterator Report, bool IsWhole) {
   const std::string Title = StringRef(Done.Lines.front()).substr(Start).str();
   if (IsWhole) {
     CutShort.erase(Title);
-    Found.add(Done.Lines);
-  } else if (!Title.empty()) { // Other languages have run-time errors too, but no summary.
+    addProseReport(Done.Lines, Found);
+  } else if (Title.empty()) {
+    Done.Lines.front() = undefinedBehaviourIn(Done.Lines.front()).str();
+    if (!Done.Lines.front().empty())
+      addProseReport(ArrayRef(Done.Lines).take_front(Done.KnowsPrefix ? SIZE_MAX : 1), Found);
+  } else {
     if (!Done.KnowsPrefix)
       Done.Lines = {Title};
     CutShort[Title] = std::move(Done.Lines);
@@ -128,7 +150,8 @@ void LogReader::take(StringRef Line) {
     const std::string Repeated =
         generalise(Line.take_front(startOfTitle(Line))) + Line.substr(startOfTitle(Line)).str();
     erase_if(Open, [&](const OpenReport &Report) {
-      return withoutPrefix(Repeated, Report.Lines.front()) == "";
+      return startOfTitle(Line) != StringRef::npos &&
+             withoutPrefix(Repeated, Report.Lines.front()) == "";
     });
     Open.emplace_back().Lines = {Line.str()};
     return;
@@ -166,9 +189,15 @@ static bool isCompressed(StringRef Start) {
 Error LogReader::read(std::istream &Log) {
   bool IsFirst = true;
   for (std::string Line; std::getline(Log, Line);) {
+    if (IsFirst && Line.starts_with(RecordReader::Magic))
+      return Records.read(Line + '\n' + std::string(std::istreambuf_iterator(Log), {}));
     if (std::exchange(IsFirst, false) && isCompressed(Line))
       return createStringError("this log is compressed; unpack it first");
-    take(plainText(Line));
+    const std::string Plain = plainText(Line);
+    SmallVector<StringRef> Parts;
+    StringRef(Plain).split(Parts, '\r');
+    for (const StringRef Part : Parts)
+      take(Part);
   }
   if (!Log.eof())
     return errorCodeToError(errnoAsErrorCode());
@@ -201,5 +230,6 @@ Error LogReader::read(StringRef Path) {
 
 void LogReader::finish() {
   for (const auto &[Title, Lines] : std::exchange(CutShort, {}))
-    Found.add(Lines);
+    addProseReport(Lines, Found);
+  Records.finish();
 }

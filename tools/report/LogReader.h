@@ -10,6 +10,7 @@
 #define SCC_REPORT_LOGREADER_H
 
 #include "Findings.h"
+#include "RecordReader.h"
 
 #include "llvm/Support/Error.h"
 
@@ -20,9 +21,9 @@ namespace scc::report {
 
 class LogReader {
 public:
-  explicit LogReader(Findings &Found) : Found(Found) {}
+  LogReader(Findings &Found, Coverage &Checked) : Found(Found), Records(Found, Checked) {}
 
-  /// \p Path is a log, a folder of them, or "-" for the standard input.
+  /// \p Path is a log or a file of records, a folder of them, or "-" for the standard input.
   llvm::Error read(llvm::StringRef Path);
   llvm::Error read(std::istream &Log);
 
@@ -45,6 +46,7 @@ private:
   void close(OpenReports::iterator Report, bool IsWhole);
 
   Findings &Found;
+  RecordReader Records;
   OpenReports Open;
   /// By first line. A program sends that ahead of its report, in case it dies while writing the rest.
   std::map<std::string, std::vector<std::string>> CutShort;

@@ -1,6 +1,7 @@
 #include "Sarif.h"
 
 #include "Rules.h"
+#include "SourceLines.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,14 +26,20 @@ static std::string uriOf(StringRef File) {
   return Uri;
 }
 
+/// The compiler counts bytes, and SARIF characters.
+static unsigned columnOf(const Location &Where, SourceLines &Sources) {
+  const StringRef Before = Sources.line(Where.File, Where.Line).take_front(Where.Column - 1);
+  return Where.Column - count_if(Before, [](char C) { return (C & 0xc0) == 0x80; });
+}
+
 /// GitHub refuses a whole upload if one result has no file or no line, so both have a last resort.
-static json::Object describe(const Location &Where) {
+static json::Object asJson(const Location &Where, SourceLines &Sources) {
   const StringRef File = !Where.File.empty()     ? Where.File
                          : !Where.Module.empty() ? Where.Module
                                                  : "unknown";
   json::Object Region{{"startLine", std::max(Where.Line, 1U)}};
   if (Where.Column)
-    Region["startColumn"] = Where.Column;
+    Region["startColumn"] = columnOf(Where, Sources);
   json::Object Described{
       {"physicalLocation", json::Object{{"artifactLocation", json::Object{{"uri", uriOf(File)}}},
                                         {"region", std::move(Region)}}}};
@@ -42,18 +49,25 @@ static json::Object describe(const Location &Where) {
   return Described;
 }
 
-static json::Object describe(const Finding &F) {
+static json::Object asJson(const Finding &F, bool HasBaseline, SourceLines &Sources) {
   json::Array Frames;
   for (const Location &Frame : F.Stack)
-    Frames.push_back(Frame.Line ? json::Object{{"location", describe(Frame)}}
+    Frames.push_back(Frame.Line ? json::Object{{"location", asJson(Frame, Sources)}}
                                 : json::Object{{"module", text(Frame.Module)}});
   const StringRef Explanation = F.Explanation.empty() ? ruleFor(F.Kind).Meaning : F.Explanation;
-  return json::Object{{"ruleId", text(F.Kind)},
-                      {"level", "error"},
-                      {"message", message((F.Kind + ": " + Explanation).str())},
-                      {"locations", json::Array{describe(F.At)}},
-                      {"stacks", json::Array{json::Object{{"frames", std::move(Frames)}}}},
-                      {"occurrenceCount", F.Count}};
+  json::Object Result{
+      {"ruleId", text(F.Kind)},
+      {"level", "error"},
+      {"message",
+       message((F.Kind + ": " + Explanation).str() +
+               (F.Provenance.empty() ? "" : " The object is from " + F.Provenance.str() + "."))},
+      {"locations", json::Array{asJson(F.At, Sources)}},
+      {"stacks", json::Array{json::Object{{"frames", std::move(Frames)}}}},
+      {"partialFingerprints", json::Object{{"sccClang/v1", F.Identity.digest()}}},
+      {"occurrenceCount", F.Count}};
+  if (HasBaseline)
+    Result["baselineState"] = F.IsKnown ? "unchanged" : "new";
+  return Result;
 }
 
 static json::Array describeRules(ArrayRef<Finding> Findings) {
@@ -68,7 +82,7 @@ static json::Array describeRules(ArrayRef<Finding> Findings) {
   for (auto &[Kind, Tags] : TagsOfKind) {
     const Rule About = ruleFor(Kind);
     Rules.push_back(json::Object{{"id", text(Kind)},
-                                 {"shortDescription", message(About.Title)},
+                                 {"shortDescription", message(About.Meaning)},
                                  {"fullDescription", message(About.Meaning)},
                                  {"help", message(About.Cure)},
                                  {"properties", json::Object{{"tags", std::move(Tags)}}}});
@@ -77,13 +91,14 @@ static json::Array describeRules(ArrayRef<Finding> Findings) {
 }
 
 /// One result at a time: as a tree, all of them would take many times their size.
-void scc::report::writeSarif(raw_ostream &Out, ArrayRef<Finding> Findings) {
+void scc::report::writeSarif(raw_ostream &Out, ArrayRef<Finding> Findings, bool HasBaseline) {
+  SourceLines Sources;
   json::OStream Json(Out);
   auto WriteRun = [&] {
     Json.attribute("columnKind", "unicodeCodePoints");
     Json.attributeArray("results", [&] {
       for (const Finding &F : Findings)
-        Json.value(describe(F));
+        Json.value(asJson(F, HasBaseline, Sources));
     });
     json::Object Tool{
         {"name", "scc-clang"}, {"version", SCC_VERSION}, {"rules", describeRules(Findings)}};

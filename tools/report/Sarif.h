@@ -6,7 +6,7 @@
 
 namespace scc::report {
 
-void writeSarif(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings);
+void writeSarif(llvm::raw_ostream &Out, llvm::ArrayRef<Finding> Findings, bool HasBaseline);
 
 } // namespace scc::report
 

@@ -1,6 +1,6 @@
 #include "log.h"
 
-#include "draft.h"
+#include "report/draft.h"
 #include "shared/control.h"
 #include "shared/metadata.h"
 

@@ -1,7 +1,7 @@
 // Says what has used up a stack.
-#include "wording.h"
+#include "report/wording.h"
 
-#include "draft.h"
+#include "report/draft.h"
 #include "stacks/unwind.h"
 
 enum { MOST_FUNCTIONS = 256, MOST_FRAMES = 1 << 19, MOST_SHOWN = 5 };
@@ -38,15 +38,15 @@ void scc_print_largest_frames(const struct scc_frame *site) {
   struct usage *all = (struct usage *)scc_workspace.spare.bytes;
   size_t count = measure(site, all);
   if (count)
-    scc_print("largest frames:\n");
+    SCC_ADD_RECORD("line", "heading", "largest frames:");
   for (size_t shown = 0; shown < MOST_SHOWN && count; shown++) {
     struct usage *largest = all;
     for (size_t i = 1; i < count; i++)
       largest = all[i].bytes > largest->bytes ? &all[i] : largest;
-    scc_print("    %9zu bytes in %zu frame%s of ", largest->bytes, largest->frames,
+    scc_begin_line("usage");
+    scc_print("    %9zu bytes in %zu frame%s of", largest->bytes, largest->frames,
               largest->frames == 1 ? "" : "s");
-    scc_print_location(largest->function);
-    scc_print("\n");
+    scc_end_line_at(largest->function);
     *largest = all[--count];
   }
 }

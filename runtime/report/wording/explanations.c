@@ -1,11 +1,8 @@
-#include "wording.h"
+// The sentence that says what is wrong, with the values of one error.
+#include "report/wording.h"
 
-#include "draft.h"
-#include "hints.h"
 #include "lookup/lookup.h"
 #include "objects/globals.h"
-#include "shared/control.h"
-#include "stacks/depot.h"
 
 #include <signal.h>
 
@@ -144,7 +141,7 @@ static void print_dead_use(const struct scc_report *report) {
                                                                 : "it was freed");
 }
 
-static void print_address(uintptr_t address, const struct scc_object *object) {
+void scc_print_address(uintptr_t address, const struct scc_object *object) {
   if (object->kind == SCC_NO_OBJECT || object->state == SCC_VACANT) {
     scc_print("The address 0x%lx is in no known object.\n", address);
     return;
@@ -184,7 +181,7 @@ static void print_wrong_delete(const struct scc_report *report) {
 
 static void print_signal(const struct scc_report *report) {
   if (report->signal != SIGSEGV && report->signal != SIGBUS)
-    scc_print("The program received a fatal signal.\n");
+    scc_print("%s\n", scc_meaning_of(SCC_SIGNAL));
   else if (report->action == SCC_NO_ACTION)
     scc_print("The processor rejected the address, which is far out of range or misaligned.\n");
   else if (report->address < SCC_PAGE)
@@ -214,10 +211,22 @@ static void print_uninitialized(const struct scc_report *report) {
   scc_print("\n");
 }
 
-static void print_explanation(const struct scc_report *report) {
+// `other` is the index, and `other_size` the size.
+static void print_bad_index(const struct scc_report *report) {
+  const char *type = report->object.name;
+  scc_print("The %s uses ", report->action == SCC_WRITING ? "write" : "read");
+  if (scc_starts_with(type, "std::optional"))
+    scc_print("the value of an empty %s.\n", type);
+  else
+    scc_print("element %td of a %s whose size is %zu.\n", (ptrdiff_t)report->other, type,
+              report->other_size);
+}
+
+void scc_print_explanation(const struct scc_report *report) {
+  scc_begin_line("explanation");
   switch (report->error) {
   case SCC_OVERFLOW:
-    print_overflow(report);
+    (report->object.kind == SCC_CONTAINER ? print_bad_index : print_overflow)(report);
     break;
   case SCC_DEAD_USE:
     print_dead_use(report);
@@ -226,10 +235,6 @@ static void print_explanation(const struct scc_report *report) {
     scc_print("The pointer is to ");
     print_object(&report->object);
     scc_print(" that was already freed.\n");
-    break;
-  case SCC_BAD_FREE:
-    scc_print("The pointer is not one that an allocator returned.\n");
-    print_address(report->address, &report->object);
     break;
   case SCC_ALLOC_DEALLOC_MISMATCH:
     scc_print("The block came from %s, which does not pair with %s.\n",
@@ -244,14 +249,6 @@ static void print_explanation(const struct scc_report *report) {
     break;
   case SCC_SIGNAL:
     print_signal(report);
-    break;
-  case SCC_STACK_OVERFLOW:
-    scc_print("The thread has run out of stack.\n");
-    scc_print_largest_frames(&report->site);
-    break;
-  case SCC_BAD_USABLE_SIZE:
-    scc_print("The pointer is not to a live block.\n");
-    print_address(report->address, &report->object);
     break;
   case SCC_ALLOCATION_TOO_BIG:
     scc_print("The requested allocation size 0x%zx exceeds the maximum, 0x%zx.\n", report->size,
@@ -277,195 +274,14 @@ static void print_explanation(const struct scc_report *report) {
   case SCC_UNINITIALIZED:
     print_uninitialized(report);
     break;
-  case SCC_INVALID_POINTER_PAIR:
-    scc_print("The pointers that are compared or subtracted are not into one object.\n");
-    print_address(report->address, &report->object);
-    print_address(report->other, &report->neighbour);
-    break;
+  default:
+    scc_print("%s\n", scc_meaning_of(report->error));
   }
-}
-
-static void print_history(const char *event, scc_stack_id id) {
-  if (!id)
-    return;
-  scc_print("%s by thread T%u at:\n", event, scc_stack_by_id(id)->thread);
-  scc_print_recorded_stack(id);
-}
-
-static void print_origins(const struct scc_object *object) {
-  print_history(object->kind == SCC_POOLED ? "released" : "freed", object->freed_at);
-  print_history("allocated", object->allocated_at);
-  if (object->unconfirmed && object->name) {
-    scc_print("declared at:\n");
-    scc_print_frame(0, object->tag_site);
-  }
-}
-
-static uint32_t thread_of(scc_stack_id id) { return id ? scc_stack_by_id(id)->thread : 0; }
-
-// Says where each thread in the report was created, and so on for its creator.
-static void print_threads(uint32_t current, const struct scc_object *object) {
-  enum { MOST_THREADS = 8 };
-  uint32_t threads[MOST_THREADS] = {current, thread_of(object->freed_at),
-                                    thread_of(object->allocated_at)};
-  for (size_t i = 0, count = 3; i < count; i++) {
-    scc_stack_id origin = *scc_origin_of_thread(threads[i]);
-    for (size_t earlier = 0; earlier < i; earlier++)
-      origin = threads[earlier] == threads[i] ? 0 : origin;
-    if (!origin)
-      continue;
-    scc_print("Thread T%u created by T%u here:\n", threads[i], thread_of(origin));
-    scc_print_recorded_stack(origin);
-    if (count < MOST_THREADS)
-      threads[count++] = thread_of(origin);
-  }
-}
-
-// The weakness's number in MITRE's Common Weakness Enumeration, with its title.
-static const char *weakness_of(const struct scc_report *report) {
-  bool writes = report->action == SCC_WRITING;
-  switch (report->error) {
-  case SCC_OVERFLOW:
-    if (report->action == SCC_ESCAPING)
-      return "823: Use of Out-of-range Pointer Offset";
-    return writes ? "787: Out-of-bounds Write" : "125: Out-of-bounds Read";
-  case SCC_DEAD_USE:
-    if (report->object.state == SCC_UNCONSTRUCTED)
-      return "665: Improper Initialization";
-    return report->object.state == SCC_FREED ? "416: Use After Free"
-                                             : "825: Expired Pointer Dereference";
-  case SCC_DOUBLE_FREE:
-    return "415: Double Free";
-  case SCC_BAD_FREE:
-    return report->object.kind == SCC_HEAP ? "761: Free of Pointer not at Start of Buffer"
-                                           : "590: Free of Memory not on the Heap";
-  case SCC_ALLOC_DEALLOC_MISMATCH:
-  case SCC_DELETE_SIZE_MISMATCH:
-    return "762: Mismatched Memory Management Routines";
-  case SCC_ALLOCATION_TOO_BIG:
-  case SCC_OUT_OF_MEMORY:
-    return "789: Memory Allocation with Excessive Size Value";
-  case SCC_SIZE_OVERFLOW:
-    return "190: Integer Overflow or Wraparound";
-  case SCC_BAD_ALIGNMENT:
-  case SCC_BAD_USABLE_SIZE:
-  case SCC_OVERLAP:
-    return "475: Undefined Behavior for Input to API";
-  case SCC_STACK_OVERFLOW:
-    return "674: Uncontrolled Recursion";
-  case SCC_ODR_VIOLATION:
-    return "758: Reliance on Undefined, Unspecified, or Implementation-Defined Behavior";
-  case SCC_INVALID_POINTER_PAIR:
-    return "469: Use of Pointer Subtraction to Determine Size";
-  case SCC_MISSING_ARGUMENT:
-    return "685: Function Call With Incorrect Number of Arguments";
-  case SCC_UNINITIALIZED:
-    return "457: Use of Uninitialized Variable";
-  case SCC_SIGNAL:
-    if (report->signal != SIGSEGV)
-      return report->signal == SIGFPE ? "369: Divide By Zero" : 0;
-    return report->action && report->address < SCC_PAGE
-               ? "476: NULL Pointer Dereference"
-               : "119: Improper Restriction of Operations within the Bounds of a Memory Buffer";
-  }
-  return 0;
-}
-
-static void note_picture(const struct scc_report *report) {
-  const struct scc_object *object = &report->object, *neighbour = &report->neighbour;
-  if (report->error > SCC_DEAD_USE || object->size == SCC_SIZE_FORGOTTEN ||
-      object->state == SCC_VACANT || object->kind == SCC_POISONED)
-    return;
-  scc_print(SCC_NOTE "picture %lx %zx %lx %zx", report->address, report->size, object->start,
-            object->size);
-  if (scc_is_live(neighbour) && scc_contains(neighbour, report->address))
-    scc_print(" %lx %zx", neighbour->start, neighbour->size);
-  scc_print("\n");
-}
-
-static void print_kind(const struct scc_report *report) {
-  if (report->error == SCC_OVERLAP || report->error == SCC_SIZE_OVERFLOW)
-    scc_print("%s-", report->function);
-  scc_print("%s", scc_kind_of(report));
-}
-
-static void print_action(const struct scc_report *report) {
-  if (report->action == SCC_FREEING)
-    scc_print("FREE of 0x%lx", report->address);
-  else if (report->action == SCC_ESCAPING)
-    scc_print("ESCAPE of 0x%lx", report->address);
-  else if (report->action == SCC_CALLING)
-    scc_print("CALL at pc 0x%lx", report->site.pc);
-  else if (report->action == SCC_NO_ACTION)
-    scc_print("FAULT at pc 0x%lx", report->site.pc);
-  else if (report->error == SCC_UNINITIALIZED && !report->size)
-    scc_print("USE at pc 0x%lx", report->site.pc);
-  else if (!report->size)
-    scc_print("%s at 0x%lx", report->action == SCC_WRITING ? "WRITE" : "READ", report->address);
-  else
-    scc_print("%s of size %td at 0x%lx", report->action == SCC_WRITING ? "WRITE" : "READ",
-              (ptrdiff_t)report->size, report->address);
-  scc_print(" thread T%u", scc_current_thread().number);
-  if (report->function)
-    scc_print(" in %s", report->function);
-  scc_print("\n");
-}
-
-// ClusterFuzz tells a null dereference from a wild one by these very words of ASan's.
-static void print_signal_as_asan(const struct scc_report *report, long process) {
-  scc_print(" on unknown address");
-  if (report->action != SCC_NO_ACTION || (report->signal != SIGSEGV && report->signal != SIGBUS))
-    scc_print(" 0x%012lx", report->address);
-  scc_print(" (pc 0x%012lx bp 0x%012lx sp 0x%012lx T%u)\n", report->site.pc, report->site.fp,
-            report->site.sp, scc_current_thread().number);
-  if (report->action != SCC_NO_ACTION)
-    scc_print("==%ld==The signal is caused by a %s memory access.\n", process,
-              report->action == SCC_WRITING ? "WRITE" : "READ");
-}
-
-static const char *tool_for(const struct scc_report *report) {
-  const char *name = scc_control.options.uninitialized_tool_name;
-  return name && report->error == SCC_UNINITIALIZED ? name : scc_tool_name();
-}
-
-void scc_print_headline(const struct scc_report *report) {
-  long process = scc_syscall(SYS_getpid);
-  scc_print("==%ld==ERROR: %s: ", process, tool_for(report));
-  print_kind(report);
-  if (report->error == SCC_SIGNAL && scc_control.options.asan_wording)
-    print_signal_as_asan(report, process);
-  else if (report->error == SCC_UNINITIALIZED && !report->address) // A local that is in a register.
-    scc_print("\n");
-  else
-    scc_print(" on address 0x%lx\n", report->address);
-  if (report->error != SCC_ODR_VIOLATION && report->error != SCC_INVALID_POINTER_PAIR)
-    print_action(report);
-}
-
-void scc_print_details(const struct scc_report *report) {
-  bool interrupted = report->signal != 0;
-  scc_print_live_stack(&report->site, interrupted);
-  scc_print(SCC_NOTE "source\n");
-  print_explanation(report);
-  note_picture(report);
-  print_history("the reference was bound", report->bound_at);
-  const struct scc_object *object =
-      report->object.kind == SCC_POISONED ? &report->neighbour : &report->object;
-  print_origins(object);
-  if (scc_lands_in_freed_neighbour(report))
-    print_history("the other block was freed", report->neighbour.freed_at);
-  print_threads(scc_current_thread().number, object);
-  scc_print_hints(report);
-  if (weakness_of(report))
-    scc_print("CWE-%s\n", weakness_of(report));
-  scc_print("SUMMARY: %s: ", tool_for(report));
-  print_kind(report);
-  scc_print(" ");
-  scc_print_location(report->site.pc - !interrupted);
-  scc_print("\n");
-}
-
-void scc_print_whereabouts(uintptr_t address, const struct scc_object *object) {
-  print_address(address, object);
-  print_origins(object);
+  if (report->error == SCC_BAD_FREE || report->error == SCC_BAD_USABLE_SIZE ||
+      report->error == SCC_INVALID_POINTER_PAIR)
+    scc_print_address(report->address, &report->object);
+  if (report->error == SCC_INVALID_POINTER_PAIR)
+    scc_print_address(report->other, &report->neighbour);
+  if (report->error == SCC_STACK_OVERFLOW)
+    scc_print_largest_frames(&report->site);
 }

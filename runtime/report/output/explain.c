@@ -1,7 +1,8 @@
 // Runs scc-explain as a filter over the draft.
-#include "draft.h"
+#include "report/draft.h"
 
 #include "errand.h"
+#include "report/collector.h"
 #include "shared/control.h"
 
 #include <fcntl.h>
@@ -14,7 +15,7 @@
 #include <unistd.h>
 
 // Where the toolchain was when this module was compiled.
-SCC_OPTIONAL extern const char __scc_explain_path[];
+SCC_OPTIONAL extern const char __scc_explainer[];
 
 static bool can_run(const char *path) { return scc_syscall(SYS_access, path, X_OK) == 0; }
 
@@ -40,8 +41,8 @@ static const char *search_path(void) {
 static const char *find_helper(void) {
   if (scc_control.options.explain_path)
     return scc_control.options.explain_path;
-  return scc_is_linked(__scc_explain_path) && can_run(__scc_explain_path) ? __scc_explain_path
-                                                                          : search_path();
+  return scc_is_linked(__scc_explainer) && can_run(__scc_explainer) ? __scc_explainer
+                                                                    : search_path();
 }
 
 // An errand starts with the first two descriptors free, so a socket pair lands there.
@@ -65,7 +66,7 @@ static int become_helper(void *program) {
   scc_syscall(SYS_dup2, HELPERS_END, STDIN_FILENO);
   if (scc_syscall(SYS_fcntl, STDERR_FILENO, F_GETFD) < 0) // Or the snapshot would land there.
     scc_syscall(SYS_dup2, HELPERS_END, STDERR_FILENO);
-  const char *arguments[] = {program, "--notes", take_snapshot() ? "--stack-fd=3" : 0, 0};
+  const char *arguments[] = {program, "--records", take_snapshot() ? "--stack-fd=3" : 0, 0};
   const char *environment[] = {0};
   scc_syscall(SYS_execve, program, arguments, environment);
   return 1;
@@ -81,23 +82,19 @@ static void send_text(int channel, const struct scc_text *text) {
   }
 }
 
-static int line_length(const char *text) { return (int)(scc_line_end(text) - text); }
-
-// Notes, and not arguments, since an older scc-explain passes over a note that it does not know.
 static void send_style(int channel, const char *format) {
   const struct scc_options *options = &scc_control.options;
-  const char *prefix = options->strip_path_prefix ? options->strip_path_prefix : "";
   struct scc_text *text = &scc_workspace.spare;
-#define STYLE(rest) SCC_NOTE "style " rest "\n"
-  snprintf(text->bytes, sizeof text->bytes,
-           STYLE("strip_path_prefix %.*s") STYLE("stack_trace_format %.*s")
-               STYLE("dedup_token_length %zu") STYLE("demangle %d")
-                   STYLE("symbolize_inline_frames %d") STYLE("symbolize_vs_style %d")
-                       STYLE("full_stacks %d"),
-           line_length(prefix), prefix, line_length(format), format, options->dedup_token_length,
-           options->demangle, options->symbolize_inline_frames, options->symbolize_vs_style,
-           options->full_stacks);
-  text->length = scc_length(text->bytes);
+  scc_clear(text);
+  SCC_APPEND_RECORD(text, "style", "stack_trace_format", format);
+  SCC_APPEND_RECORD(text, "style", "strip_path_prefix", options->strip_path_prefix);
+  SCC_APPEND_RECORD(text, "style", "statements", SCC_NUMBER(scc_has_collector()));
+#define SEND(name) SCC_APPEND_RECORD(text, "style", #name, SCC_NUMBER(options->name))
+  SEND(dedup_token_length);
+  SEND(demangle);
+  SEND(symbolize_inline_frames);
+  SEND(symbolize_vs_style);
+  SEND(full_stacks);
   send_text(channel, text);
 }
 
@@ -113,7 +110,7 @@ static void exchange(int channel, const struct scc_text *question, struct scc_te
 
 // The exit status is no guide, since the program may ignore SIGCHLD.
 static bool is_complete(const struct scc_text *answer) {
-  static const char last_line[] = SCC_NOTE "end\n";
+  static const char last_line[] = "\nexplained\n";
   size_t length = sizeof last_line - 1;
   return answer->length >= length &&
          scc_starts_with(answer->bytes + answer->length - length, last_line);
@@ -148,7 +145,7 @@ void scc_explain_draft(void) { scc_explain_draft_as(scc_control.options.stack_tr
 
 void scc_explain_draft_as(const char *format) {
   const struct scc_options *options = &scc_control.options;
-  struct consultation consultation = {.format = format ? format : ""};
+  struct consultation consultation = {.format = format};
   if (!options->symbolize)
     return;
   if (!scc_run_errand(consult_helper, &consultation, options->explain_timeout) &&
@@ -156,7 +153,7 @@ void scc_explain_draft_as(const char *format) {
     scc_print("scc-clang: scc-explain did not answer in time; run it on this report for the names, "
               "or raise explain_timeout\n");
   if (consultation.was_answered) {
-    scc_workspace.draft.length = 0;
+    scc_clear(&scc_workspace.draft);
     scc_append(&scc_workspace.draft, scc_workspace.spare.bytes, scc_workspace.spare.length);
   }
 }

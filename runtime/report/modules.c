@@ -1,6 +1,8 @@
-#include "build_id.h"
+#include "modules.h"
 
 #include "base/find_object.h"
+#include "draft.h"
+#include "shared/control.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -21,10 +23,7 @@ static const Elf64_Nhdr *find_in_segment(const Elf64_Phdr *segment, uintptr_t bi
 }
 
 // dl_iterate_phdr would take the loader's lock.
-static const Elf64_Nhdr *find_note(uintptr_t address) {
-  scc_found_object module;
-  if (scc_find_object((void *)address, &module))
-    return 0;
+static const Elf64_Nhdr *find_note(scc_found_object module) {
   const Elf64_Phdr *segments = (const Elf64_Phdr *)getauxval(AT_PHDR);
   size_t count = getauxval(AT_PHNUM);
   if (*module.dlfo_link_map->l_name) {
@@ -43,14 +42,27 @@ static const Elf64_Nhdr *find_note(uintptr_t address) {
   return note;
 }
 
-void scc_append_build_id(struct scc_text *text, uintptr_t address) {
+bool scc_find_module(uintptr_t *address, struct scc_module *module) {
   static const char digits[] = "0123456789abcdef";
-  const Elf64_Nhdr *note = find_note(address);
-  if (!note)
-    return;
-  const uint8_t *id = (const uint8_t *)(note + 1) + sizeof "GNU";
-  scc_append_text(text, " (BuildId: ");
-  for (size_t i = 0; i < note->n_descsz; i++)
-    scc_append(text, (const char[]){digits[id[i] >> 4], digits[id[i] & 15]}, 2);
-  scc_append_text(text, ")");
+  // A wrecked stack may hold anything.
+  uintptr_t place = (*address << 1 >> 33) * 16;
+  const struct scc_module *closed = (const struct scc_module *)(SCC_METADATA_ADDRESS + place);
+  if (*address >> 63 && place < scc_control.metadata_used && closed->self == closed) {
+    *module = *closed;
+    *address = module->bias + (uint32_t)*address;
+    return true;
+  }
+  scc_found_object found;
+  if (scc_find_object((void *)*address, &found))
+    return false;
+  const struct link_map *map = found.dlfo_link_map;
+  *module = (struct scc_module){.path = *map->l_name ? map->l_name : scc_executable_path(),
+                                .bias = map->l_addr};
+  const Elf64_Nhdr *note = find_note(found);
+  for (size_t i = 0; note && i < scc_min(note->n_descsz, sizeof module->build_id / 2); i++) {
+    uint8_t byte = ((const uint8_t *)(note + 1))[sizeof "GNU" + i];
+    module->build_id[2 * i] = digits[byte >> 4];
+    module->build_id[2 * i + 1] = digits[byte & 15];
+  }
+  return true;
 }

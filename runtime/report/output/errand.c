@@ -1,6 +1,6 @@
 #include "errand.h"
 
-#include "draft.h"
+#include "report/draft.h"
 
 #include <linux/futex.h>
 #include <sched.h>

@@ -1,8 +1,8 @@
-#include "hints.h"
+// Says what else may lie behind an error, and what to do if the program means it.
+#include "report/wording.h"
 
 #include "base/find_object.h"
 #include "base/sys.h"
-#include "draft.h"
 
 #include <dlfcn.h>
 #include <link.h>
