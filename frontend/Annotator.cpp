@@ -1,7 +1,8 @@
 // The clang plugin. It annotates declarations with the facts that clang leaves out of the IR (see
 // passes/support/Annotations.h), just before code generation sees them. It walks declarations, not
 // function bodies, so it costs next to nothing, and it never runs for -E.
-#include "passes/support/Annotations.h"
+#include "Containers.h"
+#include "Members.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
@@ -72,30 +73,31 @@ static std::string className(const VarDecl &Global) {
                               : "";
 }
 
-/// Programs run past a last array on purpose, and use an empty one as a label.
-static void annotateIfBounding(FieldDecl &Member) {
-  const ASTContext &Context = Member.getASTContext();
-  const RecordDecl &Record = *Member.getParent();
-  if (!Context.getAsArrayType(Member.getType()) || Record.isUnion() || Record.isLambda() ||
-      Record.isDependentContext() || Record.isInvalidDecl() || !Record.isCompleteDefinition())
-    return;
-  const bool IsLast =
-      Member.getFieldIndex() + 1 == std::distance(Record.field_begin(), Record.field_end());
-  const int64_t Size = Context.getTypeSizeInChars(Member.getType()).getQuantity();
-  const uint64_t Offset = Context.getFieldOffset(&Member) / Context.getCharWidth();
-  if (IsLast ? Offset == 0 : Size == 0)
-    return;
-  const TypedefNameDecl *Alias = Record.getTypedefNameForAnonDecl();
-  const StringRef Owner = Alias ? Alias->getName() : Record.getName();
-  annotate(Member, scc::annotation::Field + Twine(Size) + (IsLast ? "+:" : ":") + Twine(Offset) +
-                       ":" + Owner + (Owner.empty() ? "" : ".") + Member.getName());
+/// Replaces what was known of \p Field before.
+static void annotateField(FieldDecl &Field, const scc::annotation::Member &Facts) {
+  if (Field.hasAttrs())
+    llvm::erase_if(Field.getAttrs(), [](const Attr *Each) {
+      const auto *Note = dyn_cast<AnnotateAttr>(Each);
+      return Note && Note->getAnnotation().starts_with(scc::annotation::Field);
+    });
+  annotate(Field, scc::annotation::Field + Facts.spell());
+}
+
+static void annotateAccessor(CXXMethodDecl &Method) {
+  if (const std::optional<scc::annotation::Accessor> Found = scc::describeAccessor(Method))
+    annotate(Method, scc::annotation::Element + Found->spell());
 }
 
 namespace {
 
+/// What the passes' options call for.
+struct Wanted {
+  bool Origins, Containers, Subscripts, Fields;
+};
+
 class Annotator final : public ASTConsumer, public ASTDeserializationListener {
 public:
-  Annotator(bool WantOrigins, bool WantFields) : WantOrigins(WantOrigins), WantFields(WantFields) {}
+  explicit Annotator(Wanted Wants) : Wants(Wants) {}
 
   // Template instantiations arrive here too.
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
@@ -109,9 +111,9 @@ public:
   void HandleTranslationUnit(ASTContext & /*Context*/) override { annotateLoadedMembers(); }
 
   void HandleTagDeclDefinition(TagDecl *Tag) override {
-    if (auto *Record = dyn_cast<RecordDecl>(Tag); Record && WantFields)
+    if (auto *Record = dyn_cast<RecordDecl>(Tag))
       for (FieldDecl *Member : Record->fields())
-        annotateIfBounding(*Member);
+        annotateMember(*Member);
   }
 
   // A precompiled header or a module may have been built without this plugin or its options.
@@ -119,8 +121,8 @@ public:
   void DeclRead(GlobalDeclID /*ID*/, const Decl *Loaded) override {
     Decl &D = *const_cast<Decl *>(Loaded);
     annotateSymbol(D);
-    if (auto *Member = dyn_cast<FieldDecl>(&D); Member && WantFields)
-      LoadedMembers.push_back(Member);
+    if (isa<FieldDecl, CXXMethodDecl>(D))
+      LoadedMembers.push_back(&D);
   }
 
 private:
@@ -132,8 +134,26 @@ private:
       annotate(D, scc::annotation::Exempt);
     else if (isExempt(D, SanitizerKind::Memory))
       annotate(D, scc::annotation::MayUseUnwritten);
-    if (WantOrigins)
+    if (Wants.Origins)
       annotate(D, scc::annotation::Origin);
+  }
+
+  void annotateMember(Decl &D) const {
+    if (auto *Method = dyn_cast<CXXMethodDecl>(&D); Method && (Wants.Containers || Wants.Fields))
+      annotateAccessor(*Method);
+    auto *Field = dyn_cast<FieldDecl>(&D);
+    if (!Field || !(Wants.Subscripts || Wants.Fields))
+      return;
+    if (const std::optional<scc::annotation::Member> Found = scc::describeMember(*Field);
+        Found && (Wants.Fields || Found->Traits & scc::annotation::Member::BoundsSubscripts))
+      annotateField(*Field, *Found);
+    FieldDecl *Inner = Wants.Fields ? scc::findArrayEndedBy(*Field) : nullptr;
+    if (std::optional<scc::annotation::Member> Found =
+            Inner ? scc::describeMember(*Inner) : std::nullopt;
+        Found && Found->Traits & scc::annotation::Member::IsRoomy) {
+      Found->Traits &= ~scc::annotation::Member::MayBeFlexible;
+      annotateField(*Inner, *Found);
+    }
   }
 
   void walk(Decl &D) {
@@ -144,9 +164,10 @@ private:
       if (isProgramsOwn(*Function))
         annotate(D, scc::annotation::Namesake);
       shareAnnotations(*Function);
+      annotateMember(D);
     }
     if (auto *Global = dyn_cast<VarDecl>(&D); Global && Global->hasGlobalStorage()) {
-      if (WantOrigins)
+      if (Wants.Origins)
         annotate(D, scc::annotation::Origin + className(*Global));
       if (isConstructedAtRunTime(*Global))
         annotate(D, scc::annotation::Constructed);
@@ -174,12 +195,11 @@ private:
   /// Laying out a record loads more declarations, so it must wait until the reader is idle.
   void annotateLoadedMembers() {
     while (!LoadedMembers.empty())
-      annotateIfBounding(*LoadedMembers.pop_back_val());
+      annotateMember(*LoadedMembers.pop_back_val());
   }
 
-  bool WantOrigins;
-  bool WantFields;
-  SmallVector<FieldDecl *> LoadedMembers;
+  Wanted Wants;
+  SmallVector<Decl *> LoadedMembers;
 };
 
 class AnnotateAction final : public PluginASTAction {
@@ -190,7 +210,10 @@ class AnnotateAction final : public PluginASTAction {
       return llvm::any_of(Compiler.getFrontendOpts().LLVMArgs,
                           [&](StringRef Argument) { return Argument.starts_with(Name); });
     };
-    return std::make_unique<Annotator>(HasOption("-scc-ignorelist"), HasOption("-scc-fields"));
+    return std::make_unique<Annotator>(Wanted{.Origins = HasOption("-scc-ignorelist"),
+                                              .Containers = !HasOption("-scc-no-containers"),
+                                              .Subscripts = false,
+                                              .Fields = HasOption("-scc-fields")});
   }
   bool ParseArgs(const CompilerInstance & /*Compiler*/,
                  const std::vector<std::string> & /*Arguments*/) override {

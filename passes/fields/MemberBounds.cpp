@@ -1,12 +1,11 @@
 #include "MemberBounds.h"
 
+#include "Members.h"
 #include "analysis/Bases.h"
 #include "analysis/Objects.h"
 #include "follow/Notes.h"
 #include "libcalls/LibcTable.h"
-#include "support/Annotations.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -16,50 +15,46 @@
 using namespace llvm;
 using namespace scc;
 
-/// The words of a bound's facts.
-enum Fact : unsigned { Limit, Size, OffsetInStruct, RuntimeBound };
+/// The words of a bound's facts. The last is a vector.
+enum Fact : uint8_t { Limit, Size, OffsetInStruct, RuntimeBound, RunEnds };
 
-/// `SIZE:OFFSET:NAME`, where a last member has a `+` after its size. Empty for any other instruction.
-static StringRef annotationOn(const Instruction &I) {
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  StringRef Text;
-  return Call && Call->getIntrinsicID() == Intrinsic::ptr_annotation &&
-                 getConstantStringInfo(Call->getArgOperand(1), Text) &&
-                 Text.consume_front(annotation::Field)
-             ? Text
-             : "";
-}
+/// A longer run of arrays keeps its first ends and its last.
+constexpr unsigned RunEndsInFacts = 8;
 
-bool scc::isMemberAnnotation(Instruction &I) { return !annotationOn(I).empty(); }
-
-static Constant *createFacts(Module &M, StringRef Annotation) {
-  const std::string Symbol = ("scc.member." + Annotation).str();
+/// For no member at all, if \p Member is null.
+static Constant *createFacts(Module &M, const annotation::Member *Member) {
+  const annotation::Member Facts = Member ? *Member : annotation::Member();
+  const std::string Symbol = "scc.member." + (Member ? Facts.spell() : "");
   if (GlobalVariable *Known = M.getNamedGlobal(Symbol))
     return Known;
-  const auto [SizeText, Rest] = Annotation.split(':');
-  const auto [OffsetText, Name] = Rest.split(':');
-  uint64_t Bytes = 0;
-  uint64_t Offset = 0;
-  SizeText.rtrim('+').getAsInteger(10, Bytes);
-  OffsetText.getAsInteger(10, Offset);
-  const uint64_t Reach = Annotation.empty()        ? UINT64_MAX
-                         : SizeText.ends_with("+") ? INT64_MAX
-                                                   : Bytes;
+  const uint64_t Reach = !Member                                            ? UINT64_MAX
+                         : Facts.Traits & annotation::Member::MayBeFlexible ? INT64_MAX
+                                                                            : Facts.Size;
+  SmallVector<uint64_t, RunEndsInFacts> Ends(Facts.RunEnds.begin(), Facts.RunEnds.end());
+  Ends.resize(RunEndsInFacts, Facts.Size);
+  Ends.back() = Facts.RunEnds.empty() ? Facts.Size : Facts.RunEnds.back();
   Type *Word = Type::getInt64Ty(M.getContext());
-  Constant *Contents = ConstantStruct::getAnon(
-      {ConstantInt::get(Word, Reach), ConstantInt::get(Word, Bytes), ConstantInt::get(Word, Offset),
-       createBound(M, Bytes, SCC_BOUND_FIELD, Name)});
-  auto *Facts = new GlobalVariable(M, Contents->getType(), /*isConstant=*/true,
-                                   GlobalValue::PrivateLinkage, Contents, Symbol);
-  exemptGlobal(*Facts);
-  return Facts;
+  Constant *Contents =
+      ConstantStruct::getAnon({ConstantInt::get(Word, Reach), ConstantInt::get(Word, Facts.Size),
+                               ConstantInt::get(Word, Facts.Offset),
+                               createBound(M, Facts.Size, SCC_BOUND_FIELD, Facts.Name),
+                               ConstantDataVector::get(M.getContext(), Ends)},
+                              /*Packed=*/true);
+  auto *Global = new GlobalVariable(M, Contents->getType(), /*isConstant=*/true,
+                                    GlobalValue::PrivateLinkage, Contents, Symbol);
+  Global->setAlignment(Align(sizeof(uint64_t)));
+  exemptGlobal(*Global);
+  return Global;
 }
 
 static Value *read(Builder &B, Value *Facts, Fact Which) {
   if (const auto *Global = dyn_cast<GlobalVariable>(Facts))
     return Global->getInitializer()->getAggregateElement(Which);
-  LoadInst *Load = B.CreateLoad(Which == RuntimeBound ? cast<Type>(B.getPtrTy()) : B.getInt64Ty(),
-                                B.CreateConstGEP1_64(B.getInt64Ty(), Facts, Which));
+  Type *Loaded = Which == RunEnds        ? FixedVectorType::get(B.getInt64Ty(), RunEndsInFacts)
+                 : Which == RuntimeBound ? cast<Type>(B.getPtrTy())
+                                         : B.getInt64Ty();
+  LoadInst *Load = B.CreateAlignedLoad(Loaded, B.CreateConstGEP1_64(B.getInt64Ty(), Facts, Which),
+                                       Align(sizeof(uint64_t)));
   setFlagMetadata(*Load, "invariant.load");
   return Load;
 }
@@ -68,6 +63,11 @@ Value *MemberBound::limit(Builder &B) const { return read(B, Facts, Limit); }
 Value *MemberBound::size(Builder &B) const { return read(B, Facts, Size); }
 Value *MemberBound::offsetInStruct(Builder &B) const { return read(B, Facts, OffsetInStruct); }
 Value *MemberBound::forRuntime(Builder &B) const { return read(B, Facts, RuntimeBound); }
+
+Value *MemberBound::endsRunAt(Builder &B, Value *Length) const {
+  return B.CreateOrReduce(
+      B.CreateICmpEQ(read(B, Facts, RunEnds), B.CreateVectorSplat(RunEndsInFacts, Length)));
+}
 
 static bool storesPointer(const Instruction &I) {
   return isa<StoreInst>(I) && I.getOperand(0)->getType() == PointerType::getUnqual(I.getContext());
@@ -171,7 +171,7 @@ static Value *findsContainer(Builder &B, GetElementPtrInst &Step, const MemberBo
 
 MemberBound MemberBounds::none() const {
   return {ConstantPointerNull::get(PointerType::getUnqual(F.getContext())),
-          createFacts(*F.getParent(), "")};
+          createFacts(*F.getParent(), nullptr)};
 }
 
 MemberBound MemberBounds::choose(Builder &B, Value *Condition, MemberBound IfSo,
@@ -238,8 +238,8 @@ MemberBound MemberBounds::compute(Value *Pointer) {
   if (auto *Parameter = dyn_cast<Argument>(Pointer))
     return receive(*Parameter);
   auto &I = *cast<Instruction>(Pointer);
-  if (isMemberAnnotation(I))
-    return {Pointer, createFacts(*F.getParent(), annotationOn(I))};
+  if (const std::optional<annotation::Member> Member = boundingMemberAt(I))
+    return {Pointer, createFacts(*F.getParent(), &*Member)};
   if (auto *Step = dyn_cast<GetElementPtrInst>(&I))
     return ofStep(*Step);
   if (auto *Load = dyn_cast<LoadInst>(&I))

@@ -15,9 +15,6 @@
 
 namespace scc {
 
-/// The call that the front-end plugin has put around a member's address.
-bool isMemberAnnotation(llvm::Instruction &I);
-
 /// Names the places where a function keeps pointers. Two addresses that are spelled alike, such as
 /// `a->at` and `b->at`, may get one name: a bound is only believed for the very pointer that was stored.
 class Cursors {
@@ -44,6 +41,8 @@ struct MemberBound {
   llvm::Value *limit(Builder &B) const;
   llvm::Value *size(Builder &B) const;
   llvm::Value *offsetInStruct(Builder &B) const;
+  /// Whether the member, or one of the like arrays that follow it, ends \p Length bytes from its start.
+  llvm::Value *endsRunAt(Builder &B, llvm::Value *Length) const;
   /// A struct scc_bound.
   llvm::Value *forRuntime(Builder &B) const;
 };

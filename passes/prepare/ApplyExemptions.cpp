@@ -36,6 +36,7 @@ struct SourceFacts {
   bool IsConstructed = false;
   std::string File;
   std::string Class;
+  std::string Accessor;
 };
 
 using FactTable = DenseMap<const Value *, SourceFacts>;
@@ -59,6 +60,10 @@ static bool recordAnnotation(const Constant &Entry, FactTable &Table) {
   }
   if (Text == annotation::Constructed) {
     Table[Entry.getOperand(0)->stripPointerCasts()].IsConstructed = true;
+    return true;
+  }
+  if (Text.consume_front(annotation::Element)) {
+    Table[Entry.getOperand(0)->stripPointerCasts()].Accessor = Text;
     return true;
   }
   const bool Exempt = Text == annotation::Exempt;
@@ -156,6 +161,8 @@ PreservedAnalyses ApplyExemptionsPass::run(Module &M, ModuleAnalysisManager & /*
     const SourceFacts Facts = Table.lookup(&Object);
     if (auto *F = dyn_cast<Function>(&Object); F && Facts.IsNamesake && F->isDeclaration())
       F->addFnAttr(NamesakeAttribute);
+    if (auto *F = dyn_cast<Function>(&Object); F && !Facts.Accessor.empty())
+      F->addFnAttr(annotation::AccessorAttribute, Facts.Accessor);
     if (auto *Global = dyn_cast<GlobalVariable>(&Object);
         Global && (Facts.IsConstructed || isConstructedAtRunTime(*Global)))
       setConstructedAtRunTime(*Global,

@@ -2,7 +2,7 @@
 target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK: @scc.bound{{.*}} i64 8, i64 2, {{.*}} c"account.name\00"
-@field = private constant [28 x i8] c"scc.field:8:16:account.name\00"
+@field = private constant [31 x i8] c"scc.field:8:16:5::account.name\00"
 
 ; CHECK-LABEL: @indexes(
 ; CHECK: call {{.*}} @__scc_check_bounded(ptr %p, ptr %cell, i64 1, i64 1, ptr @scc.bound

@@ -1,0 +1,14 @@
+// Works out one of an Accessor's formulas (support/Annotations.h) for a container.
+#ifndef SCC_PASSES_FORMULAS_H
+#define SCC_PASSES_FORMULAS_H
+
+#include "support/Runtime.h"
+
+namespace scc {
+
+/// Gives an i64 or a pointer, which is null for an empty formula.
+llvm::Value *evaluateFormula(Builder &B, llvm::StringRef Formula, llvm::Value *Container);
+
+} // namespace scc
+
+#endif
