@@ -4,6 +4,7 @@ name: Memory errors
 on: [push, pull_request]
 
 permissions:
+  actions: read # The upload needs it in a private repository.
   contents: read
   security-events: write
 

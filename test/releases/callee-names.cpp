@@ -1,4 +1,4 @@
-// A suppression that names a C++ callee as the first release did still applies.
+// A suppression that names a C++ callee as format version 1 does still applies.
 // RUN: %scc-cxx %s -o %t && %reports %t | grep 'in std::ostream::write'
 // RUN: printf 'interceptor_name:^std::write$\ninterceptor_name:std::string::basic_string' > %t.supp
 // RUN: env SCC_OPTIONS=suppressions=%t.supp %t 2>&1 | count 0

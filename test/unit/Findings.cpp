@@ -165,3 +165,29 @@ TEST_CASE("a frame's function and file are told apart, though both have spaces")
   const Location Bare = parseFrame("    #3 0x51 in f (/my libs/a.so+0x51) (BuildId: 12ab)");
   CHECK(std::tie(Bare.Function, Bare.File, Bare.Module) == std::tuple("f", "", "/my libs/a.so"));
 }
+
+TEST_CASE("a log whose lines end in a lone CR reads as any other") {
+  std::string Log = Overflow;
+  std::ranges::replace(Log, '\n', '\r');
+  CHECK(findingsIn(Log).size() == 1);
+  CHECK(Transcript == std::string("\n") + Overflow);
+}
+
+TEST_CASE("UBSan's findings count without their summaries") {
+  const std::vector<Finding> Found = findingsIn("12: a.c:3:7: runtime error: division by zero\n"
+                                                "12: a.c:4:7: runtime error: division by zero\n");
+  REQUIRE(Found.size() == 2);
+  CHECK(std::tie(Found[1].Kind, Found[1].Place) == std::tuple("undefined-behavior", "a.c:4:7"));
+}
+
+TEST_CASE("records give the same finding as the text that they show") {
+  const std::vector<Finding> Found =
+      findingsIn("scc-records\t3\nreport\tdouble-free\tfree\t7\t1\tapp\\tx\n"
+                 "scc-records\t3\nreport\tdouble-free\tfree\t7\t1\tapp\\tx\nstack\taccess\n"
+                 "place\t81\t/app\t17\tdrop\t/a.c\t3\t1\nline\texplanation\tTwice.\nend\n"
+                 "scc-records\t3\nreport\tSEGV\t\t7\t2\n");
+  REQUIRE(Found.size() == 2);
+  CHECK(Found[0].Kind == "SEGV");
+  CHECK(std::tie(Found[1].Place, Found[1].Explanation, Found[1].Count, Found[1].Tests[0]) ==
+        std::tuple("/a.c:3:1 in drop", "Twice.", 1U, "app\tx"));
+}

@@ -55,7 +55,9 @@ public:
       return takeBrace(Token == "{");
     if (Token == "else" || Token == "do" || (Token == ";" && !Parentheses))
       return cut();
-    Copies |= Token == "(" && !Tokens.empty() && namesCopy(Tokens.back());
+    if (Token == "," || (Token == "(" && !Tokens.empty() && namesCopy(Tokens.back())))
+      InDestination = Token == "(";
+    Copies |= InDestination && is_contained(Parameters, Token);
     Tokens.push_back(Token);
     Parentheses += Token == "(";
     if (Token == ")" && Parentheses && !--Parentheses &&
@@ -74,24 +76,27 @@ private:
       DepthsAtIf.pop_back();
   }
 
-  [[nodiscard]] uint8_t traitsOfHead() const {
+  void takeFunctionHead() {
     const auto *Close = find(reverse(Tokens), ")").base() - 1;
-    const bool TakesNothing = Close == Tokens.begin() || Close[-1] == "(" || Close[-1] == "void";
-    // The result's type ends where the parameters begin.
     const auto *Open = Close;
+    Parameters.clear();
     for (int Inside = 1; Inside && Open != Tokens.begin();) {
       --Open;
       Inside += (*Open == ")") - (*Open == "(");
+      if (isWordCharacter(Open->front()) && *Open != "void" && StringRef(",)[").contains(Open[1]))
+        Parameters.push_back(*Open);
     }
-    return (is_contained(ArrayRef(Tokens.begin(), Open), "*") ? Statement::ReturnsPointer : 0) |
-           (TakesNothing ? 0 : Statement::HasParameters);
+    // The result's type ends where the parameters begin.
+    FunctionTraits =
+        (is_contained(ArrayRef(Tokens.begin(), Open), "*") ? Statement::ReturnsPointer : 0) |
+        (Parameters.empty() ? 0 : Statement::HasParameters);
   }
 
   void takeBrace(bool Opens) {
     constexpr size_t MostInShortFunction = 8;
     const bool StartsFunction = Opens && !Depth && is_contained(Tokens, ")");
     if (StartsFunction)
-      FunctionTraits = traitsOfHead();
+      takeFunctionHead();
     cut();
     if (StartsFunction)
       FunctionStart = All.size();
@@ -113,19 +118,20 @@ private:
                       static_cast<uint8_t>(Copies ? Statement::Copies : 0)}});
     Tokens.clear();
     Parentheses = 0;
-    Copies = false;
+    Copies = InDestination = false;
   }
 
   std::vector<Statements::Entry> &All;
   std::pair<unsigned, unsigned> Here;
   SmallVector<StringRef> Tokens;
   unsigned Parentheses = 0;
-  bool Copies = false;
+  bool Copies = false, InDestination = false;
   /// Of braces within a function. Those of a namespace or a class do not count.
   unsigned Depth = 0;
   SmallVector<unsigned> DepthsAtIf;
   size_t FunctionStart = 0;
   uint8_t FunctionTraits = 0;
+  SmallVector<StringRef> Parameters;
 };
 
 } // namespace

@@ -11,7 +11,7 @@ namespace scc {
 
 struct Statement {
   enum Trait : uint8_t {
-    Copies = 1, // it calls memcpy, strcpy or the like
+    Copies = 1, // it calls memcpy, strcpy or the like, to write through a parameter
     // These describe the function around it.
     InShortFunction = 2,
     ReturnsPointer = 4,

@@ -48,7 +48,7 @@ static enum scc_error narrow(const struct scc_report *report) {
 static enum scc_error narrow_as_asan(const struct scc_report *report) {
   enum scc_error error = narrow(report);
   bool is_access = report->error == SCC_OVERFLOW || report->error == SCC_DEAD_USE;
-  if (is_access && report->function && (ptrdiff_t)report->size < 0)
+  if (is_access && (ptrdiff_t)report->size < 0)
     return SCC_NEGATIVE_SIZE;
   if (scc_lands_in_freed_neighbour(report))
     return SCC_USE_AFTER_FREE;
