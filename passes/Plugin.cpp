@@ -1,4 +1,5 @@
 // The plugin's entry point, and the one place that says in which order the passes run.
+#include "fields/CheckIndexes.h"
 #include "retarget/SimplifyStructRegSignatures.h"
 #include "support/Options.h"
 #include "support/Pipeline.h"
@@ -20,6 +21,8 @@ static ModulePassManager beforeOptimizer() {
   if (options::Freestanding)
     Passes.addPass(KeepUncheckedFormsPass());
   Passes.addPass(RegCustomAllocPass());
+  // It removes the annotations on members, which would hide idioms from `prepare`.
+  Passes.addPass(CheckIndexesPass());
   Passes.addPass(PreparePass());
   if (options::PointerCompare || options::PointerSubtract)
     Passes.addPass(CheckPointerPairsPass());
@@ -54,6 +57,8 @@ static ModulePassManager afterOptimizer(ThinOrFullLTOPhase Phase) {
   // A pointer that a library call's check has seen needs no check for escaping.
   Passes.addPass(CheckLibcCallsPass());
   Passes.addPass(CheckAccessesPass());
+  // This late, its branches do not keep those checks from being merged.
+  Passes.addPass(LowerIndexChecksPass());
   // The checks know a library call by its callee, which this hides.
   Passes.addPass(SkipInterceptorsPass());
   Passes.addPass(KeepAllocatorFramesPass());
@@ -83,6 +88,7 @@ static void registerPasses(PassBuilder &Builder) {
         Passes.addPass(KeepOverflowsPass());
       });
   registerKeepLoopOverflows(Builder);
+  registerSimplifyIndexChecks(Builder);
   registerPruneUses(Builder);
   Builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {

@@ -31,7 +31,7 @@ inline constexpr llvm::StringLiteral NamesakeAttribute = "scc-own";
 inline constexpr llvm::StringLiteral MayUseUnwrittenAttribute = "scc-may-use-unwritten";
 /// On a library call whose check has seen its pointers, so that they do not escape.
 inline constexpr llvm::StringLiteral NoEscapeMetadata = "scc.no_escape";
-/// On an argument whose base is passed too (follow/Variants.h), so that it does not escape.
+/// On an argument that follow-pointers has compared with its base, and lets escape itself.
 inline constexpr llvm::StringLiteral HasBaseAttribute = "bases";
 /// On the storage of a global, whose alias has the name and the true size.
 inline constexpr llvm::StringLiteral PaddedMetadata = "scc.padded";

@@ -86,7 +86,8 @@ static struct scc_object object_of(uintptr_t start, const struct scc_bound *boun
   static const uint8_t kinds[] = {[SCC_BOUND_LOCAL] = SCC_STACK,
                                   [SCC_BOUND_THREAD_LOCAL] = SCC_THREAD_LOCAL,
                                   [SCC_BOUND_FIELD] = SCC_FIELD,
-                                  [SCC_BOUND_CONTAINER] = SCC_CONTAINER};
+                                  [SCC_BOUND_CONTAINER] = SCC_CONTAINER,
+                                  [SCC_BOUND_MEMBER] = SCC_FIELD};
   return (struct scc_object){.start = start,
                              .size = bound->size,
                              .name = (const char *)(bound + 1),
@@ -109,7 +110,9 @@ void scc_judge_bounded(const struct scc_site *site, uintptr_t start, const struc
   if (scc_decide_within(&object, &access, &evidence, &report) != SCC_WRONG)
     return;
   scc_gather_evidence(&access, SCC_PATIENTLY, &evidence);
-  if (scc_decide_within(&object, &access, &evidence, &report) == SCC_WRONG)
+  if (scc_decide_within(&object, &access, &evidence, &report) == SCC_WRONG &&
+      !(bound->kind == SCC_BOUND_MEMBER &&
+        scc_has_better_report(&object, &access, &evidence, &scc_control.options)))
     scc_deliver(&access, &report);
 }
 

@@ -4,6 +4,7 @@
 // relies on that. So if any is replaced, ours behave as the C++ library's own would.
 #include "heap.h"
 #include "operators.h"
+#include "report/collector.h"
 #include "role.h"
 #include "shared/notices.h"
 

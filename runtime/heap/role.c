@@ -2,6 +2,7 @@
 
 #include "heap.h"
 #include "lookup/lookup.h"
+#include "report/collector.h"
 #include "shared/notices.h"
 #include "slab.h"
 #include "threads/threads.h"

@@ -13,6 +13,8 @@ BREAKPOINT(on_report, "__scc_on_report")
 BREAKPOINT(on_error, "__asan_on_error")
 BREAKPOINT(report_generic_error, "_ZN6__asan18ReportGenericErrorEmmmmbmjb")
 BREAKPOINT(die, "_ZN11__sanitizer3DieEv")
+// lldb stops here by itself, in a program that has ASan's interface.
+BREAKPOINT(asan_die, "_ZN6__asanL7AsanDieEv")
 
 void scc_break_before_report(void) {
   report_generic_error();
@@ -21,4 +23,7 @@ void scc_break_before_report(void) {
 }
 
 void scc_break_after_report(void) { on_report(); }
-void scc_break_before_death(void) { die(); }
+void scc_break_before_death(void) {
+  asan_die();
+  die();
+}

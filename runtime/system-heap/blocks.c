@@ -7,6 +7,7 @@
 #include "lookup/lookup.h"
 #include "lookup/recall.h"
 #include "loose.h"
+#include "report/collector.h"
 #include "report/report.h"
 #include "shared/notices.h"
 #include "shared/shadow.h"

@@ -111,6 +111,7 @@ struct scc_bound {
 #define SCC_BOUND_THREAD_LOCAL 1
 #define SCC_BOUND_FIELD 2
 #define SCC_BOUND_CONTAINER 3 // the size is then an element's, and the name its type's
+#define SCC_BOUND_MEMBER 4    // a field, unless the access leaves the object around it too
 
 // To hold a library call to such an object, compiled code passes as the base the address of one of
 // these, plus SCC_BOUNDED_BASE.
