@@ -212,7 +212,7 @@ class AnnotateAction final : public PluginASTAction {
     };
     return std::make_unique<Annotator>(Wanted{.Origins = HasOption("-scc-ignorelist"),
                                               .Containers = !HasOption("-scc-no-containers"),
-                                              .Subscripts = false,
+                                              .Subscripts = !HasOption("-scc-no-members"),
                                               .Fields = HasOption("-scc-fields")});
   }
   bool ParseArgs(const CompilerInstance & /*Compiler*/,

@@ -143,7 +143,7 @@ void MemberPlanner::planStringCalls(Value &Pointer, bool IsAtStart) {
     if (Facts.Traits & Member::IsInTextRecord &&
         getConstantStringInfo(Call->getArgOperand(1), Literal))
       continue;
-    Constant *Bound = createBound(*Start.getModule(), Facts.Size, SCC_BOUND_FIELD, Facts.Name);
+    Constant *Bound = createBound(*Start.getModule(), Facts.Size, SCC_BOUND_MEMBER, Facts.Name);
     Planned.emplace_back([Call, Bound, Match = std::move(*Found), First = &Start]() mutable {
       gatherStaticAllocas(*Call->getFunction());
       dropNeedlessChecks(*Call, Match);

@@ -19,7 +19,9 @@ def flags_of_build(number: int) -> list[str]:
     return [flag for flag in " ".join(choices).split() if HAS_AVX2 or flag != "-mavx2"]
 
 
-def build(folder: Path, flags: Sequence[str], checking: Sequence[str | Path]) -> None:
+def build(
+    folder: Path, flags: Sequence[str], checking: Sequence[str | Path], language: str = "c"
+) -> None:
     """Makes `program` from checked.c and unchecked.c. LTO inlines each into the other.
 
     `checking` is the compiler for checked.c, with its flags and any more inputs.
@@ -27,7 +29,7 @@ def build(folder: Path, flags: Sequence[str], checking: Sequence[str | Path]) ->
     linker = ["-fuse-ld=lld"] if any(flag.startswith("-flto") for flag in flags) else []
     commands: list[list[str | Path]] = [
         ["clang-22", "-gline-tables-only", "-c", "unchecked.c"],
-        [*checking, *linker, "-xc", "checked.c", "-xnone", "unchecked.o", "-o", "program"],
+        [*checking, *linker, "-x", language, "checked.c", "-xnone", "unchecked.o", "-o", "program"],
     ]
     for command in commands:
         subprocess.run([*command, "-w", *flags], cwd=folder, check=True)

@@ -192,8 +192,10 @@ def route_code(
     return "", access(f"p + {at}") + fault
 
 
-def generate(name: str, chance: random.Random) -> Pair:
-    place = chance.choice(sorted(STORAGES))
+def generate(name: str, chance: random.Random, bounds_fields: bool) -> Pair:
+    """The fault needs no flag, unless `bounds_fields` says that -fscc-fields is on."""
+    places = [each for each in sorted(STORAGES) if bounds_fields or "field" not in each]
+    place = chance.choice(places)
     storage = STORAGES[place]
     width = chance.choice([1, 2, 4, 8, 16])
     size = width + chance.choice(

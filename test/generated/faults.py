@@ -13,6 +13,7 @@ from pathlib import Path
 
 from builds import build, flags_of_build
 from fault_cases import PRELUDE, UNCHECKED_PRELUDE, Pair, generate
+from index_cases import CONTAINER_PRELUDE, generate_container_fault, generate_member_fault
 
 PAIRS_PER_PROGRAM = 50
 INPUTS = Path(__file__).resolve().parent / "Inputs"
@@ -39,8 +40,11 @@ def write_sources(
 
 
 def build_and_run(folder: Path, flags: list[str], compiler: list[str], cases: range) -> list[Run]:
-    libraries = ["-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN", "-lroutes"]
-    build(folder, flags, [*compiler, INPUTS / "cxx_routes.cpp", *libraries])
+    if "-std=c++20" in compiler:
+        build(folder, flags, compiler, "c++")
+    else:
+        libraries = ["-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN", "-lroutes"]
+        build(folder, flags, [*compiler, INPUTS / "cxx_routes.cpp", *libraries])
     return run_cases(folder, cases)
 
 
@@ -67,6 +71,10 @@ def explain(runs: list[Run]) -> list[str]:
 
 
 def is_reported(pair: Pair, line: int, report: str) -> bool:
+    # ASan has three names for an overflow of a local.
+    report = re.sub(
+        r"(AddressSanitizer: )(dynamic-)?stack-buffer-\w+", r"\1stack-buffer-overflow", report
+    )
     if pair.is_in_library:
         wanted = rf"ERROR: \w+: {pair.kind} .*\n.*\n(?: +.*\n)*? +#\d+ .*checked.c:{line}\b"
     else:
@@ -76,21 +84,34 @@ def is_reported(pair: Pair, line: int, report: str) -> bool:
 
 def check_program(seed: int, keep: Path | None, beside_asan: bool) -> Counter[str]:
     chance = random.Random(seed)
-    pairs = {f"case{index}": generate(f"case{index}", chance) for index in range(PAIRS_PER_PROGRAM)}
+    # Of four programs, one is about containers, and only one has a flag of ours.
+    has_containers, bounds_fields = seed % 4 == 0, seed % 4 == 1 and not beside_asan
+
+    def generate_pair(name: str) -> Pair:
+        if has_containers:
+            return generate_container_fault(name, chance)
+        if chance.random() < 0.1:
+            return generate_member_fault(name, chance)
+        return generate(name, chance, bounds_fields)
+
+    pairs = {f"case{index}": generate_pair(f"case{index}") for index in range(PAIRS_PER_PROGRAM)}
     flags = flags_of_build(seed)
     shared = [chance.choice(["-stdlib=libstdc++", "-stdlib=libc++"])]
     shared += ["-fsanitize=address"] if beside_asan else []
+    shared += ["-std=c++20"] if has_containers else []
     count = 2 * len(pairs)
 
     with tempfile.TemporaryDirectory() as name:
         folder = keep or Path(name)
-        lines = write_sources(pairs, folder, PRELUDE, UNCHECKED_PRELUDE)
+        prelude = CONTAINER_PRELUDE if has_containers else PRELUDE
+        lines = write_sources(pairs, folder, prelude, UNCHECKED_PRELUDE)
         library = ["-fPIC", "-shared", str(INPUTS / "library_routes.c"), "-o", "libroutes.so"]
         subprocess.run(["clang-22", "-O2", *library], cwd=folder, check=True)
         theirs = []
         if beside_asan:
             theirs = build_and_run(folder, flags, ["clang++-22", *shared], range(0, count, 2))
-        ours = [str(COMPILER.with_name("scc-clang++")), "-fscc-fields", *shared]
+        ours = [str(COMPILER.with_name("scc-clang++")), *shared]
+        ours += ["-fscc-fields"] if bounds_fields else []
         runs = build_and_run(folder, flags, ours, range(count))
         reports = explain(runs)
 
