@@ -46,12 +46,29 @@ static uint64_t key_of_whole(const struct scc_report *report) {
   return key_of_context(report, SCC_MOST_LIVE_FRAMES, UINT_MAX) ^ 1;
 }
 
-// Errors with equal keys are reported once. A survey must tell apart the bugs behind one helper.
-static uint64_t key_of_repeats(const struct scc_report *report) {
+// Errors with equal keys are reported once. In a survey, check.c must not pass over a site for good.
+static uint64_t key_of_site(const struct scc_report *report) {
+  return scc_control.options.is_surveyed ? key_of_frame(report, report->site.pc) ^ 2
+                                         : report->site.pc;
+}
+
+// A survey must tell apart the bugs behind one helper.
+static uint64_t key_behind_helper(const struct scc_report *report) {
   enum { HELPER_AND_CALLER = 2, ALLOCATORS_AND_CALLER = 4 };
-  return scc_control.options.is_surveyed
-             ? key_of_context(report, HELPER_AND_CALLER, ALLOCATORS_AND_CALLER)
-             : report->site.pc;
+  return key_of_context(report, HELPER_AND_CALLER, ALLOCATORS_AND_CALLER);
+}
+
+static bool was_reported(const struct scc_report *report) {
+  return scc_has_seen(key_of_site(report)) ||
+         (scc_control.options.is_surveyed && scc_has_seen(key_behind_helper(report)));
+}
+
+// scc-explain says so if all errors of this kind at the site would be one finding.
+static void note_reported(const struct scc_report *report) {
+  bool is_one_bug = !scc_control.options.is_surveyed;
+  for (const char *record = scc_workspace.draft.bytes; *record; record = scc_next_record(record))
+    is_one_bug |= scc_has_tag(record, "one-bug");
+  scc_note_seen(is_one_bug ? key_of_site(report) : key_behind_helper(report));
 }
 
 // Following the frame pointers would skip the caller of a function that has not set one up.
@@ -130,8 +147,7 @@ static void decide(const struct scc_report *report) {
   bool may_suppress = can_go_on && scc_may_suppress(&subject);
   if (may_suppress && was_suppressed(report))
     return;
-  uint64_t key = key_of_repeats(report);
-  if (can_go_on && scc_has_seen(key)) {
+  if (can_go_on && was_reported(report)) {
     scc_survive_error(); // This may be a forked child.
     return;
   }
@@ -143,7 +159,7 @@ static void decide(const struct scc_report *report) {
   if (!options->is_surveyed && (!can_go_on || options->halt_on_error))
     scc_halt();
   if (options->suppress_equal_pcs)
-    scc_note_seen(key);
+    note_reported(report);
   scc_survive_error();
 }
 

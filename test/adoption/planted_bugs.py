@@ -110,7 +110,8 @@ def plant(source: Path, bugs: list[Bug]) -> None:
 
 def build(project: Project, tree: Path, level: str) -> None:
     flags = [f"-DCMAKE_{language}_FLAGS=-w {level}" for language in ("C", "CXX")]
-    configure = ["-Bout", "-GNinja", "--no-warn-unused-cli", *flags, *project.options]
+    configure = ["-Bout", "-GNinja", "--no-warn-unused-cli", "-Wno-deprecated", *flags]
+    configure += project.options
     for step in (configure, ["--build", "out", "-j2"]):
         subprocess.run(["cmake", *step], cwd=tree, check=True, stdout=subprocess.DEVNULL)
 

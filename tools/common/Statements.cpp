@@ -136,6 +136,13 @@ private:
 
 } // namespace
 
+bool Statement::isInHelper(StringRef Function) const {
+  // One that returns a pointer has most likely chosen the object's size itself.
+  const bool IsNamedCopy = Function.contains("cpy") || Function.contains_insensitive("copy");
+  return !Hash || has(Copies) ||
+         (has(InShortFunction | HasParameters) && (IsNamedCopy || !has(ReturnsPointer)));
+}
+
 Statements::Statements(StringRef Text) {
   Cutter Cuts(All);
   unsigned Line = 1;

@@ -23,6 +23,8 @@ struct Statement {
   uint8_t Traits = 0;
 
   [[nodiscard]] bool has(unsigned Wanted) const { return (Traits & Wanted) == Wanted; }
+  /// Whether its function may only do what it is told, so that each object given to it is another bug.
+  [[nodiscard]] bool isInHelper(llvm::StringRef Function) const;
 };
 
 /// A source file, cut into statements by its punctuation alone. The head of an `if` or a loop is one.

@@ -78,9 +78,11 @@ void Rewriter::writePlace(const Record &Frame, const DILineInfo &Info) {
   const Statement Facts = ReadsStatements && hasFile(Info) && !isInSystemHeader(Info)
                               ? Sources.statementAt(File, Info.Line, Info.Column)
                               : Statement();
-  Write({"place", Frame[1], Frame[2], Frame[3],
-         hasFunction(Info) ? demangle(Info.FunctionName) : "", File, utostr(Info.Line),
+  const std::string Function = hasFunction(Info) ? demangle(Info.FunctionName) : "";
+  Write({"place", Frame[1], Frame[2], Frame[3], Function, File, utostr(Info.Line),
          utostr(Info.Column), utostr(Facts.Hash), utostr(Facts.Traits)});
+  if (Facts.Hash && std::exchange(IsAtSite, false) && !Facts.isInHelper(Function))
+    Write({"one-bug"});
 }
 
 void Rewriter::flushFrame() {
@@ -92,6 +94,7 @@ void Rewriter::flushFrame() {
   const std::string BuildId = F[4].empty() ? "" : " (BuildId: " + F[4].str() + ")";
   const SmallVector<uint64_t> Known = std::exchange(PendingRegisters, {});
   if (Module.empty()) {
+    IsAtSite = false;
     writePlace(F, DILineInfo());
     Stack.push_back({plainFrame(F, NextNumber++) + '\n', Address});
     return;
@@ -116,6 +119,7 @@ void Rewriter::flushFrame() {
         (IsFirst || (!isInSystemHeader(Info) && (!Culprit || isInSystemHeader(*Culprit)))))
       Culprit = Info;
   }
+  IsAtSite = false;
 }
 
 void Rewriter::endStack() {
@@ -199,6 +203,7 @@ void Rewriter::take(const Record &R) {
   if (R.tag() == "stack") {
     NextNumber = 0;
     Culprit.reset();
+    IsAtSite = R[1] == "access";
   }
   if (R.tag() == "style" && R[1] == "statements")
     ReadsStatements = R.number(2);

@@ -49,6 +49,8 @@ private:
   std::optional<Record> Pending;
   llvm::SmallVector<uint64_t> PendingRegisters;
   unsigned NextNumber = 0;
+  /// In the faulty frame, before the first function there that has a statement.
+  bool IsAtSite = false;
   /// The current stack, which is printed when it ends.
   std::vector<StackEntry> Stack;
   /// The first functions of the current stack, by which a fuzzer tells one crash from another.

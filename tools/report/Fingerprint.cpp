@@ -101,16 +101,6 @@ static const Location *recursionIn(ArrayRef<Location> Stack) {
   return firstOwnFrame(Stack);
 }
 
-/// A function that returns a pointer has most likely chosen the object's size itself.
-static bool isHelper(const Location &Site) {
-  const Statement &Source = Site.Source;
-  const bool NamesCopy =
-      Site.Function.contains("cpy") || Site.Function.contains_insensitive("copy");
-  return !Source.Hash || Source.has(Statement::Copies) ||
-         (Source.has(Statement::InShortFunction | Statement::HasParameters) &&
-          (NamesCopy || !Source.has(Statement::ReturnsPointer)));
-}
-
 Blame scc::report::blameOf(const Report &R) {
   if (R.Stack.empty())
     return {};
@@ -121,7 +111,8 @@ Blame scc::report::blameOf(const Report &R) {
     return {Site, callerOf(Site, R.Stack), Site->Source.has(Statement::ReturnsPointer)};
   }
   const Location *Site = firstOwnFrame(R.Stack);
-  return {Site, pastAllocators(R.Origin, Statement::HasParameters), isHelper(*Site)};
+  return {Site, pastAllocators(R.Origin, Statement::HasParameters),
+          Site->Source.isInHelper(Site->Function)};
 }
 
 static std::string asWord(StringRef Text) {

@@ -17,7 +17,7 @@ struct Blame {
   const Location *Site = nullptr;
   /// What made the object, past the functions that only wrap an allocator. May be null.
   const Location *Origin = nullptr;
-  /// Whether the site only does what it is told, so that each object given to it is another bug.
+  /// Whether another origin makes it another bug.
   bool IsHelper = false;
 };
 

@@ -82,7 +82,7 @@ Location scc::report::parsePlace(StringRef Text) {
 }
 
 std::string scc::report::describe(const Location &Where) {
-  std::string Text = !Where.File.empty()     ? Where.File.str()
+  std::string Text = !Where.File.empty()     ? projectPathOf(Where.File)
                      : !Where.Module.empty() ? inModule(Where.Module, Where.Offset)
                                              : "(no place)";
   if (Where.Line)

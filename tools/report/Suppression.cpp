@@ -15,6 +15,9 @@ Suppression::Suppression(const Report &R, const Blame &B) {
   Function = B.Site->Function;
   Line = B.Site->Line;
   IsInnermost = B.Site == R.Stack.data();
+  // Otherwise a survey hears of only the first caller and object.
+  if (!B.IsHelper && R.Kind != LeakKind)
+    return;
   // main's caller is libc's business.
   if (B.Site != &R.Stack.back() && Function != "main")
     Caller = B.Site[1].Function;
