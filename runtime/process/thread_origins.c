@@ -60,6 +60,7 @@ static bool starts_joinable(const pthread_attr_t *attributes) {
 SCC_REPLACES int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                                 start_routine *routine, void *argument) {
   __scc_init();
+  scc_control.threads_created++; // First, so that the new thread sees it.
   uint32_t number = scc_take_thread_number();
   struct launch *launch = number ? claim_launch(number) : 0;
   if (!launch)

@@ -22,6 +22,10 @@ void scc_begin_report(const char *kind, const char *function);
 // every copy of the core may have the same one.
 void scc_warn_unchecked(const char *loss, const char *cause, const char *cure);
 
+static inline void scc_warn_of_unchecked_heap(const char *cause, const char *cure) {
+  scc_warn_unchecked("heap blocks are not checked", cause, cure);
+}
+
 // Only tells scc-report, whatever the options say.
 void scc_tell_unchecked(const char *loss, const char *cause, const char *cure);
 

@@ -22,9 +22,12 @@ void scc_print_details(const struct scc_report *report);
 
 // And these its parts.
 void scc_print_explanation(const struct scc_report *report);
+void scc_print_uninitialized(const struct scc_report *report);
 void scc_print_hints(const struct scc_report *report);
 void scc_print_address(uintptr_t address, const struct scc_object *object);
 void scc_print_origins(const struct scc_object *object);
+// As in "a 40-byte heap block" or "the 8-byte local 'name'".
+void scc_print_object(const struct scc_object *object);
 
 // Adds the functions that hold the most of the stack. `site` is where a signal struck.
 void scc_print_largest_frames(const struct scc_frame *site);

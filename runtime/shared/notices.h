@@ -12,13 +12,6 @@ void scc_say(const char *const parts[]);
 #define SCC_FAIL(...) scc_fail((const char *const[]){__VA_ARGS__, 0})
 _Noreturn void scc_fail(const char *const parts[]);
 
-// See report/collector.h.
-void scc_warn_unchecked(const char *loss, const char *cause, const char *cure);
-
-static inline void scc_warn_of_unchecked_heap(const char *cause, const char *cure) {
-  scc_warn_unchecked("heap blocks are not checked", cause, cure);
-}
-
 // Says that the process sleeps, and does so, unless `seconds` is 0. `when` ends that line.
 void scc_wait_for_debugger(size_t seconds, const char *when);
 

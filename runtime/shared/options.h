@@ -38,7 +38,7 @@ struct scc_options {
   size_t detect_odr_violation, detect_invalid_pointer_pairs, report_globals;
 
   // Uninitialised values
-  bool report_umrs, poison_in_malloc, poison_in_free, poison_in_dtor;
+  bool report_umrs, report_padding, poison_in_malloc, poison_in_free, poison_in_dtor;
   size_t origin_history_size, origin_history_per_stack_limit, store_context_size;
 
   // The heap

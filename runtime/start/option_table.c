@@ -84,6 +84,8 @@ const struct scc_option scc_option_table[] = {
 
     // Uninitialised values
     SWITCH(report_umrs, 1, "Report their use, in code compiled for that"),
+    SWITCH(report_padding, 0,
+           "Report what looks like a struct's padding when it is written to a file", AS_MSAN(1)),
     SWITCH(poison_in_malloc, 1, "A new block is unwritten"),
     SWITCH(poison_in_free, 1, "So is a freed block"),
     SWITCH(poison_in_dtor, 1, "So is an object whose destructor has run"),

@@ -139,6 +139,9 @@ def adopt(name: str, project: Project, work: Path) -> None:
     first, moved = work / name, work / "elsewhere" / f"{name}-moved"
     baseline = str(work / f"{name}-baseline.txt")
     subprocess.run([ROOT / "corpus/sources.sh", work / "cache", name, first], check=True)
+    # Debian's patches of Expat compare a macro that its CMake build leaves empty.
+    for header in first.glob("expat/expat_config.h.cmake"):
+        header.write_text(header.read_text().replace("#cmakedefine XML_DTD", "#define XML_DTD 1"))
     shutil.rmtree(moved, ignore_errors=True)
     shutil.copytree(first, moved)
     first, moved = first / project.folder, moved / project.folder

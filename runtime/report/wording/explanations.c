@@ -38,8 +38,7 @@ static const char *noun_for(const struct scc_object *object) {
   }
 }
 
-// As in "a 40-byte heap block" or "the 8-byte local 'name'".
-static void print_object(const struct scc_object *object) {
+void scc_print_object(const struct scc_object *object) {
   if (object->kind == SCC_ARGV) {
     scc_print("%s (%zu byte%s)", object->name, object->size, plural(object->size));
     return;
@@ -85,7 +84,7 @@ static void print_neighbour(const struct scc_report *report) {
     return;
   }
   scc_print(", inside ");
-  print_object(neighbour);
+  scc_print_object(neighbour);
 }
 
 static void print_overflow(const struct scc_report *report) {
@@ -94,7 +93,7 @@ static void print_overflow(const struct scc_report *report) {
     return;
   }
   scc_print(report->may_dangle ? "The pointer leads to " : "The pointer came from ");
-  print_object(&report->object);
+  scc_print_object(&report->object);
   scc_print("%s; %s ", report->object.state == SCC_LIVE ? "" : " that has ended",
             report->action == SCC_ESCAPING ? "as it escapes, it" : "the access");
   print_position(report->address, report->size, &report->object);
@@ -103,7 +102,7 @@ static void print_overflow(const struct scc_report *report) {
 }
 
 static void print_definition(const struct scc_object *global) {
-  print_object(global);
+  scc_print_object(global);
   scc_print(" of %s", scc_file_of(global->descriptor));
 }
 
@@ -127,12 +126,12 @@ static void print_dead_use(const struct scc_report *report) {
   }
   if (object->kind == SCC_POISONED) {
     scc_print("The program has poisoned the byte at 0x%lx, in ", object->start);
-    print_object(&report->neighbour);
+    scc_print_object(&report->neighbour);
     scc_print(".\n");
     return;
   }
   scc_print("The access is to ");
-  print_object(object);
+  scc_print_object(object);
   if (object->size != SCC_SIZE_FORGOTTEN)
     scc_print(", at offset %td,", (ptrdiff_t)(report->address - object->start));
   scc_print(" after %s.\n", object->state == SCC_RETURNED       ? "its function returned"
@@ -147,7 +146,7 @@ void scc_print_address(uintptr_t address, const struct scc_object *object) {
     return;
   }
   scc_print("The address 0x%lx belongs to ", address);
-  print_object(object);
+  scc_print_object(object);
   scc_print("%s, and ", object->state == SCC_LIVE ? "" : " that has ended");
   print_position(address, 0, object);
   scc_print(".\n");
@@ -190,27 +189,6 @@ static void print_signal(const struct scc_report *report) {
     scc_print("The address is not mapped for this access.\n");
 }
 
-static void print_uninitialized(const struct scc_report *report) {
-  static const char purposes[][32] = {[SCC_DECIDES] = "decides a branch",
-                                      [SCC_ADDRESSES] = "forms an address",
-                                      [SCC_SIZES] = "gives a size",
-                                      [SCC_IS_PASSED] = "is given to the library",
-                                      [SCC_GOES_OUT] = "is written out"};
-  scc_print("A value that was never written %s.", purposes[report->other_size]);
-  if (report->other || report->object.kind != SCC_NO_OBJECT)
-    scc_print(" It comes from ");
-  if (report->other)
-    scc_print("the member '%s'%s", (const char *)report->other,
-              report->object.kind == SCC_NO_OBJECT ? "." : " in ");
-  if (report->object.kind != SCC_NO_OBJECT) {
-    print_object(&report->object);
-    if (report->address != report->object.start)
-      scc_print(", at offset %zu", report->address - report->object.start);
-    scc_print(".");
-  }
-  scc_print("\n");
-}
-
 // `other` is the index, and `other_size` the size.
 static void print_bad_index(const struct scc_report *report) {
   const char *type = report->object.name;
@@ -233,7 +211,7 @@ void scc_print_explanation(const struct scc_report *report) {
     break;
   case SCC_DOUBLE_FREE:
     scc_print("The pointer is to ");
-    print_object(&report->object);
+    scc_print_object(&report->object);
     scc_print(" that was already freed.\n");
     break;
   case SCC_ALLOC_DEALLOC_MISMATCH:
@@ -272,7 +250,7 @@ void scc_print_explanation(const struct scc_report *report) {
               plural(report->size), report->other_size);
     break;
   case SCC_UNINITIALIZED:
-    print_uninitialized(report);
+    scc_print_uninitialized(report);
     break;
   default:
     scc_print("%s\n", scc_meaning_of(report->error));
