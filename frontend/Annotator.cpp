@@ -83,9 +83,9 @@ static void annotateField(FieldDecl &Field, const scc::annotation::Member &Facts
   annotate(Field, scc::annotation::Field + Facts.spell());
 }
 
-static void annotateAccessor(CXXMethodDecl &Method) {
-  if (const std::optional<scc::annotation::Accessor> Found = scc::describeAccessor(Method))
-    annotate(Method, scc::annotation::Element + Found->spell());
+static void annotateAccessor(FunctionDecl &Function) {
+  if (const std::optional<scc::annotation::Accessor> Found = scc::describeAccessor(Function))
+    annotate(Function, scc::annotation::Element + Found->spell());
 }
 
 namespace {
@@ -121,7 +121,7 @@ public:
   void DeclRead(GlobalDeclID /*ID*/, const Decl *Loaded) override {
     Decl &D = *const_cast<Decl *>(Loaded);
     annotateSymbol(D);
-    if (isa<FieldDecl, CXXMethodDecl>(D))
+    if (isa<FieldDecl, FunctionDecl>(D))
       LoadedMembers.push_back(&D);
   }
 
@@ -139,8 +139,8 @@ private:
   }
 
   void annotateMember(Decl &D) const {
-    if (auto *Method = dyn_cast<CXXMethodDecl>(&D); Method && (Wants.Containers || Wants.Fields))
-      annotateAccessor(*Method);
+    if (auto *Function = dyn_cast<FunctionDecl>(&D); Function && (Wants.Containers || Wants.Fields))
+      annotateAccessor(*Function);
     auto *Field = dyn_cast<FieldDecl>(&D);
     if (!Field || !(Wants.Subscripts || Wants.Fields))
       return;

@@ -32,6 +32,8 @@ struct Part {
 } // namespace
 
 constexpr unsigned Grows = Accessor::CanGrow;
+constexpr unsigned Linked = Grows | Accessor::ReadsOnTheWay;
+constexpr unsigned Packed = Linked | Accessor::IsPacked;
 
 /// The first row whose members are all there applies. libstdc++ calls them _M_x, and libc++ __x_.
 constexpr auto Layouts = std::to_array<Layout>({
@@ -41,11 +43,11 @@ constexpr auto Layouts = std::to_array<Layout>({
      "__s.__is_long_ __l.__data_ 0 ?"},
     {"basic_string_view", 0, "_M_len", "_M_str"},
     {"basic_string_view", 0, "__size_", "__data_"},
-    {"deque", Grows,
+    {"deque", Linked,
      "_M_finish._M_node _M_start._M_node - 8 / _M_start._M_last _M_start._M_first - * "
      "_M_finish._M_cur _M_finish._M_first - + _M_start._M_cur _M_start._M_first - - E /",
      "", "_M_finish._M_cur _M_start._M_cur -"},
-    {"deque", Grows, "__size_"},
+    {"deque", Linked, "__size_"},
     {"optional", Grows, "_M_engaged"},
     {"optional", Grows, "__engaged_"},
     {"span", 0, "N", "_M_ptr"},
@@ -54,9 +56,9 @@ constexpr auto Layouts = std::to_array<Layout>({
     {"span", 0, "__size_", "__data_"},
     {"vector", Grows, "_M_finish _M_start - E /", "_M_start"},
     {"vector", Grows, "__end_ __begin_ - E /", "__begin_"},
-    {"vector", Grows | Accessor::IsPacked,
+    {"vector", Packed,
      "_M_finish._M_p _M_start._M_p - 8 * _M_finish._M_offset + _M_start._M_offset -"},
-    {"vector", Grows | Accessor::IsPacked, "__size_"},
+    {"vector", Packed, "__size_"},
 });
 
 /// The member called \p Name that is least deep in \p Whole, so that an element's own do not count.
@@ -150,15 +152,15 @@ std::optional<std::string> Container::resolve(StringRef Formula) const {
   return llvm::join(Words, " ");
 }
 
-static std::optional<Accessor::Result> resultOf(const CXXMethodDecl &Method, StringRef Class) {
-  const OverloadedOperatorKind Operator = Method.getOverloadedOperator();
+static std::optional<Accessor::Result> resultOf(const FunctionDecl &Function, StringRef Class) {
+  const OverloadedOperatorKind Operator = Function.getOverloadedOperator();
   if (Class == "optional")
     return Operator == OO_Star || Operator == OO_Arrow ? std::optional(Accessor::First)
                                                        : std::nullopt;
   if (Operator == OO_Subscript)
     return Accessor::Indexed;
   return llvm::StringSwitch<std::optional<Accessor::Result>>(
-             Method.getIdentifier() ? Method.getName() : "")
+             Function.getIdentifier() ? Function.getName() : "")
       .Case("front", Accessor::First)
       .Case("back", Accessor::Last)
       .Case("top", Class == "stack" ? Accessor::Last : Accessor::First)
@@ -168,13 +170,24 @@ static std::optional<Accessor::Result> resultOf(const CXXMethodDecl &Method, Str
       .Default(std::nullopt);
 }
 
-std::optional<Accessor> scc::describeAccessor(const CXXMethodDecl &Method) {
-  const ClassTemplateSpecializationDecl *Class = asStandardClass(Method.getParent());
-  const auto Gives =
-      Class && !Method.isStatic() ? resultOf(Method, Class->getName()) : std::nullopt;
+/// That of a method, or what a function such as std::end is given.
+static const ClassTemplateSpecializationDecl *classOf(const FunctionDecl &Function) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
+    return Method->isStatic() ? nullptr : asStandardClass(Method->getParent());
+  const QualType Given =
+      Function.getNumParams() == 1 ? Function.getParamDecl(0)->getType() : QualType();
+  return !Given.isNull() && Given->isReferenceType() && !Function.isTemplated() &&
+                 Function.isInStdNamespace()
+             ? asStandardClass(Given->getPointeeCXXRecordDecl())
+             : nullptr;
+}
+
+std::optional<Accessor> scc::describeAccessor(const FunctionDecl &Function) {
+  const ClassTemplateSpecializationDecl *Class = classOf(Function);
+  const auto Gives = Class ? resultOf(Function, Class->getName()) : std::nullopt;
   if (!Gives)
     return std::nullopt;
-  const ASTContext &Context = Method.getASTContext();
+  const ASTContext &Context = Function.getASTContext();
   const QualType Type = Context.getCanonicalTagType(Class);
   uint64_t Offset = 0;
   if (llvm::is_contained({"stack", "queue", "priority_queue"}, Class->getName())) {

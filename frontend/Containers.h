@@ -9,8 +9,8 @@
 
 namespace scc {
 
-/// Nothing for any other method.
-std::optional<annotation::Accessor> describeAccessor(const clang::CXXMethodDecl &Method);
+/// Nothing for any other function.
+std::optional<annotation::Accessor> describeAccessor(const clang::FunctionDecl &Function);
 
 } // namespace scc
 

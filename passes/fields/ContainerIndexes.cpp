@@ -3,6 +3,7 @@
 #include "CheckIndexes.h"
 #include "Formulas.h"
 #include "IndexChecks.h"
+#include "Iterators.h"
 #include "Members.h"
 #include "analysis/Objects.h"
 #include "support/ColdPath.h"
@@ -10,8 +11,7 @@
 #include "support/Options.h"
 #include "support/SignatureRewriter.h"
 
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Demangle/Demangle.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -29,60 +29,25 @@ static Attribute accessorCalledBy(const Instruction &I) {
 
 static Value *objectOf(const CallBase &Call) { return Call.getArgOperand(Call.hasStructRetAttr()); }
 
-/// "operator*" and so on. Empty unless \p Call is of the standard library.
-static std::string libraryName(const CallBase &Call) {
+/// Whether two addresses are spelled alike, from the same start or the same reference.
+static bool isSameObject(const Value *A, const Value *B, const DataLayout &Layout) {
+  APInt IntoA(64, 0);
+  APInt IntoB(64, 0);
+  A = A->stripAndAccumulateInBoundsConstantOffsets(Layout, IntoA);
+  B = B->stripAndAccumulateInBoundsConstantOffsets(Layout, IntoB);
+  const Value *Variable = isa<LoadInst>(A) ? getLoadStorePointerOperand(A) : nullptr;
+  return IntoA == IntoB &&
+         (A == B || (Variable && Variable == getLoadStorePointerOperand(B) && isSetOnce(Variable)));
+}
+
+/// Whether \p Call may take elements off the end of a container. A look at the symbol is enough, and quick.
+static bool mayShrink(const CallBase &Call) {
+  constexpr std::array<StringLiteral, 5> Methods{"8pop_back", "5clear", "6resize", "5erase",
+                                                 "5reset"};
   const Function *Callee = Call.getCalledFunction();
-  const std::string Symbol = Callee && isInStandardLibrary(*Callee) ? Callee->getName().str() : "";
-  ItaniumPartialDemangler Demangler;
-  if (Demangler.partialDemangle(Symbol.c_str()) || !Demangler.isFunction())
-    return "";
-  const std::unique_ptr<char, decltype(&std::free)> Name(
-      Demangler.getFunctionBaseName(nullptr, nullptr), &std::free);
-  return Name.get();
-}
-
-static bool storesResultOf(const CallBase &Call, const User *U) {
-  const auto *Store = dyn_cast<StoreInst>(U);
-  const auto *Part = Store ? dyn_cast<ExtractValueInst>(Store->getValueOperand()) : nullptr;
-  return Store && (Part ? Part->getAggregateOperand() : Store->getValueOperand()) == &Call;
-}
-
-/// The variable or temporary that receives the iterator which \p Call returns, if that is a class.
-static AllocaInst *iteratorFrom(CallBase &Call) {
-  Value *Place = Call.hasStructRetAttr() ? Call.getArgOperand(0) : nullptr;
-  for (User *U : Call.users()) {
-    User *Store = isa<ExtractValueInst>(U) && U->hasOneUser() ? U->user_back() : U;
-    if (storesResultOf(Call, Store))
-      Place = Store->getOperand(1);
-  }
-  auto *Iterator = Place ? dyn_cast<AllocaInst>(getUnderlyingObject(Place)) : nullptr;
-  return Iterator && Iterator->getAllocatedType()->isStructTy() ? Iterator : nullptr;
-}
-
-/// The calls of `*` and `->` on that iterator. None, unless it stays as it was returned.
-static SmallVector<CallBase *, 2> findDereferences(CallBase &Source) {
-  SmallVector<CallBase *, 2> Found;
-  SmallVector<Value *> Pending;
-  if (AllocaInst *Iterator = iteratorFrom(Source))
-    Pending.push_back(Iterator);
-  while (!Pending.empty()) {
-    for (const Use &U : Pending.pop_back_val()->uses()) {
-      auto *I = cast<Instruction>(U.getUser());
-      if (isa<GetElementPtrInst>(I)) {
-        Pending.push_back(I);
-        continue;
-      }
-      if (I == &Source || isa<LoadInst>(I) || I->isLifetimeStartOrEnd() ||
-          storesResultOf(Source, I) || (isa<MemCpyInst>(I) && U.getOperandNo() == 1))
-        continue;
-      const std::string Name = isa<CallBase>(I) ? libraryName(cast<CallBase>(*I)) : "";
-      if (Name == "operator*" || Name == "operator->")
-        Found.push_back(cast<CallBase>(I));
-      else if (!is_contained({"operator==", "operator!=", "operator<", "operator-"}, Name))
-        return {};
-    }
-  }
-  return Found;
+  return Callee && isInStandardLibrary(*Callee) &&
+         Call.arg_size() > unsigned{Call.hasStructRetAttr()} &&
+         any_of(Methods, [&](StringRef Name) { return Callee->getName().contains(Name); });
 }
 
 /// Whether the container may have grown between \p From and \p To, which it dominates.
@@ -109,7 +74,9 @@ static bool mayGrowBetween(const Instruction &From, const Instruction &To) {
 namespace {
 
 struct PlannedUse : ElementUse {
-  bool MayHaveGrown = false;
+  /// The last call to tell the size by: the accessor's, or one that has shrunk the container since.
+  CallBase *SizedBy;
+  bool MayHaveGrown;
 };
 
 /// One call of an accessor, and what becomes of its result.
@@ -117,10 +84,29 @@ struct ContainerCheck {
   CallBase *Call;
   Accessor Facts;
   Constant *Element;
+  /// Where a search is given the result of end().
+  llvm::Use *EndOfSearch = nullptr;
   SmallVector<PlannedUse, 2> Uses = {};
 
+  /// The call whose result is used.
+  CallBase *source() const { return EndOfSearch ? cast<CallBase>(EndOfSearch->getUser()) : Call; }
   Value *index(Builder &B, Value *Count) const;
+  IndexCheck measure(Instruction *Place, bool MayBeDead) const;
+  IndexCheck measureAgain(Builder &B, IndexCheck Before) const;
   void operator()() const;
+};
+
+class ContainerPlanner {
+public:
+  ContainerPlanner(Function &F, ElementUses &Uses);
+  void findUses(ContainerCheck &Check) const;
+
+private:
+  CallBase *lastShrinkBefore(const Instruction &Use, const ContainerCheck &Check) const;
+
+  ElementUses &Uses;
+  DominatorTree Dominators;
+  SmallVector<CallBase *> Shrinks;
 };
 
 } // namespace
@@ -132,61 +118,110 @@ Value *ContainerCheck::index(Builder &B, Value *Count) const {
   case Accessor::Last:
     return B.createSum(Count, -1);
   case Accessor::End:
-    return Count;
+    return EndOfSearch
+               ? B.CreateSelect(B.CreateICmpEQ(source(), *EndOfSearch), Count, B.getInt64(0))
+               : Count;
   default:
     return B.getInt64(0);
   }
 }
 
-void ContainerCheck::operator()() const {
-  // After the call, so that its own loads are checked first if the container is dead.
-  Builder B(Uses.front().At == Call ? Call : &*insertionPointAfter(*Call));
+IndexCheck ContainerCheck::measure(Instruction *Place, bool MayBeDead) const {
+  Builder B(Place);
   B.SetCurrentDebugLocation(Call->getDebugLoc());
-  Value *Count = evaluateFormula(B, Facts.Count, objectOf(*Call));
-  const IndexCheck AtCall{evaluateFormula(B, Facts.Start, objectOf(*Call)), index(B, Count), Count,
-                          Element, Facts.Traits & Accessor::HasTerminator ? 1U : 0U};
+  Value *Count = evaluateFormula(B, Facts.Count, objectOf(*Call), MayBeDead);
+  return {evaluateFormula(B, Facts.Start, objectOf(*Call)), index(B, Count), Count, Element,
+          Facts.Traits & Accessor::HasTerminator ? 1U : 0U};
+}
+
+/// If the elements have moved, or gone to another container, this one's size says nothing of them.
+IndexCheck ContainerCheck::measureAgain(Builder &B, IndexCheck Before) const {
+  Value *HaveStayed =
+      B.CreateICmpEQ(evaluateFormula(B, Facts.Start, objectOf(*Call)), Before.Start);
+  Before.Count = B.CreateSelect(HaveStayed, evaluateFormula(B, Facts.Count, objectOf(*Call)),
+                                B.getInt64(INT64_MAX));
+  return Before;
+}
+
+void ContainerCheck::operator()() const {
+  // Most accessors only add. Then their own loads are checked first, and show a container that is dead.
+  auto MustPrecede = [&](const PlannedUse &Use) {
+    return Facts.Traits & Accessor::ReadsOnTheWay && !Use.Length &&
+           (Use.At == Call || followsAtOnce(*Call, *Use.At));
+  };
+  if (const auto *Certain = find_if(Uses, MustPrecede); Certain != Uses.end()) {
+    const IndexCheck Before = measure(Call, /*MayBeDead=*/true);
+    Builder B(Call);
+    return Before.emit(B, Certain->Use);
+  }
+  const IndexCheck AtCall = measure(&*insertionPointAfter(*source()), /*MayBeDead=*/false);
   for (const PlannedUse &Use : Uses) {
+    IndexCheck Known = AtCall;
+    if (Use.SizedBy != source()) {
+      Builder AfterShrink(&*insertionPointAfter(*Use.SizedBy));
+      Known = measureAgain(AfterShrink, AtCall);
+    }
     if (!Use.MayHaveGrown && !Use.Length) {
       Builder Here(Use.At);
-      AtCall.emit(Here, Use.Use);
+      Known.emit(Here, Use.Use);
       continue;
     }
     ColdPath Path(Use.At);
-    Path.enterIf(Path.hot().CreateNot(AtCall.fits(Path.hot())));
+    Path.enterIf(Path.hot().CreateNot(Known.fits(Path.hot())));
     if (Use.Length)
       Path.leaveIf(Path.cold().CreateIsNull(Use.Length));
     // As in `p = &v[v.size()]; v.push_back(0); *p = 1`.
-    IndexCheck Now = AtCall;
-    if (Use.MayHaveGrown)
-      Now.Count = evaluateFormula(Path.cold(), Facts.Count, objectOf(*Call));
-    Now.emit(Path.cold(), Use.Use);
+    (Use.MayHaveGrown ? measureAgain(Path.cold(), Known) : Known).emit(Path.cold(), Use.Use);
   }
 }
 
-static void findUses(ContainerCheck &Check, ElementUses &Uses, const DominatorTree &Dominators) {
+ContainerPlanner::ContainerPlanner(Function &F, ElementUses &Uses) : Uses(Uses), Dominators(F) {
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && mayShrink(*Call))
+      Shrinks.push_back(Call);
+}
+
+/// As in `auto &top = v.back(); v.pop_back(); return top`. A deque numbers its elements anew as it shrinks.
+CallBase *ContainerPlanner::lastShrinkBefore(const Instruction &Use,
+                                             const ContainerCheck &Check) const {
+  CallBase *Last = Check.source();
+  if (Check.Facts.Traits & Accessor::CanGrow && !(Check.Facts.Traits & Accessor::ReadsOnTheWay) &&
+      !followsAtOnce(*Last, Use))
+    for (CallBase *Each : Shrinks)
+      if (Dominators.dominates(Last, Each) && Dominators.dominates(Each, &Use) &&
+          isSameObject(objectOf(*Each), objectOf(*Check.Call), Use.getDataLayout()))
+        Last = Each;
+  return Last;
+}
+
+void ContainerPlanner::findUses(ContainerCheck &Check) const {
   const Accessor &Facts = Check.Facts;
   const bool GivesIterator = Facts.Gives == Accessor::Begin || Facts.Gives == Accessor::End;
   SmallVector<CallBase *, 2> Elements;
   if (GivesIterator)
-    Elements = findDereferences(*Check.Call);
+    Elements = findDereferences(*Check.source());
   // An iterator may also be a plain pointer.
   if (!GivesIterator || !(Facts.Traits & Accessor::IsPacked))
-    Elements.push_back(Check.Call);
+    Elements.push_back(Check.source());
+  SmallMapVector<CallBase *, SmallVector<ElementUse, 2>, 2> BySize;
   for (CallBase *Element : Elements) {
-    if (Element != Check.Call && !Dominators.dominates(Check.Call, Element))
+    if (Element != Check.source() && !Dominators.dominates(Check.source(), Element))
       continue;
     SmallVector<ElementUse, 2> Found{{Element, SCC_READ}};
     if (!(Facts.Traits & Accessor::IsPacked))
       Found = Uses.ofReference(
           *Element, {Facts.ElementSize, (Facts.Traits & Accessor::HoldsClasses) != 0}, Dominators);
     for (const ElementUse &Each : Found)
-      Check.Uses.push_back(
-          {Each, Facts.Traits & Accessor::CanGrow && mayGrowBetween(*Check.Call, *Each.At)});
+      BySize[lastShrinkBefore(*Each.At, Check)].push_back(Each);
   }
+  for (const auto &[SizedBy, Found] : BySize)
+    for (const ElementUse &Each : keepFirst(Found, Dominators))
+      Check.Uses.push_back(
+          {Each, SizedBy, Facts.Traits & Accessor::CanGrow && mayGrowBetween(*SizedBy, *Each.At)});
 }
 
 void scc::planContainerChecks(Function &F, ElementUses &Uses, PlannedChecks &Planned) {
-  std::optional<DominatorTree> Dominators;
+  std::optional<ContainerPlanner> Planner;
   for (Instruction &I : instructions(F)) {
     const Attribute Text = accessorCalledBy(I);
     if (!Text.isValid())
@@ -204,9 +239,11 @@ void scc::planContainerChecks(Function &F, ElementUses &Uses, PlannedChecks &Pla
     }
     if (Facts.Gives == Accessor::Data || (options::NoContainers && !Member))
       continue;
-    if (!Dominators)
-      Dominators.emplace(F);
-    findUses(Check, Uses, *Dominators);
+    if (Facts.Gives == Accessor::End)
+      Check.EndOfSearch = findSearchEndedBy(*Check.Call);
+    if (!Planner)
+      Planner.emplace(F, Uses);
+    Planner->findUses(Check);
     if (Check.Uses.empty())
       continue;
     if (Facts.Count.empty()) {

@@ -21,14 +21,25 @@ bool scc::isInStandardLibrary(const Function &F) {
   return Name.starts_with("S") || Name.starts_with("9__gnu_cxx");
 }
 
+LibraryFunction scc::describeLibraryFunction(const Function *F) {
+  if (!F || !isInStandardLibrary(*F))
+    return {};
+  const std::string Symbol = F->getName().str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Symbol.c_str()) || !Demangler.isFunction())
+    return {"", F->getName().contains("EC1") ||
+                    F->getName().contains("EC2")}; // Some templates defeat it.
+  const std::unique_ptr<char, decltype(&std::free)> Name(
+      Demangler.getFunctionBaseName(nullptr, nullptr), &std::free);
+  return {Name.get(), Demangler.isCtorOrDtor() && *Name != '~'};
+}
+
 /// As in `all.push_back(v[i])`. A constructor may be that of a std::reference_wrapper.
 static bool isPassedToLibraryMethod(const Argument &Parameter) {
   const Function &F = *Parameter.getParent();
   const Argument &First = *F.getArg(F.hasStructRetAttr());
-  const std::string Symbol = F.getName().str();
-  ItaniumPartialDemangler Demangler;
   return &Parameter != &First && First.getName() == "this" && isInStandardLibrary(F) &&
-         !Demangler.partialDemangle(Symbol.c_str()) && !Demangler.isCtorOrDtor();
+         !describeLibraryFunction(&F).IsConstructor;
 }
 
 /// Whether \p Step leads to a member, a base class or an element of what its operand points to.
@@ -38,7 +49,7 @@ static bool staysInside(const GetElementPtrInst &Step, uint64_t Size) {
                    (Step.getSourceElementType()->isIntegerTy(8) && First->getValue().ult(Size)));
 }
 
-static bool isSetOnce(const Value *Variable) {
+bool scc::isSetOnce(const Value *Variable) {
   return isPlainVariable(Variable) &&
          count_if(Variable->users(), [](const User *U) { return isa<StoreInst>(U); }) == 1;
 }
@@ -135,9 +146,8 @@ void ElementUses::visit(Value &Pointer, Search &S) {
   }
 }
 
-/// `v[i] += 1` reads first, and that is the access to name.
 static SmallVector<ElementUse, 2>
-keepFirst(ArrayRef<ElementUse> Uses, function_ref<bool(Instruction *, Instruction *)> Precedes) {
+keepFirstBy(ArrayRef<ElementUse> Uses, function_ref<bool(Instruction *, Instruction *)> Precedes) {
   SmallVector<ElementUse, 2> Kept;
   for (const ElementUse &Each : reverse(Uses)) {
     if (any_of(Kept, [&](const ElementUse &Other) {
@@ -154,7 +164,7 @@ keepFirst(ArrayRef<ElementUse> Uses, function_ref<bool(Instruction *, Instructio
 SmallVector<ElementUse, 2> ElementUses::ofSubscript(Value &Element, ElementType Type) {
   Search S{Type, /*FollowsVariables=*/false};
   visit(Element, S);
-  return keepFirst(S.Found, [](Instruction *A, Instruction *B) {
+  return keepFirstBy(S.Found, [](Instruction *A, Instruction *B) {
     return A->getParent() == B->getParent() && A->comesBefore(B);
   });
 }
@@ -166,6 +176,19 @@ SmallVector<ElementUse, 2> ElementUses::ofReference(Value &Element, ElementType 
   // A variable may also be read where it has not been set on this way.
   erase_if(S.Found,
            [&](const ElementUse &Each) { return !Dominators.dominates(&Element, Each.At); });
-  return keepFirst(S.Found,
-                   [&](Instruction *A, Instruction *B) { return Dominators.dominates(A, B); });
+  return S.Found;
+}
+
+SmallVector<ElementUse, 2> scc::keepFirst(ArrayRef<ElementUse> Uses,
+                                          const DominatorTree &Dominators) {
+  return keepFirstBy(Uses,
+                     [&](Instruction *A, Instruction *B) { return Dominators.dominates(A, B); });
+}
+
+bool scc::followsAtOnce(const CallBase &Call, const Instruction &Use) {
+  const auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  const Instruction *Next = Invoke ? &Invoke->getNormalDest()->front() : Call.getNextNode();
+  while (Next && Next != &Use && (!isa<CallBase>(Next) || isa<IntrinsicInst>(Next)))
+    Next = Next->getNextNode();
+  return Next == &Use;
 }

@@ -30,7 +30,7 @@ public:
   /// looks like a reference once it is in a variable. So neither is followed.
   llvm::SmallVector<ElementUse, 2> ofSubscript(llvm::Value &Element, ElementType Type);
 
-  /// For a container's. Leaves out the uses that always follow another.
+  /// For a container's.
   llvm::SmallVector<ElementUse, 2> ofReference(llvm::Value &Element, ElementType Type,
                                                const llvm::DominatorTree &Dominators);
 
@@ -56,8 +56,25 @@ private:
   llvm::DenseMap<const llvm::Argument *, Summary> Summaries;
 };
 
+/// Leaves out the uses that always follow another. `v[i] += 1` reads first, and that is the access to name.
+llvm::SmallVector<ElementUse, 2> keepFirst(llvm::ArrayRef<ElementUse> Uses,
+                                           const llvm::DominatorTree &Dominators);
+
+/// Whether \p Use is sure to follow \p Call, with no other call between.
+bool followsAtOnce(const llvm::CallBase &Call, const llvm::Instruction &Use);
+
+/// Whether \p Variable is a plain one that only one store sets, as a reference's is.
+bool isSetOnce(const llvm::Value *Variable);
+
 /// Goes by the mangled name.
 bool isInStandardLibrary(const llvm::Function &F);
+
+struct LibraryFunction {
+  /// Such as "operator*" or "clear". It is empty for a function that is not the standard library's.
+  std::string Name;
+  bool IsConstructor = false;
+};
+LibraryFunction describeLibraryFunction(const llvm::Function *F);
 
 } // namespace scc
 

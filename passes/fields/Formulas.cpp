@@ -21,16 +21,20 @@ static LoadInst *tagType(LoadInst *Load, StringRef Name) {
   return Load;
 }
 
-static Value *loadMember(Builder &B, StringRef Word, Value *Container) {
-  auto At = [&](uint64_t Offset) {
-    return Offset ? B.CreateInBoundsPtrAdd(Container, B.getInt64(Offset)) : Container;
+static Value *loadMember(Builder &B, StringRef Word, Value *Container, bool IsChecked) {
+  auto LoadAt = [&](Type *T, uint64_t Offset) {
+    LoadInst *Load =
+        B.CreateLoad(T, Offset ? B.CreateInBoundsPtrAdd(Container, B.getInt64(Offset)) : Container);
+    if (IsChecked)
+      Load->setMetadata(LLVMContext::MD_nosanitize, nullptr);
+    return Load;
   };
   if (Word.consume_front("p"))
-    return tagType(B.CreateLoad(B.getPtrTy(), At(toNumber(Word))), "any pointer");
+    return tagType(LoadAt(B.getPtrTy(), toNumber(Word)), "any pointer");
   const auto [OffsetText, WidthText] = Word.drop_front().split('.');
   const uint64_t Offset = toNumber(OffsetText);
   const uint64_t Width = toNumber(WidthText);
-  LoadInst *Load = B.CreateLoad(B.getIntNTy(alignTo((Offset % 8) + Width, 8)), At(Offset / 8));
+  LoadInst *Load = LoadAt(B.getIntNTy(alignTo((Offset % 8) + Width, 8)), Offset / 8);
   if (Width == 64)
     return tagType(Load, "long");
   Value *Bits = Offset % 8 ? B.CreateLShr(Load, Offset % 8) : Load;
@@ -57,14 +61,14 @@ static Value *apply(Builder &B, char Operator, SmallVectorImpl<Value *> &Stack) 
   }
 }
 
-Value *scc::evaluateFormula(Builder &B, StringRef Formula, Value *Container) {
+Value *scc::evaluateFormula(Builder &B, StringRef Formula, Value *Container, bool MayBeDead) {
   if (Formula.empty())
     return ConstantPointerNull::get(B.getPtrTy());
   SmallVector<Value *> Stack;
   for (const StringRef Word : split(Formula, ' ')) {
     Value *Next = Word == "this"          ? Container
                   : isDigit(Word.front()) ? B.getInt64(toNumber(Word))
-                  : isAlpha(Word.front()) ? loadMember(B, Word, Container)
+                  : isAlpha(Word.front()) ? loadMember(B, Word, Container, MayBeDead)
                                           : apply(B, Word.front(), Stack);
     Stack.push_back(Next);
   }

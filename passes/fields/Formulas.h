@@ -6,8 +6,9 @@
 
 namespace scc {
 
-/// Gives an i64 or a pointer, which is null for an empty formula.
-llvm::Value *evaluateFormula(Builder &B, llvm::StringRef Formula, llvm::Value *Container);
+/// Gives an i64 or a pointer, which is null for an empty formula. The loads are only checked if \p MayBeDead.
+llvm::Value *evaluateFormula(Builder &B, llvm::StringRef Formula, llvm::Value *Container,
+                             bool MayBeDead = false);
 
 } // namespace scc
 

@@ -97,15 +97,6 @@ Function &Getters::copyOf(Function &Getter, unsigned Use) {
   return *Copy;
 }
 
-/// The copy has to run at once, while its arguments mean the same. So the use must be certain by then.
-static bool followsAtOnce(const CallBase &Call, const Instruction &Use) {
-  const auto *Invoke = dyn_cast<InvokeInst>(&Call);
-  const Instruction *Next = Invoke ? &Invoke->getNormalDest()->front() : Call.getNextNode();
-  while (Next && Next != &Use && (!isa<CallBase>(Next) || isa<IntrinsicInst>(Next)))
-    Next = Next->getNextNode();
-  return Next == &Use;
-}
-
 void Getters::addCallsOfCopies(Function &F, ElementUses &Uses) {
   SmallVector<std::pair<CallBase *, unsigned>> Found;
   std::optional<DominatorTree> Dominators;
@@ -117,7 +108,9 @@ void Getters::addCallsOfCopies(Function &F, ElementUses &Uses) {
     if (!Dominators)
       Dominators.emplace(F);
     for (const ElementUse &Each :
-         Uses.ofReference(I, {Call->getRetDereferenceableBytes(), false}, *Dominators))
+         keepFirst(Uses.ofReference(I, {Call->getRetDereferenceableBytes(), false}, *Dominators),
+                   *Dominators))
+      // The copy has to run at once, while its arguments mean the same.
       if (!Each.Length && followsAtOnce(*Call, *Each.At))
         Found.emplace_back(Call, Each.Use);
   }

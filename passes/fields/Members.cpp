@@ -1,5 +1,6 @@
 #include "Members.h"
 
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -76,6 +77,19 @@ SmallVector<Instruction *> scc::findMemberAnnotations(Module &M) {
   return Found;
 }
 
+/// Without the annotation clang would have made a constant of `&global.array[2]`, as assembly may need it to.
+static void replaceAndFold(Instruction &Old, Value *New) {
+  SmallVector<GetElementPtrInst *> Steps;
+  for (User *U : Old.users())
+    if (auto *Step = dyn_cast<GetElementPtrInst>(U); Step && isa<Constant>(New))
+      Steps.push_back(Step);
+  Old.replaceAllUsesWith(New);
+  Old.eraseFromParent();
+  for (GetElementPtrInst *Step : Steps)
+    if (Constant *Folded = ConstantFoldInstruction(Step, Step->getDataLayout()))
+      replaceAndFold(*Step, Folded);
+}
+
 void scc::removeMemberAnnotations(Module &M) {
   SmallPtrSet<GlobalVariable *, 16> Texts;
   for (Instruction *Annotation : findMemberAnnotations(M)) {
@@ -83,8 +97,7 @@ void scc::removeMemberAnnotations(Module &M) {
       if (auto *Text = dyn_cast<GlobalVariable>(Operand);
           Text && Text->getSection() == "llvm.metadata")
         Texts.insert(Text);
-    Annotation->replaceAllUsesWith(Annotation->getOperand(0));
-    Annotation->eraseFromParent();
+    replaceAndFold(*Annotation, Annotation->getOperand(0));
   }
   for (GlobalVariable *Text : Texts)
     if (Text->use_empty())

@@ -27,7 +27,7 @@ inline constexpr llvm::StringLiteral Constructed = "scc.constructed";
 /// On an array member of a struct. A Member follows.
 inline constexpr llvm::StringLiteral Field = "scc.field:";
 
-/// On a method of a standard container that gives an element or an iterator. An Accessor follows.
+/// On a function of a standard container's that gives an element or an iterator. An Accessor follows.
 inline constexpr llvm::StringLiteral Element = "scc.element:";
 
 /// Cuts \p Text at its next colon, and returns what came before.
@@ -93,6 +93,8 @@ struct Accessor {
     /// A std::array, which -fscc-fields takes for a built-in one.
     IsArray = 8,
     HoldsClasses = 16,
+    /// With a bad index the method itself may crash.
+    ReadsOnTheWay = 32,
   };
 
   uint64_t Gives = Indexed;

@@ -95,6 +95,43 @@ APART void ends() {
   }
 }
 
+APART void iterators() {
+  auto v = three<std::vector<int>>();
+  auto bits = three<std::vector<bool>>();
+  std::vector<int>::const_iterator converted = v.end();
+  if (over) {
+    sink = *std::end(v); // BUG container-overflow
+    sink = *converted;   // BUG container-overflow
+    sink = *bits.end();  // BUG container-overflow
+  }
+  auto found = std::find(v.begin(), v.end(), over);
+  sink = *found; // BUG container-overflow
+  auto few = oneUnlessOver<std::vector<int>>();
+  sink = *std::max_element(few.begin(), few.end()); // BUG container-overflow
+  auto place = std::upper_bound(v.begin(), v.end(), 1);
+  v.insert(place, 1);
+  sink = *place;
+}
+
+APART void shrunk() {
+  auto v = three<std::vector<int>>();
+  int &kept = v[1 + over];
+  kept = 1;
+  v.pop_back();
+  sink = kept; // BUG container-overflow
+
+  // This element is another vector's by then, and that one is back.
+  std::vector<int> other;
+  int &given = v[0];
+  v.swap(other);
+  v.clear();
+  sink = given;
+  int *again = &other[1];
+  other.pop_back();
+  other.push_back(1);
+  sink = *again;
+}
+
 APART void loops(int count) {
   auto v = three<std::vector<int>>();
   for (int i = 0; i < count; i++)
@@ -222,5 +259,5 @@ APART void addresses() {
 int main(int, char **argv) {
   over = std::atoi(argv[1]);
   vectors(), classes(), ends(), loops(3 + over), bits(), strings(), deques(), fixed(), optionals();
-  getters(), addresses();
+  iterators(), shrunk(), getters(), addresses();
 }
