@@ -10,6 +10,7 @@
 #include "support/Counter.h"
 #include "support/Options.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -34,8 +35,8 @@ static Function *declareCheck(Module &M, ArrayRef<Value *> Arguments) {
   Function *F = Function::Create(FunctionType::get(Type::getVoidTy(M.getContext()), Types, false),
                                  GlobalValue::ExternalLinkage, CheckName, M);
   F->setOnlyAccessesInaccessibleMemory();
-  for (const auto Each : {Attribute::NoUnwind, Attribute::NoFree, Attribute::NoSync,
-                          Attribute::NoCallback, Attribute::NoMerge})
+  for (const auto Each :
+       {Attribute::NoUnwind, Attribute::NoFree, Attribute::NoSync, Attribute::NoCallback})
     F->addFnAttr(Each);
   F->addFnAttr("call-inline-cost", "0");
   F->addParamAttr(IndexCheck::StartAt,
@@ -51,8 +52,13 @@ Value *IndexCheck::fits(Builder &B) const {
 void IndexCheck::emit(Builder &B, unsigned Use) const {
   const std::array<Value *, 7> Arguments{fits(B),           Start,           Index,  Count,
                                          B.getInt64(Spare), B.getInt64(Use), Element};
-  if (Arguments[FitsAt] != B.getTrue())
-    B.CreateCall(declareCheck(*B.GetInsertBlock()->getModule(), Arguments), Arguments);
+  if (Arguments[FitsAt] == B.getTrue())
+    return;
+  CallInst *Call =
+      B.CreateCall(declareCheck(*B.GetInsertBlock()->getModule(), Arguments), Arguments);
+  // Both arms of a choice may share a check, but a report could not name its line if they are on two.
+  if (const DebugLoc &Place = Call->getDebugLoc())
+    Call->addFnAttr(Attribute::get(B.getContext(), "scc-line", utostr(Place.getLine())));
 }
 
 CallInst *scc::asIndexCheck(Instruction &I) {

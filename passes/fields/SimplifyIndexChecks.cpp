@@ -15,9 +15,9 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/LICM.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 #define DEBUG_TYPE "simplify-index-checks"
@@ -100,11 +100,21 @@ static bool coverAllTrips(CallInst &Check, const Loop &L, ScalarEvolution &Evolu
   return true;
 }
 
-static bool hoistChecks(Function &F, FunctionAnalysisManager &Analyses) {
+/// Puts \p Check at the end of \p Block, but before the loads of its element that have gone there already.
+static void moveAheadOfLoads(CallInst &Check, BasicBlock &Block) {
+  Instruction *Place = Block.getTerminator();
+  for (Instruction *Before = Place->getPrevNode();
+       Before && !isa<PHINode, AllocaInst>(Before) && !Before->isEHPad() &&
+       !Before->mayHaveSideEffects() && !is_contained(Check.args(), Before);
+       Before = Before->getPrevNode())
+    Place = Before;
+  Check.moveBefore(Place->getIterator());
+}
+
+static void hoistChecks(Function &F, FunctionAnalysisManager &Analyses) {
   const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   const DominatorTree &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
   DenseMap<const Loop *, bool> IsSuitable;
-  bool Hoisted = false;
   for (CallInst *Check : findIndexChecks(F)) {
     const Loop *L = Loops.getLoopFor(Check->getParent());
     if (!L)
@@ -115,11 +125,9 @@ static bool hoistChecks(Function &F, FunctionAnalysisManager &Analyses) {
     if (!Known->second || !Dominators.dominates(Check->getParent(), L->getLoopLatch()) ||
         !coverAllTrips(*Check, *L, Analyses.getResult<ScalarEvolutionAnalysis>(F)))
       continue;
-    Check->moveBefore(L->getLoopPreheader()->getTerminator()->getIterator());
-    Hoisted = true;
+    moveAheadOfLoads(*Check, *L->getLoopPreheader());
     ++NumHoisted;
   }
-  return Hoisted;
 }
 
 namespace {
@@ -147,17 +155,24 @@ struct DropPassingChecksPass : PassInfoMixin<DropPassingChecksPass> {
 
 struct HoistChecksPass : PassInfoMixin<HoistChecksPass> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
-    if (findIndexChecks(F).empty() || Analyses.getResult<LoopAnalysis>(F).empty())
+    const SmallVector<CallInst *> Checks = findIndexChecks(F);
+    if (none_of(Checks, [&](const CallInst *Check) {
+          return Analyses.getResult<LoopAnalysis>(F).getLoopFor(Check->getParent());
+        }))
       return PreservedAnalyses::all();
-    // A check holds back the loads that follow it, and those may give the next check its count.
+    // A call that may not return has kept the loads that follow it in the loop, the next check's count
+    // among them. These two passes delete nothing for being undefined, so they may be told that it returns.
     FunctionPassManager HoistLoads;
     HoistLoads.addPass(
         createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
-    Analyses.invalidate(F, LoopSimplifyPass().run(F, Analyses));
-    while (hoistChecks(F, Analyses)) {
-      Analyses.invalidate(F, keepingBlocks());
-      HoistLoads.run(F, Analyses);
-    }
+    HoistLoads.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
+    for (CallInst *Check : Checks)
+      Check->addFnAttr(Attribute::WillReturn);
+    HoistLoads.run(F, Analyses);
+    for (CallInst *Check : findIndexChecks(F))
+      Check->removeFnAttr(Attribute::WillReturn);
+    hoistChecks(F, Analyses);
+    DropPassingChecksPass::run(F, Analyses);
     return PreservedAnalyses::none();
   }
 };

@@ -144,6 +144,13 @@ APART void loops(int count) {
   sink = sum;
 }
 
+APART void arms(std::vector<int> &v, int index) {
+  if (sink)
+    v[index] = 1;
+  else
+    v[index] = 2; // BUG container-overflow
+}
+
 APART void bits() {
   auto v = three<std::vector<bool>>();
   const auto &constant = v;
@@ -259,5 +266,8 @@ APART void addresses() {
 int main(int, char **argv) {
   over = std::atoi(argv[1]);
   vectors(), classes(), ends(), loops(3 + over), bits(), strings(), deques(), fixed(), optionals();
+  auto numbers = three<std::vector<int>>();
+  sink = 0;
+  arms(numbers, 2 + over);
   iterators(), shrunk(), getters(), addresses();
 }
