@@ -2,13 +2,20 @@
 
 #include "base/sys.h"
 
-static bool is_space(char c) { return c == ' ' || c == '\t'; }
+// The length of the space that starts at `at`, or that ends there. Text from a web page has U+00A0.
+static size_t space_at(const char *at) {
+  return *at == ' ' || *at == '\t' ? 1 : at[0] == '\xc2' && at[1] == '\xa0' ? 2 : 0;
+}
+
+static size_t space_before(const char *start, const char *at) {
+  return at - start >= 2 && space_at(at - 2) == 2 ? 2 : at > start && space_at(at - 1) == 1;
+}
 
 static char *trim(char *start, char *end) {
-  while (start < end && is_space(*start))
-    start++;
-  while (start < end && is_space(end[-1]))
-    end--;
+  while (start < end && space_at(start))
+    start += space_at(start);
+  while (space_before(start, end))
+    end -= space_before(start, end);
   *end = 0;
   return start;
 }
@@ -16,7 +23,7 @@ static char *trim(char *start, char *end) {
 // A comment starts at a `#` that begins a word, so `{lambda()#1}` has none.
 static char *find_comment(char *line, const char *end) {
   char *at = line;
-  while (at < end && !(*at == '#' && (at == line || is_space(at[-1]))))
+  while (at < end && !(*at == '#' && (at == line || space_before(line, at))))
     at++;
   return at;
 }

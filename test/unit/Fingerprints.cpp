@@ -35,6 +35,17 @@ int many(void) { a; b; c; d; e; f; g; h; i; }
   CHECK(File.at(11, 18).Traits == 0);
 }
 
+TEST_CASE("a helper is told where to go, or how far") {
+  const auto IsHelper = [](const char *Function) {
+    return Statements(Function).at(2, 1).isInHelper("f");
+  };
+  CHECK(IsHelper("int f(char *p) {\nreturn p[8]; }"));
+  CHECK(IsHelper("void f(struct buffer *b, int n) {\nb->bytes[n] = 0; }"));
+  CHECK_FALSE(IsHelper("void f(struct buffer *b) {\nb->bytes[b->size] = 0; }"));
+  CHECK_FALSE(IsHelper("char *f(int n) { char *p = malloc(n);\np[n] = 0; return p; }"));
+  CHECK_FALSE(IsHelper("void f(void) {\ntable[8] = 0; }"));
+}
+
 TEST_CASE("all instances of a function have one plain name") {
   for (const auto &[Name, Plain] :
        {std::pair("parse.llvm.12", "parse"),

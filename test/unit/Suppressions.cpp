@@ -34,6 +34,7 @@ TEST_CASE("suppressions keep their line numbers, however the lines end") {
 TEST_CASE("a comment may follow a suppression") {
   CHECK(linesIn("leak:^load$\t# why") == "1 leak ^load$;");
   CHECK(linesIn("leak:{lambda()#1} #why") == "1 leak {lambda()#1};");
+  CHECK(linesIn("\u00a0leak:load\u00a0# why") == "1 leak load;");
   CHECK(linesIn("leak: # why") == "1 leak no pattern follows;");
 }
 

@@ -112,10 +112,12 @@ private:
   }
 
   void cut() {
-    if (!Tokens.empty())
-      All.push_back({Here,
-                     {static_cast<uint32_t>(xxh3_64bits(join(Tokens, " "))) | 1,
-                      static_cast<uint8_t>(Copies ? Statement::Copies : 0)}});
+    const std::string Text = join(Tokens, " ");
+    const bool UsesOwnState = Parameters.size() < 2 && StringRef(Text).contains(" - > ");
+    const auto Traits = static_cast<uint8_t>((Copies ? Statement::Copies : 0) |
+                                             (UsesOwnState ? Statement::UsesOwnState : 0));
+    if (!Text.empty())
+      All.push_back({Here, {static_cast<uint32_t>(xxh3_64bits(Text)) | 1, Traits}});
     Tokens.clear();
     Parentheses = 0;
     Copies = InDestination = false;
@@ -140,7 +142,8 @@ bool Statement::isInHelper(StringRef Function) const {
   // One that returns a pointer has most likely chosen the object's size itself.
   const bool IsNamedCopy = Function.contains("cpy") || Function.contains_insensitive("copy");
   return !Hash || has(Copies) ||
-         (has(InShortFunction | HasParameters) && (IsNamedCopy || !has(ReturnsPointer)));
+         (has(InShortFunction | HasParameters) && !has(UsesOwnState) &&
+          (IsNamedCopy || !has(ReturnsPointer)));
 }
 
 Statements::Statements(StringRef Text) {

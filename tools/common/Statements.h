@@ -11,11 +11,12 @@ namespace scc {
 
 struct Statement {
   enum Trait : uint8_t {
-    Copies = 1, // it calls memcpy, strcpy or the like, to write through a parameter
+    Copies = 1,       // it calls memcpy, strcpy or the like, to write through a parameter
+    UsesOwnState = 2, // it uses a member, and its function has one parameter at most
     // These describe the function around it.
-    InShortFunction = 2,
-    ReturnsPointer = 4,
-    HasParameters = 8,
+    InShortFunction = 4,
+    ReturnsPointer = 8,
+    HasParameters = 16,
   };
 
   /// Of its tokens. 0 if the statement is not known.

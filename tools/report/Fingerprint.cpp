@@ -1,6 +1,7 @@
 #include "Fingerprint.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -133,7 +134,7 @@ Fingerprint Fingerprint::of(const Report &R, const Blame &B) {
   if (!B.IsHelper || (B.Origin && isTestOf(*B.Origin, Site)))
     return F;
   const std::string Maker = B.Origin ? plainNameOf(B.Origin->Function) : "";
-  F.Origin = asWord(Maker + (Maker.empty() || R.Object.empty() ? "" : ":") + plainNameOf(R.Object));
+  F.Origin = asWord(Maker + (Maker.empty() || R.Object.empty() ? "" : ":") + demangle(R.Object));
   F.OriginStatement = B.Origin && R.Object.empty() ? B.Origin->Source.Hash : 0;
   return F;
 }
