@@ -24,7 +24,12 @@ static bool isChecked(const Request &R) {
   return R.HasSource && !R.ForKernel && !R.Sanitize.AddressTurnedOff && !isBareExecutable(R);
 }
 
-static bool wantsAsanInterface(const Request &R) { return R.Sanitize.Address || R.Sanitize.Leak; }
+static bool followsValues(const Request &R) { return R.Sanitize.Memory || R.Scc.Uninitialized; }
+
+/// MSan has the __sanitizer_ part of it too.
+static bool wantsAsanInterface(const Request &R) {
+  return R.Sanitize.Address || R.Sanitize.Leak || R.Sanitize.Memory;
+}
 
 /// What only an executable may hold, since a process has one of each.
 static SmallVector<StringRef> processArchives(const Request &R) {
@@ -84,6 +89,8 @@ static Expected<std::string> builtInOptions(const Request &R) {
   }
   if (R.Sanitize.Leak)
     Options.emplace_back("detect_leaks=1");
+  if (R.Sanitize.RecoversFromMemory)
+    Options.emplace_back("halt_on_error=0");
   return join(Options, ":");
 }
 
@@ -141,6 +148,8 @@ void Additions::forPreprocessor() {
     addForFrontend("-fsanitize=kernel-address");
   if (R.Sanitize.Leak)
     addForFrontend("-fsanitize=leak");
+  if (followsValues(R))
+    addForFrontend("-fsanitize=memory");
 
   append_range(P.Parts, Strings{Install.passPlugin(), Install.frontendPlugin()});
   append_range(P.PluginInputs, concat<const std::string>(R.Scc.AllocatorFiles, R.Scc.IgnoreLists,
@@ -170,11 +179,12 @@ void Additions::addPluginOptions() {
       {Scc.RenderScript, "-scc-renderscript"},
       {Scc.Stats, "-scc-stats"},
       {Scc.StrictPointers, "-scc-strict-pointers"},
-      {Scc.Uninitialized, "-scc-uninitialized"},
+      {followsValues(R), "-scc-uninitialized"},
+      {R.Sanitize.ChecksCalls, "-scc-eager-checks"},
       {Scc.UseAfterReturn || R.Sanitize.UseAfterReturn, "-scc-use-after-return"},
       {R.Sanitize.UseAfterReturnByOption, "-scc-use-after-return-by-option"},
       {R.Sanitize.Address, "-scc-replace-asan"},
-      {R.Sanitize.Address, "-ignore-redundant-instrumentation"},
+      {R.Sanitize.Address || followsValues(R), "-ignore-redundant-instrumentation"},
   };
   for (auto [On, Option] : Switches)
     if (On)
@@ -183,6 +193,8 @@ void Additions::addPluginOptions() {
     addForLlvm("-scc-allocators=" + File);
   for (const std::string &File : concat<const std::string>(Scc.IgnoreLists, R.Sanitize.IgnoreLists))
     addForLlvm("-scc-ignorelist=" + File);
+  if (R.Sanitize.TrackOrigins)
+    addForLlvm("-scc-track-origins=" + Twine(R.Sanitize.TrackOrigins));
   if (Scc.KeepBitcode)
     addForLlvm("-scc-keep-bitcode=" + keptBitcodePrefix(R));
 }
@@ -200,6 +212,10 @@ Error Additions::forCompiler() {
 
   if (R.Sanitize.UseAfterScope) // Marks scopes at -O0 too.
     addForFrontend("-fsanitize-address-use-after-scope");
+  if (followsValues(R) && R.Sanitize.PoisonsInDestructors)
+    addForFrontend("-fsanitize-memory-use-after-dtor");
+  if (followsValues(R) && !R.Sanitize.ChecksCalls)
+    addForFrontend("-fno-sanitize-memory-param-retval");
   add("-fno-discard-value-names"); // Reports name locals without -g too.
   // malloc and free record their callers by following frame pointers. A leaf calls neither.
   if (R.OmitsFramePointersByDefault) {
@@ -285,6 +301,13 @@ void Additions::addProcessPart() {
                  "sanitizer20InternalScopedStringE");
   if (R.Link.TakesWholeCxxLibrary) // Its operator new beats ours, and the runtime is to say so.
     addForLinker("--defsym=__scc_has_whole_cxx_library=__scc_init");
+  if (R.Sanitize.Address || R.Sanitize.Leak)
+    addForLinker("--undefined=__scc_poses_as_asan");
+  if (R.Sanitize.Memory)
+    addForLinker("--undefined=__scc_poses_as_msan");
+  if (followsValues(R)) // libFuzzer, and libraries that are opened later, look for the interface.
+    for (StringRef Name : {"__msan_init", "__msan_unpoison"})
+      addForLinker("--undefined=" + Name);
   if (R.Scc.UnlimitedQuarantine)
     addForLinker("--undefined=__scc_unlimited_quarantine");
 }

@@ -55,6 +55,11 @@ struct Sanitizers {
   bool Address = false;
   bool AddressTurnedOff = false;
   bool Leak = false;
+  bool Memory = false;
+  /// -fsanitize-memory-param-retval, -use-after-dtor and -track-origins.
+  bool ChecksCalls = false, PoisonsInDestructors = true;
+  unsigned TrackOrigins = 0;
+  bool RecoversFromMemory = false;
   bool PointerCompare = false, PointerSubtract = false;
   bool UseAfterScope = true;
   /// -fsanitize-address-use-after-return=always, and =runtime, the default.

@@ -29,23 +29,23 @@ static ModulePassManager beforeOptimizer() {
   Passes.addPass(CheckFieldsPass());
   Passes.addPass(KeepOverflowsPass());
   // Last, since the passes above go by all the stores to a variable.
-  if (options::Uninitialized) {
-    Passes.addPass(MarkUsesPass());
-    Passes.addPass(FillUnwrittenPass());
-  }
+  if (options::Uninitialized)
+    Passes.addPass(KeepUnwrittenPass());
   return Passes;
 }
 
 /// The instrumentation proper. It runs last so that only surviving objects and accesses pay.
 static ModulePassManager afterOptimizer(ThinOrFullLTOPhase Phase) {
   ModulePassManager Passes;
-  // First, so that the other passes see the final signatures and frames.
-  Passes.addPass(SimplifyStructRegSignaturesPass(SignatureScope::Internal));
+  // First, so that the other passes see the final signatures and frames. Values would lose their
+  // shadow in its temporaries.
+  if (!options::Uninitialized)
+    Passes.addPass(SimplifyStructRegSignaturesPass(SignatureScope::Internal));
   Passes.addPass(FollowPointersPass(Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
                                     Phase == ThinOrFullLTOPhase::FullLTOPreLink));
   // The runtime must know each local whose address this gives it.
   if (options::Uninitialized)
-    Passes.addPass(CheckUninitializedPass());
+    Passes.addPass(MarkValuesPass());
   // It settles which globals are constructed at run time, and their descriptors then say so.
   Passes.addPass(CheckInitOrderPass());
   // Objects get their final places before any check works out a bound from them.
@@ -59,6 +59,9 @@ static ModulePassManager afterOptimizer(ThinOrFullLTOPhase Phase) {
   Passes.addPass(CheckAccessesPass());
   // This late, its branches do not keep those checks from being merged.
   Passes.addPass(LowerIndexChecksPass());
+  // After the other checks, whose plan its branches and calls would spoil.
+  if (options::Uninitialized)
+    Passes.addPass(FollowValuesPass());
   // The checks know a library call by its callee, which this hides.
   Passes.addPass(SkipInterceptorsPass());
   Passes.addPass(KeepAllocatorFramesPass());
@@ -89,7 +92,6 @@ static void registerPasses(PassBuilder &Builder) {
       });
   registerKeepLoopOverflows(Builder);
   registerSimplifyIndexChecks(Builder);
-  registerPruneUses(Builder);
   Builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(TagVectorReadsPass());

@@ -42,11 +42,11 @@ endfunction()
 
 # The core is linked, hidden, into every checked executable and shared library.
 set(linked_on_request heap/operators.c objects/argv_entry.c objects/library_mlockall.c
-  start/all_entry_points.c start/stamp.c start/unlimited_quarantine.c)
+  start/all_entry_points.c start/poses_as_asan.c start/stamp.c start/unlimited_quarantine.c)
 set(may_use_libc_or_vectors base/find_object.c check/pointer_pairs.c lookup/frames.c objects/detached.c
   objects/global_tables.c objects/globals.c objects/memory_locks.c objects/system_heap.c
   shared/fill.c stacks/frame_table.c stacks/unwind.c start/announce.c start/direct_stubs.S
-  start/global_rules.c start/options.c uninitialized/fills.c uninitialized/uses.c)
+  start/global_rules.c start/options.c uninitialized/fills.c)
 scc_sources_in(slow_path_sources base shared stacks objects lookup check uninitialized start
   EXCEPT ${linked_on_request} ${may_use_libc_or_vectors})
 scc_sources_in(calls_and_report_sources calls report)
@@ -66,17 +66,20 @@ endfunction()
 
 # What the slow path can reach before it saves the vector registers. It must call nothing in libc.
 scc_runtime_objects(scc-slow-path ${slow_path_sources})
+scc_runtime_objects(scc-msan-slow-path msan/border.c msan/entry.c msan/entry_stubs.S)
 scc_runtime_objects(scc-slot-lookup heap/slab.c)
 scc_runtime_objects(scc-block-table system-heap/table.c)
 scc_runtime_objects(scc-threads ${thread_sources})
-foreach(target scc-slow-path scc-slot-lookup scc-block-table scc-threads)
+foreach(target scc-slow-path scc-msan-slow-path scc-slot-lookup scc-block-table scc-threads)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-mgeneral-regs-only>)
   set_target_properties(${target} PROPERTIES SCC_STRING_FUNCTIONS own_string_functions.h)
 endforeach()
 
 scc_runtime_objects(scc-rest-of-core ${may_use_libc_or_vectors} ${calls_and_report_sources})
 set(core_objects $<TARGET_OBJECTS:scc-slow-path> $<TARGET_OBJECTS:scc-rest-of-core>)
-scc_runtime_archive(scc-core ${core_objects} ${linked_on_request})
+# Only code that checks for uninitialised values takes these from the archive.
+scc_runtime_archive(scc-core ${core_objects} ${linked_on_request} $<TARGET_OBJECTS:scc-msan-slow-path>
+  msan/births.c msan/interface.c msan/mode.c msan/start.c)
 
 # The rest is for executables.
 scc_sources_in(process_sources process)

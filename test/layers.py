@@ -11,7 +11,7 @@ LAYERS = {
                  finish retarget""".split(),
     "runtime": """include private-include base shared stacks objects lookup report check
                   uninitialized calls start threads heap leaks system-heap interceptors
-                  process asan""".split(),
+                  process asan msan""".split(),
 }
 MOST_FILES = 27
 INCLUDE = re.compile(r'\s*#\s*include\s+"([^"]+)"')

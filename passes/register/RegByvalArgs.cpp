@@ -3,8 +3,8 @@
 //
 //   define void @f(ptr byval(%S) %s) {
 //     %s.room = alloca [N x i8], align 32
-//     call void @llvm.memcpy(ptr %s.copy, ptr %s, ...)
 //     call void @__scc_begin_local(i64 %tag, ptr %s.copy, i64 SIZE)
+//     call void @llvm.memcpy(ptr %s.copy, ptr %s, ...)
 //     ...
 //     call void @__scc_end_local(ptr %s.copy)   ; on every way out
 #include "DetachedFrame.h"
@@ -50,8 +50,9 @@ static void registerArgument(Argument &Parameter, const LocalUses &Uses) {
   Copy->setName(Name + ".copy");
   noteLocalStart(*Copy, Size);
   Parameter.replaceAllUsesWith(Copy);
-  B.CreateMemCpy(Copy, Align(Margin), &Parameter, Alignment, Size);
   callRuntime(B, runtime::__scc_begin_local, {createTag(B, Name, Size), Copy, B.getInt64(Size)});
+  setFlagMetadata(*B.CreateMemCpy(Copy, Align(Margin), &Parameter, Alignment, Size),
+                  CarriesValuesMetadata);
 
   // `tail` promises that the callee sees no alloca, and may have been given the argument.
   for (User *U : Copy->users())

@@ -7,6 +7,8 @@ namespace scc::options {
 cl::list<std::string> Allocators("scc-allocators", cl::desc("File that describes allocators"));
 cl::opt<std::string> BuiltInOptions("scc-built-in-options",
                                     cl::desc("The program's default SCC_OPTIONS"));
+cl::opt<bool> EagerChecks("scc-eager-checks",
+                          cl::desc("Passing or returning a scalar is a use of it"));
 cl::opt<std::string> Explain("scc-explain", cl::desc("Where the program finds scc-explain"));
 cl::opt<bool> Fields("scc-fields", cl::desc("Bound pointers by the array member they came from"));
 cl::opt<bool> Freestanding("scc-freestanding", cl::desc("Also work without the runtime"));
@@ -27,6 +29,7 @@ cl::opt<bool> ReplaceAsan("scc-replace-asan", cl::desc("Stand in for -fsanitize=
 cl::opt<bool> Stats("scc-stats", cl::desc("Print how many checks were emitted and saved"));
 cl::opt<bool> StrictPointers("scc-strict-pointers",
                              cl::desc("Report pointers that escape from outside their object"));
+cl::opt<unsigned> TrackOrigins("scc-track-origins", cl::desc("As -fsanitize-memory-track-origins"));
 cl::opt<bool> Uninitialized("scc-uninitialized",
                             cl::desc("Report the use of a value that was never written"));
 cl::opt<bool> UseAfterReturn("scc-use-after-return",

@@ -12,6 +12,7 @@ enum class HeapKind { Runtime, System };
 
 extern llvm::cl::list<std::string> Allocators;
 extern llvm::cl::opt<std::string> BuiltInOptions;
+extern llvm::cl::opt<bool> EagerChecks;
 extern llvm::cl::opt<std::string> Explain;
 extern llvm::cl::opt<bool> Fields;
 extern llvm::cl::opt<bool> Freestanding;
@@ -26,6 +27,7 @@ extern llvm::cl::opt<bool> RenderScript;
 extern llvm::cl::opt<bool> ReplaceAsan;
 extern llvm::cl::opt<bool> Stats;
 extern llvm::cl::opt<bool> StrictPointers;
+extern llvm::cl::opt<unsigned> TrackOrigins;
 extern llvm::cl::opt<bool> Uninitialized;
 extern llvm::cl::opt<bool> UseAfterReturn;
 extern llvm::cl::opt<bool> UseAfterReturnByOption;

@@ -24,13 +24,13 @@ SCC_DECLARE_PASS(CheckFieldsPass);
 SCC_DECLARE_PASS(CheckInitOrderPass);
 SCC_DECLARE_PASS(CheckLibcCallsPass);
 SCC_DECLARE_PASS(CheckPointerPairsPass);
-SCC_DECLARE_PASS(CheckUninitializedPass);
-SCC_DECLARE_PASS(FillUnwrittenPass);
 SCC_DECLARE_PASS(FollowControlFlowPass);
+SCC_DECLARE_PASS(FollowValuesPass);
 SCC_DECLARE_PASS(KeepAllocatorFramesPass);
 SCC_DECLARE_PASS(KeepOverflowsPass);
 SCC_DECLARE_PASS(KeepUncheckedFormsPass);
-SCC_DECLARE_PASS(MarkUsesPass);
+SCC_DECLARE_PASS(KeepUnwrittenPass);
+SCC_DECLARE_PASS(MarkValuesPass);
 SCC_DECLARE_PASS(PreparePass);
 SCC_DECLARE_PASS(RegArgvPass);
 SCC_DECLARE_PASS(RegByvalArgsPass);
@@ -64,9 +64,6 @@ struct FollowPointersPass : llvm::PassInfoMixin<FollowPointersPass> {
 
 /// Adds the loop half of keep-overflows, which runs just before loops are unrolled.
 void registerKeepLoopOverflows(llvm::PassBuilder &Pipeline);
-
-/// Adds what drops the needless markers of mark-uses, again and again as the optimiser goes on.
-void registerPruneUses(llvm::PassBuilder &Pipeline);
 
 } // namespace scc
 

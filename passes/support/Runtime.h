@@ -35,6 +35,10 @@ inline constexpr llvm::StringLiteral NoEscapeMetadata = "scc.no_escape";
 inline constexpr llvm::StringLiteral HasBaseAttribute = "bases";
 /// On the storage of a global, whose alias has the name and the true size.
 inline constexpr llvm::StringLiteral PaddedMetadata = "scc.padded";
+/// On a call of a library function that writes nothing but what the runtime is told of.
+inline constexpr llvm::StringLiteral DescribedMetadata = "scc.described";
+/// On a copy of ours that moves the program's own data, whose value shadow must go with it.
+inline constexpr llvm::StringLiteral CarriesValuesMetadata = "scc.carries";
 /// On an instruction of ours that ends a local.
 inline constexpr llvm::StringLiteral EndsObjectMetadata = "scc.ends";
 

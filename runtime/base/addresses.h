@@ -13,16 +13,21 @@
 #define SCC_BLOCK_TABLE_ADDRESS 0x203600000000
 #define SCC_RECORD_CACHE_ADDRESS 0x203700000000
 #define SCC_THREAD_ORIGINS_ADDRESS 0x203800000000
-// SCC_PASSED_TO_ADDRESS is here, and the state of -fscc-uninitialized follows it.
 #define SCC_DEPOT_ADDRESS 0x204000000000
 #define SCC_DEPOT_SIZE 0x800000000
-#define SCC_DETACHED_ADDRESS 0x205000000000
-#define SCC_DETACHED_SIZE 0x100000000
-#define SCC_DETACHED_SPACING 0x11000000 // between the rings for two sizes
 #define SCC_SLAB_HEADERS_ADDRESS 0x205800000000
 #define SCC_SLAB_RECORDS_ADDRESS 0x206000000000
+// The program's code uses the rest, so that must have its value shadow clear of the heap's entries.
+#define SCC_DETACHED_ADDRESS 0x227000000000
+#define SCC_DETACHED_SIZE 0x100000000
+#define SCC_DETACHED_SPACING 0x11000000          // between the rings for two sizes
 #define SCC_SIGNAL_STACKS_ADDRESS 0x228000000000 // up to the end
 #define SCC_RESERVED_END 0x240000000000
+
+// Only where uninitialised values are checked. SCC_OUTSIDE_CLOCK_ADDRESS comes first.
+#define SCC_ORIGINS_ADDRESS 0x2c0100000000
+#define SCC_CELL_DIRECTORY_ADDRESS 0x2c0400000000
+#define SCC_CELLS_ADDRESS 0x2d0000000000
 
 // Mapped piece by piece as the heap grows.
 #define SCC_SLABS_ADDRESS 0x400000000000

@@ -13,6 +13,7 @@
 #include "stacks/depot.h"
 #include "sweep.h"
 #include "threads/threads.h"
+#include "uninitialized/values.h"
 
 #include <string.h>
 
@@ -213,6 +214,8 @@ INLINE bool free_slot(uintptr_t start, struct scc_release release, const struct 
   SCC_ASSERT(!scc_is_freed(scc_entry(start)));
   if (SCC_UNLIKELY(slot->flags))
     forget_extras(start, slot_size - slot->slack, slot->flags);
+  if (scc_tracks_values())
+    scc_note_written((const void *)start, slot_size - slot->slack + SCC_MIN_GAP);
   fill_slot_shadow(start, slot_size, scc_freed_entry(stack));
   quarantine_slot(number, index, slot_size);
   return true;
@@ -266,6 +269,8 @@ void *scc_reallocate(void *p, size_t size, const struct scc_frame *site) {
     if (!fresh)
       return 0;
     memcpy(fresh, p, scc_min(size, old.size));
+    if (scc_tracks_values())
+      scc_move_values(&old, (uintptr_t)fresh, size);
     if (scc_heap_hook_count || !free_slot(old.start, release_that_suits(&old), site, stack))
       free_with_care(p, release_that_suits(&old), site);
   }

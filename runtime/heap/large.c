@@ -6,6 +6,7 @@
 #include "objects/memory_locks.h"
 #include "objects/registry.h"
 #include "slab.h"
+#include "uninitialized/values.h"
 
 #include <string.h>
 
@@ -37,10 +38,9 @@ void *scc_allocate_large(struct scc_object block, size_t alignment) {
   return range.high ? (void *)block.start : 0;
 }
 
-// Marks the block as freed, and returns its range. That is empty if the block is not live. With
-// `taken`, the record is copied there and removed.
-static struct scc_range end_block(uintptr_t start, scc_stack_id freed_at,
-                                  struct scc_object *taken) {
+// Marks the block as freed, copies it out, and returns its range. That is empty if it is not live.
+static struct scc_range end_block(uintptr_t start, scc_stack_id freed_at, struct scc_object *block,
+                                  bool keeps_record) {
   struct scc_range range = {0, 0};
   if (!scc_lock_registry())
     return range;
@@ -49,10 +49,9 @@ static struct scc_range end_block(uintptr_t start, scc_stack_id freed_at,
       record->object.state == SCC_LIVE) {
     range = (struct scc_range){record->node.low, record->node.high};
     scc_end_record(record, SCC_FREED, freed_at);
-    if (taken) {
-      *taken = record->object;
+    *block = record->object;
+    if (!keeps_record)
       scc_drop_record(record);
-    }
   }
   scc_unlock_registry();
   return range;
@@ -61,7 +60,10 @@ static struct scc_range end_block(uintptr_t start, scc_stack_id freed_at,
 bool scc_free_large(uintptr_t start, scc_stack_id freed_at) {
   if (!scc_lock(&scc_heap_lock))
     return true;
-  struct scc_range range = end_block(start, freed_at, 0);
+  struct scc_object block;
+  struct scc_range range = end_block(start, freed_at, &block, true);
+  if (range.high && scc_tracks_values())
+    scc_forget_block_values(&block);
   if (range.high)
     scc_hold_range(range, true);
   scc_unlock(&scc_heap_lock);
@@ -71,7 +73,7 @@ bool scc_free_large(uintptr_t start, scc_stack_id freed_at) {
 // The old block has no record while its addresses are unmapped, and so open to any thread.
 static bool move(uintptr_t start, const struct scc_object *block, struct scc_range to) {
   struct scc_object old;
-  struct scc_range from = end_block(start, block->allocated_at, &old);
+  struct scc_range from = end_block(start, block->allocated_at, &old, false);
   if (!from.high)
     return false;
   bool moved = start == from.low + SCC_PAGE &&
@@ -81,6 +83,10 @@ static bool move(uintptr_t start, const struct scc_object *block, struct scc_ran
     // A failed mremap may have unmapped its target.
     scc_map_for_heap(to.low, to.high - to.low, MAP_FIXED_NOREPLACE, true);
     memcpy((void *)block->start, (const void *)start, scc_min(old.size, block->size));
+  }
+  if (scc_tracks_values()) {
+    scc_move_values(&old, block->start, block->size);
+    scc_forget_block_values(&old);
   }
   if (scc_hold_range(from, !moved))
     add_record(&old, from);

@@ -2,6 +2,7 @@
 
 #include "objects/marks.h"
 #include "objects/registry.h"
+#include "uninitialized/values.h"
 
 static _Atomic long mapping_count;
 // Under the registry's lock.
@@ -83,7 +84,13 @@ static void replace(struct scc_range pages, const struct scc_object *mapping) {
     scc_mark_unknown_range(pages);
 }
 
+static void forget_values(struct scc_range pages) {
+  if (scc_tracks_values())
+    scc_forget_values(pages);
+}
+
 void scc_note_fresh_pages(struct scc_range pages, const struct scc_object *mapping) {
+  forget_values(pages);
   if (!scc_lock_registry())
     return;
   replace(pages, mapping);
@@ -91,6 +98,7 @@ void scc_note_fresh_pages(struct scc_range pages, const struct scc_object *mappi
 }
 
 void scc_note_placed_pages(struct scc_range pages) {
+  forget_values(pages);
   if (!scc_lock_registry())
     return;
   const struct scc_record *around = scc_outermost_record(pages.low);

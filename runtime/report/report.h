@@ -12,6 +12,8 @@ enum scc_error {
 
 enum scc_action { SCC_NO_ACTION, SCC_READING, SCC_WRITING, SCC_FREEING, SCC_ESCAPING, SCC_CALLING };
 
+struct scc_unwritten;
+
 struct scc_report {
   enum scc_error error;
   enum scc_action action;
@@ -28,6 +30,7 @@ struct scc_report {
   bool may_dangle;             // the pointer may be to a returned local, whose place `object` took
   bool by_library;             // the site is in unchecked code, which called an interceptor
   scc_stack_id bound_at;       // where a C++ reference was bound to the bad address
+  const struct scc_unwritten *unwritten;
 };
 
 static inline bool scc_lands_in_freed_neighbour(const struct scc_report *report) {

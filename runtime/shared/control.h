@@ -100,6 +100,7 @@ struct scc_control {
   _Atomic uintptr_t metadata_used;
   _Atomic uintptr_t depot_used;
   bool has_detached_frames;
+  bool tracks_values; // the value shadow exists
   _Atomic uint32_t threads_created;
   uint8_t vector_state; // how to save it; 0 until the processor has been asked
   bool is_sandboxed;    // a system call that glibc's malloc would not make may end the process

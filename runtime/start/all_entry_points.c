@@ -1,5 +1,6 @@
 // Takes all of the core from its archive, for code that refers to it only weakly (see
 // passes/register/Freestanding.cpp).
+#define SCC_WITHOUT_VALUES
 #include <scc/abi.h>
 #include <scc/stamp.h>
 

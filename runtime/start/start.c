@@ -51,16 +51,22 @@ static bool runs_under_valgrind(void) {
   return answer;
 }
 
-// Maps all of [low, high) that is free, and widens `intruders` over the rest.
-static void reserve(uintptr_t low, uintptr_t high, bool avoid_lock, struct scc_range *intruders) {
+static long map_untouched(uintptr_t low, uintptr_t high, bool avoid_lock) {
   const int flags = MAP_FIXED_NOREPLACE | MAP_NORESERVE;
   long result =
       avoid_lock ? scc_map_unlocked(low, high - low, flags) : scc_map(low, high - low, flags);
   if (result == (long)low) {
     scc_syscall(SYS_madvise, low, high - low, MADV_DONTDUMP);
     scc_syscall(SYS_madvise, low, high - low, MADV_NOHUGEPAGE);
-    return;
   }
+  return result;
+}
+
+// Maps all of [low, high) that is free, and widens `intruders` over the rest.
+static void reserve(uintptr_t low, uintptr_t high, bool avoid_lock, struct scc_range *intruders) {
+  long result = map_untouched(low, high, avoid_lock);
+  if (result == (long)low)
+    return;
   if (runs_under_valgrind())
     scc_die("Valgrind leaves no room for the shadow; run this program without it, since it checks "
             "itself, or build it with plain clang");
@@ -80,11 +86,7 @@ static void reserve(uintptr_t low, uintptr_t high, bool avoid_lock, struct scc_r
   reserve(middle, high, avoid_lock, intruders);
 }
 
-void __scc_init(void) {
-  static bool done;
-  if (done)
-    return;
-  done = true;
+static void join_process(void) {
   scc_refuse_stale_objects();
   uint64_t magic = 0;
   if (is_mapped(SCC_CONTROL_ADDRESS, SCC_CONTROL_ADDRESS + SCC_PAGE)) {
@@ -103,6 +105,20 @@ void __scc_init(void) {
   scc_control.stamp = SCC_STAMP;
   scc_control.creator = (uintptr_t)__scc_init;
   scc_control.magic = SCC_CONTROL_MAGIC;
+}
+
+bool scc_reserve_exactly(struct scc_range range) {
+  return map_untouched(range.low, range.high, are_new_mappings_locked()) == (long)range.low;
+}
+
+void __scc_init(void) {
+  static bool done;
+  if (done)
+    return;
+  done = true;
+  join_process();
+  if (scc_is_linked(scc_start_values))
+    scc_start_values();
 }
 
 // The linker's bounds of this module's section.

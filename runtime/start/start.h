@@ -2,7 +2,13 @@
 #ifndef SCC_START_H
 #define SCC_START_H
 
-#include <stdbool.h>
+#include "base/sys.h"
+
+// Maps all of the range as the shadow is mapped, or none of it.
+bool scc_reserve_exactly(struct scc_range range);
+
+// Linked only with code that checks for uninitialised values.
+SCC_OPTIONAL void scc_start_values(void);
 
 // Finishes start-up once libc can be called. Any copy of the core may call it, at any time.
 void scc_start(char **environment);

@@ -13,6 +13,7 @@
 #include "shared/shadow.h"
 #include "stacks/depot.h"
 #include "table.h"
+#include "uninitialized/values.h"
 
 #include <dlfcn.h>
 #include <malloc.h>
@@ -108,7 +109,17 @@ size_t scc_grant_usable_size(void *p, size_t size) {
   return size;
 }
 
+// The allocator may hand the memory to unchecked code next.
+static void forget_values(void *p) {
+  struct scc_object block;
+  scc_describe((uintptr_t)p, &block);
+  if (block.kind == SCC_HEAP && block.start == (uintptr_t)p)
+    scc_note_written(p, block.size);
+}
+
 static size_t forget_block(void *p) {
+  if (scc_tracks_values())
+    forget_values(p);
   struct scc_record *loose = scc_loose_block_at(p);
   size_t size = loose ? loose->object.size : SIZE_MAX;
   if (loose) {
@@ -158,6 +169,8 @@ static void report_double_free(const struct scc_object *block, const struct scc_
 static bool hold_block(void *p, const struct scc_frame *site) {
   if (!p || !scc_control.services.register_block)
     return false;
+  if (scc_tracks_values())
+    forget_values(p);
   scc_stack_id stack = scc_record_own_stack(site);
   struct scc_record *loose = scc_loose_block_at(p);
   if (loose) {

@@ -1,148 +1,167 @@
-// What compiled code calls on its usual path: to fill new memory, after a copy, and before it hands a
-// pointer to code that was built without -fscc-uninitialized.
-#include "evidence.h"
-#include "ledger.h"
-#include "notes.h"
-#include "objects/detached.h"
-#include "objects/registry.h"
+// The work on whole ranges of value shadow. Unlike the rest of this folder, it uses vectors and libc.
+#include "fills.h"
 
-#include <emmintrin.h>
+#include "examine.h"
 
-// A program may allocate far more than it touches.
-static const size_t most_filled = (size_t)64 << 20;
+#include <string.h>
 
-static inline uint32_t pattern_at(uintptr_t address) {
-  return __builtin_rotateright32(SCC_PATTERN, address % 4 * 8);
+typedef uint64_t chunk __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint64_t word __attribute__((aligned(1), may_alias));
+
+// The bytes before the first whose shadow is set, or `size`.
+static inline size_t count_written(const uint8_t *shadow, size_t size) {
+  size_t count = 0;
+  for (; count + 2 * sizeof(chunk) <= size; count += 2 * sizeof(chunk)) {
+    const chunk bits = ((const chunk *)(shadow + count))[0] | ((const chunk *)(shadow + count))[1];
+    if (bits[0] | bits[1])
+      break;
+  }
+  while (count + sizeof(word) <= size && !*(const word *)(shadow + count))
+    count += sizeof(word);
+  // One more word, which may reach beyond the range, settles the rest.
+  const uint64_t bits = count < size ? *(const word *)(shadow + count) : 0;
+  return bits ? scc_min(count + (size_t)__builtin_ctzll(bits) / 8, size) : size;
 }
 
-// Two stores that may overlap serve each range of sizes.
-__attribute__((always_inline)) static inline void fill(uintptr_t start, size_t size) {
-  typedef uint32_t word __attribute__((aligned(1)));
-  size = scc_min(size, most_filled);
-  const uintptr_t end = start + size;
-  const __m128i first = _mm_set1_epi32((int)pattern_at(start));
-  const __m128i last = _mm_set1_epi32((int)pattern_at(end));
-  if (size >= sizeof first) {
-    for (uintptr_t at = start; at < end - sizeof last; at += sizeof first)
-      _mm_storeu_si128((__m128i *)at, first);
-    _mm_storeu_si128((__m128i *)end - 1, last);
-  } else if (size >= sizeof(uint64_t)) {
-    _mm_storeu_si64((void *)start, first);
-    _mm_storeu_si64((void *)(end - sizeof(uint64_t)), last);
-  } else if (size >= sizeof(word)) {
-    *(word *)start = pattern_at(start);
-    ((word *)end)[-1] = pattern_at(end);
+size_t scc_count_written(const void *p, size_t size) {
+  return count_written(scc_value_shadow((uintptr_t)p), size);
+}
+
+// Writes only pages that are set, so that untouched shadow costs no memory.
+void scc_note_written(const void *p, size_t size) {
+  uint8_t *shadow = scc_value_shadow((uintptr_t)p);
+  while (size > SCC_PAGE) {
+    const size_t skipped = count_written(shadow, size), piece = scc_min(size - skipped, SCC_PAGE);
+    memset(shadow + skipped, 0, piece);
+    shadow += skipped + piece;
+    size -= skipped + piece;
+  }
+  memset(shadow, 0, size);
+}
+
+void scc_copy_values(void *to, const void *from, size_t size) {
+  enum { PIECE = 256 }; // Most of a large copy may be written, and is then quick.
+  const bool goes_backwards = (uintptr_t)to - (uintptr_t)from < size;
+  if (SCC_LIKELY(scc_are_written(from, size))) {
+    scc_note_written(to, size);
+    return;
+  }
+  const struct scc_frame site = SCC_CALLER();
+  for (size_t done = 0, piece; done < size; done += piece) {
+    piece = scc_min(size - done, PIECE);
+    const size_t offset = goes_backwards ? size - done - piece : done;
+    if (size > PIECE && scc_are_written((const char *)from + offset, piece))
+      scc_note_written((char *)to + offset, piece);
+    else
+      scc_copy_unwritten((uintptr_t)to + offset, (uintptr_t)from + offset, piece, &site);
+  }
+}
+
+void scc_fill_unwritten(uintptr_t from, uintptr_t end, uint64_t salt) {
+  const unsigned turn = 8 * (from % 8);
+  const uint64_t witness = __builtin_rotateright64(salt, turn);
+  uint8_t *shadow = scc_value_shadow(from);
+  // The last chunk runs into the gap, which is at least as long. The birth is written afterwards.
+#pragma clang loop unroll(disable)
+  for (size_t done = 0; done < end - from; done += sizeof(chunk)) {
+    *(chunk *)(from + done) = (chunk){witness, witness};
+    *(chunk *)(shadow + done) = (chunk){UINT64_MAX, UINT64_MAX};
+  }
+}
+
+static struct scc_range shadow_pages_within(struct scc_range range) {
+  return (struct scc_range){scc_round_up((uintptr_t)scc_value_shadow(range.low), SCC_PAGE),
+                            scc_round_down((uintptr_t)scc_value_shadow(range.high), SCC_PAGE)};
+}
+
+// Maps one file of set bits again and again. The kernel copies a page when it is first written.
+static bool map_set_bits(struct scc_range pages) {
+  enum { PIECES = 16 };
+  const size_t piece = scc_round_up((pages.high - pages.low + PIECES - 1) / PIECES, SCC_PAGE);
+  const long file = scc_syscall(SYS_memfd_create, "unwritten", MFD_CLOEXEC);
+  if (scc_failed(file))
+    return false;
+  long bits = scc_syscall(SYS_ftruncate, file, piece);
+  if (!scc_failed(bits))
+    bits = scc_syscall(SYS_mmap, 0, piece, PROT_WRITE, MAP_SHARED | MAP_POPULATE, file, 0);
+  bool is_mapped = !scc_failed(bits);
+  if (is_mapped) {
+    memset((void *)bits, UINT8_MAX, piece);
+    scc_syscall(SYS_munmap, bits, piece);
+  }
+  for (uintptr_t at = pages.low; is_mapped && at < pages.high; at += piece)
+    is_mapped = !scc_failed(scc_syscall(SYS_mmap, at, scc_min(piece, pages.high - at),
+                                        PROT_READ | PROT_WRITE,
+                                        MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file, 0));
+  scc_syscall(SYS_close, file);
+  return is_mapped;
+}
+
+void scc_set_shadow_lazily(struct scc_range range) {
+  enum { MOST_LAZY_BLOCKS = 1024 }; // Each takes 16 of the 65,530 mappings that a process may have.
+  const struct scc_range pages = shadow_pages_within(range);
+  uint8_t *first = scc_value_shadow(range.low), *end = scc_value_shadow(range.high);
+  if (++scc_values.lazy_blocks > MOST_LAZY_BLOCKS || scc_control.is_sandboxed ||
+      !map_set_bits(pages)) {
+    memset(first, UINT8_MAX, range.high - range.low);
+    return;
+  }
+  memset(first, UINT8_MAX, pages.low - (uintptr_t)first);
+  memset((void *)pages.high, UINT8_MAX, (uintptr_t)end - pages.high);
+}
+
+void scc_make_unwritten(uintptr_t start, size_t size, uint32_t origin) {
+  memset(scc_value_shadow(start), UINT8_MAX, size);
+  scc_note_unwritten(start, size, origin);
+}
+
+void scc_forget_values(struct scc_range range) {
+  const size_t size = range.high - range.low;
+  const struct scc_range pages = shadow_pages_within(range);
+  if (size < 16 * SCC_PAGE || !scc_discard(pages.low, pages.high - pages.low)) {
+    scc_note_written((const void *)range.low, size);
+    return;
+  }
+  // Lazy shadow reads as set again once it is discarded.
+  if (size >= SCC_LARGEST_FILL) {
+    scc_map(pages.low, pages.high - pages.low, MAP_FIXED | MAP_NORESERVE);
+    scc_syscall(SYS_madvise, pages.low, pages.high - pages.low, MADV_DONTDUMP);
+    scc_syscall(SYS_madvise, pages.low, pages.high - pages.low, MADV_NOHUGEPAGE);
+  }
+  uint8_t *first = scc_value_shadow(range.low);
+  memset(first, 0, pages.low - (uintptr_t)first);
+  memset((void *)pages.high, 0, (uintptr_t)first + size - pages.high);
+}
+
+void scc_forget_block_values(const struct scc_object *block) {
+  if (block->size >= SCC_LARGEST_FILL && scc_birth_of(scc_end_of(block))->salt == SCC_ZERO_SALT)
+    scc_values.lazy_blocks--;
+  scc_forget_values((struct scc_range){block->start, scc_end_of(block) + sizeof(struct scc_birth)});
+}
+
+// The new block takes over the old one's birth, so its bytes and cells keep their meaning.
+void scc_move_values(const struct scc_object *old, uintptr_t block, size_t size) {
+  const size_t kept = scc_min(old->size, size);
+  struct scc_birth birth = *scc_birth_of(scc_end_of(old));
+  for (size_t done = 0, piece;
+       (done += scc_count_written((const char *)old->start + done, kept - done)) < kept;
+       done += piece) {
+    piece = scc_min(kept - done, SCC_PAGE - done % 4);
+    memcpy(scc_value_shadow(block + done), scc_value_shadow(old->start + done), piece);
+    for (size_t at = scc_round_down(done, 4); at < done + piece; at += 4)
+      if (scc_cell_at(old->start + at)->origin)
+        *scc_cell_to_write(block + at) = *scc_cell_at(old->start + at);
+  }
+  if (!birth.salt) {
+    birth.size = kept < UINT32_MAX ? (uint32_t)kept + 1 : 0;
+  } else if (size - kept >= SCC_LARGEST_FILL) {
+    birth.salt = SCC_ZERO_SALT;
+    scc_set_shadow_lazily((struct scc_range){block + kept, block + size});
+  } else if (birth.salt == SCC_ZERO_SALT) {
+    scc_values.lazy_blocks += size >= SCC_LARGEST_FILL;
+    memset(scc_value_shadow(block + kept), UINT8_MAX, size - kept);
   } else {
-    for (uintptr_t at = start; at < end; at++)
-      *(volatile uint8_t *)at = scc_pattern_byte(at);
+    scc_fill_unwritten(block + kept, block + size, birth.salt);
   }
-  scc_set_receipts(start, size, false);
-}
-
-void __scc_fill_unwritten(void *p, size_t size) { fill((uintptr_t)p, size); }
-
-static struct scc_object block_at(uintptr_t address) {
-  struct scc_object block;
-  if (!scc_is_slot(address))
-    return scc_object_at(address);
-  scc_control.services.describe_slot(address, &block);
-  return block.start == address ? block : (struct scc_object){0};
-}
-
-// Without a gap, two objects may end in one granule.
-static void note_new_block(uintptr_t start) {
-  const struct scc_object block = block_at(start);
-  if (scc_is_live(&block) && block.kind == SCC_HEAP && !block.gapless)
-    scc_note_pristine(block.start, block.size, block.allocated_at);
-}
-
-void __scc_begin_unwritten(void *p, size_t size) {
-  const uintptr_t start = (uintptr_t)p;
-  if (!p)
-    return;
-  fill(start, size);
-  const int64_t tag = scc_entry(start - 1), end = scc_entry(start);
-  if (scc_is_tag(tag) && scc_is_end(end))
-    scc_note_pristine(start, (uintptr_t)end - start, (uintptr_t)~(tag | SCC_TAG_FLAGS));
-  else
-    note_new_block(start);
-}
-
-size_t __scc_block_size(const void *p) {
-  if (!p)
-    return 0;
-  const struct scc_object block = block_at((uintptr_t)p);
-  return block.kind == SCC_HEAP && block.start == (uintptr_t)p && !block.gapless ? block.size
-                                                                                 : SIZE_MAX;
-}
-
-void __scc_grow_unwritten(void *p, size_t size, uintptr_t old, size_t old_size) {
-  if (!p || !old) {
-    __scc_begin_unwritten(p, size);
-    return;
-  }
-  // Of a block that we did not allocate, the program may have used more than it asked for.
-  scc_copy_receipts((uintptr_t)p, old, scc_min(size, old_size));
-  if (size <= old_size)
-    return;
-  __scc_fill_unwritten((char *)p + old_size, size - old_size);
-  const bool was_pristine = scc_likely_exposure(old + old_size) == SCC_PRISTINE;
-  note_new_block((uintptr_t)p);
-  scc_raise_exposure((uintptr_t)p + size, was_pristine ? SCC_PRISTINE : SCC_FROM_ITS_START);
-}
-
-static bool has_pattern_lane(__m128i bytes) {
-  return _mm_movemask_epi8(
-      _mm_cmpeq_epi8(bytes & _mm_set1_epi8(~3), _mm_set1_epi8((char)SCC_LOWEST_PATTERN_BYTE)));
-}
-
-static bool has_pattern_byte(const uint8_t *bytes, size_t size) {
-  const size_t step = sizeof(__m128i);
-  if (size >= sizeof(uint64_t) && size < step)
-    return has_pattern_lane(
-        _mm_unpacklo_epi64(_mm_loadu_si64(bytes), _mm_loadu_si64(bytes + size - sizeof(uint64_t))));
-  if (size < step) {
-    bool found = false;
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (size_t i = 0; i < size; i++)
-      found |= (bytes[i] & ~3) == SCC_LOWEST_PATTERN_BYTE;
-    return found;
-  }
-  for (size_t done = 0; done < size; done += step)
-    if (has_pattern_lane(_mm_loadu_si128((const __m128i *)(bytes + scc_min(done, size - step)))))
-      return true;
-  return false;
-}
-
-void __scc_note_copy(void *to, const void *from, size_t size) {
-  if (has_pattern_byte(to, size))
-    scc_note_copied_pattern((uintptr_t)to, (uintptr_t)from, size);
-}
-
-// Such as a z_stream or an iovec, which leads to the buffer that is really written.
-static void expose_pointees(uintptr_t start, uintptr_t end) {
-  const uintptr_t largest = 256, nearby_stack = 1 << 20, sp = SCC_CALLER().sp;
-  if (end - start > largest || start % sizeof start ||
-      !(scc_in_slabs(start) || start - sp < nearby_stack || scc_is_detached(start)))
-    return;
-  for (const uintptr_t *word = (const uintptr_t *)start; (uintptr_t)(word + 1) <= end; word++) {
-    // The shadow is only asked about what may well be an address.
-    bool is_plausible =
-        *word - SCC_SLABS_ADDRESS < SCC_ADDRESS_LIMIT - SCC_SLABS_ADDRESS || scc_is_detached(*word);
-    int64_t entry = is_plausible ? scc_entry(*word) : SCC_UNFILLED;
-    if (scc_is_end(entry))
-      scc_raise_exposure((uintptr_t)entry, SCC_EXPOSED);
-  }
-}
-
-void __scc_expose(const void *p, int is_to_libc) {
-  const uintptr_t address = (uintptr_t)p;
-  if (address - SCC_PAGE >= SCC_ADDRESS_LIMIT - SCC_PAGE)
-    return;
-  const bool is_start = address % SCC_GRANULE == 0 && scc_entry(address - 1) != scc_entry(address);
-  scc_raise_exposure(scc_end_of_object_at(address),
-                     is_to_libc && is_start ? SCC_FROM_ITS_START : SCC_EXPOSED);
-  const int64_t entry = scc_entry(address);
-  if (!is_to_libc && scc_is_end(entry))
-    expose_pointees(address, (uintptr_t)entry);
+  *scc_birth_of(block + size) = birth;
 }

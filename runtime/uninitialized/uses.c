@@ -1,133 +1,116 @@
 #include "uses.h"
 
-#include "check/check.h"
-#include "evidence.h"
-#include "ledger.h"
-#include "lookup/frames.h"
+#include "examine.h"
 #include "report/report.h"
+#include "report/seen.h"
+#include "shared/vectors.h"
 
-#include <sys/socket.h>
+#include <sys/stat.h>
 
-void scc_report_use(void *argument) {
-  const struct scc_use *use = argument;
-  struct scc_report report = {.error = SCC_UNINITIALIZED,
-                              .action = SCC_READING,
-                              .site = use->site.frame,
-                              .function = use->site.function,
-                              .other = (uintptr_t)use->member,
-                              .other_size = use->purpose};
-  const int64_t tag = (int64_t)use->source | INT64_MIN;
-  if (scc_is_tag(tag)) {
-    report.object = (struct scc_object){.size = SCC_SIZE_FORGOTTEN,
-                                        .tag_site = (uintptr_t)~tag,
-                                        .kind = SCC_STACK,
-                                        .unconfirmed = true};
-  } else {
-    report.address = use->source % SCC_ADDRESS_LIMIT;
-    struct scc_origin origin =
-        scc_unwritten.origins[(use->source >> SCC_ADDRESS_BITS) % (1 << SCC_ORIGIN_BITS)];
-    if (origin.address == report.address) {
-      report.object = origin.object;
-      report.other = (uintptr_t)origin.member;
-    }
+// libFuzzer has a thread that only watches the size of the process.
+__attribute__((weak, visibility("default"))) int LLVMFuzzerRunDriver(void);
+
+static bool is_in_unchecked_code(const struct scc_thread_note *note) {
+  uint64_t callee;
+  return note->thread != scc_thread_pointer() &&
+         scc_read_safely(&callee, (uintptr_t)&note->state->callee, sizeof callee) &&
+         (callee == SCC_RUNS_OUTSIDE || callee >= SCC_PAGE);
+}
+
+// The clock ticks when unchecked code hands over to checked code. A thread that has not done so may have
+// written the value, and told us by a flag or a lock.
+static bool may_be_written_unseen(void) {
+  const uint32_t known = scc_values.threads_entered + !!LLVMFuzzerRunDriver;
+  struct stat tasks; // The kernel's own workers, as io_uring has, show only here.
+  if (scc_control.threads_created + 1 > known ||
+      (!scc_control.is_sandboxed && !scc_syscall(SYS_stat, "/proc/self/task", &tasks) &&
+       tasks.st_nlink - 2 > known))
+    return true;
+  for (const struct scc_thread_note *note = scc_values.threads; note; note = note->next)
+    if (is_in_unchecked_code(note))
+      return true;
+  return false;
+}
+
+struct use {
+  const struct scc_site *site;
+  uint32_t origin;
+  size_t length;
+  enum scc_purpose purpose;
+};
+
+static void report(void *argument) {
+  const struct use *use = argument;
+  struct scc_unwritten unwritten;
+  scc_describe_origin(use->origin, &unwritten);
+  unwritten.length = use->length;
+  scc_report(&(struct scc_report){.error = SCC_UNINITIALIZED,
+                                  .action = SCC_READING,
+                                  .site = use->site->frame,
+                                  .function = use->site->function,
+                                  .by_library = use->site->is_in_library,
+                                  .other_size = use->purpose,
+                                  .unwritten = &unwritten});
+}
+
+static bool judge(const struct scc_site *site, uint32_t origin, size_t length,
+                  enum scc_purpose purpose) {
+  if (!scc_control.options.report_umrs || scc_has_survived_at(site->frame.pc))
+    return false;
+  if (!(origin & SCC_IS_PROVEN) &&
+      (origin & SCC_IS_EXPOSED || scc_is_in_doubt(site->frame.pc) || may_be_written_unseen())) {
+    scc_note_doubt(site->frame.pc);
+    return false;
   }
-  if (report.object.unconfirmed)
-    scc_name_local(&report.object);
-  scc_report(&report);
-}
-
-static void report_bytes(const struct scc_site *site, uintptr_t address, unsigned purpose) {
-  struct scc_object object = scc_object_at(address);
-  scc_report_use(&(struct scc_use){*site, scc_make_source(address, &object, 0), purpose, 0});
-}
-
-// A copy may have shifted the pattern. Returns how far from `address` it goes on, in whichever phase.
-static uintptr_t end_of_run(uintptr_t address, uintptr_t end) {
-  uintptr_t shift = 0;
-  while (shift < 4 && *(const uint8_t *)address != scc_pattern_byte(address + shift))
-    shift++;
-  while (address < end && *(const uint8_t *)address == scc_pattern_byte(address + shift))
-    address++;
-  return address;
-}
-
-// Padding is shorter than a word, and no reason for a report.
-static bool is_more_than_padding(struct scc_range run, struct scc_range whole) {
-  const size_t word = 8, size = run.high - run.low;
-  const struct scc_object object = scc_object_at(run.low);
-  const enum scc_exposure exposure = scc_exposure_of(&object);
-  if (scc_has_receipt(run.low, size) ||
-      (scc_unwritten.has_legal_pattern && exposure != SCC_PRISTINE))
+  if (scc_values.expects_use) {
+    scc_values.expected_origin = origin;
     return false;
-  return size >= 2 * word || size == whole.high - whole.low ||
-         (exposure != SCC_EXPOSED && scc_round_up(run.low, word) + word <= run.high);
-}
-
-static void check_output(const struct scc_site *site, const void *p, size_t size) {
-  // Unknown memory may be unmapped, in a call that is meant to fail.
-  const struct scc_object object = scc_object_at((uintptr_t)p);
-  if (object.kind == SCC_NO_OBJECT || object.kind == SCC_MAPPING)
-    return;
-  const struct scc_range whole = {(uintptr_t)p,
-                                  (uintptr_t)p + scc_min(size, scc_end_of(&object) - (uintptr_t)p)};
-  // Any run of interest holds one of every fourth byte.
-  for (uintptr_t at = whole.low; at < whole.high; at += 4) {
-    if ((uint8_t)(*(const uint8_t *)at - SCC_LOWEST_PATTERN_BYTE) >= 4)
-      continue;
-    struct scc_range run = {at, end_of_run(at, whole.high)};
-    while (run.low > whole.low && end_of_run(run.low - 1, at + 1) > at)
-      run.low--;
-    if (run.high - run.low >= 4 && is_more_than_padding(run, whole)) {
-      report_bytes(site, run.low, SCC_GOES_OUT);
-      return;
-    }
-    at = scc_max(at + 4, run.high) - 4;
   }
-}
-
-#define SITE(f) (&(struct scc_site){.frame = SCC_CALLER(), .function = (f)})
-
-void __scc_use_output(const char *f, const void *p, size_t size) { check_output(SITE(f), p, size); }
-
-static bool is_readable(const void *p, size_t size) {
-  const struct scc_object object = scc_object_at((uintptr_t)p);
-  return object.kind != SCC_NO_OBJECT && object.kind != SCC_MAPPING &&
-         size <= scc_end_of(&object) - (uintptr_t)p;
-}
-
-static void check_vectors(const struct scc_site *site, const struct iovec *vectors, size_t count) {
-  for (size_t i = 0; i < count && is_readable(&vectors[i], sizeof *vectors); i++)
-    check_output(site, vectors[i].iov_base, vectors[i].iov_len);
-}
-
-void __scc_use_vectors(const char *f, const void *vectors, size_t count) {
-  check_vectors(SITE(f), vectors, count);
-}
-
-void __scc_use_message(const char *f, const void *message, size_t count) {
-  const struct msghdr *header = message;
-  if (count && is_readable(header, sizeof *header))
-    check_vectors(SITE(f), header->msg_iov, header->msg_iovlen);
-}
-
-void __scc_use_first_byte(const char *f, const void *p, size_t size) {
-  const size_t room = scc_quick_room(p, p);
-  if (!size || !room || room > SCC_ADDRESS_LIMIT ||
-      *(const uint8_t *)p != scc_pattern_byte((uintptr_t)p))
-    return;
-  const uint64_t source = scc_source_of_load((uintptr_t)p, 1, 0);
-  if (source)
-    scc_report_use(&(struct scc_use){*SITE(f), source, SCC_DECIDES, 0});
-}
-
-bool scc_blame_unwritten_text(const struct scc_site *site, uintptr_t start, uintptr_t end) {
-  if (scc_is_surely_exposed(end))
-    return false;
-  uintptr_t first = end;
-  while (first > start && *(const uint8_t *)(first - 1) == scc_pattern_byte(first - 1))
-    first--;
-  if (end - first < 4 || scc_has_receipt(end - 4, 4))
-    return false;
-  report_bytes(site, first, SCC_DECIDES);
+  scc_with_vectors_saved(report, &(struct use){site, origin, length, purpose});
   return true;
+}
+
+bool scc_use_value(const struct scc_site *site, uint32_t origin, enum scc_purpose purpose) {
+  return judge(site, origin, 0, purpose);
+}
+
+// Padding follows a written member, and fills up to an alignment that is larger than itself.
+static bool looks_like_padding(uintptr_t start, struct scc_range run) {
+  const uintptr_t alignment =
+      scc_min((run.high - start) & -(run.high - start), _Alignof(max_align_t));
+  return run.low > start && run.high - run.low < alignment;
+}
+
+bool scc_use_bytes(const struct scc_site *site, const void *p, size_t size,
+                   enum scc_purpose purpose) {
+  enum { LONGEST_RUN = 64 };
+  const uintptr_t start = (uintptr_t)p, end = start + size;
+  if (scc_are_written(p, size) || (site->is_in_library && scc_values.muted > 0))
+    return false;
+  // An unchecked library may have written them since it was called.
+  if (site->is_in_library)
+    scc_note_library_ran();
+  for (struct scc_range run = {start, start};; run.low = run.high) {
+    run.low += scc_count_written((const void *)run.low, end - run.low);
+    if (run.low == end)
+      return false;
+    const uintptr_t limit = scc_min(end, run.low + LONGEST_RUN);
+    for (run.high = run.low; run.high < limit && *scc_value_shadow(run.high);)
+      run.high++;
+    // Bytes that unchecked code has written break the run, and only then does its length count.
+    if (!scc_examine(run.low, run.high - run.low, SCC_IS_COPIED, 0, site->frame.pc))
+      continue;
+    while (run.low < run.high && !*scc_value_shadow(run.low))
+      run.low++;
+    const uintptr_t examined = run.high;
+    for (run.high = run.low; run.high < examined && *scc_value_shadow(run.high);)
+      run.high++;
+    if (purpose == SCC_IS_SAVED && !scc_control.options.report_padding &&
+        looks_like_padding(start, run))
+      continue;
+    const uint32_t origin =
+        scc_examine(run.low, run.high - run.low, SCC_IS_USED_WHOLE, 0, site->frame.pc);
+    if (origin)
+      return judge(site, origin, run.high - run.low, purpose);
+  }
 }

@@ -1,21 +1,20 @@
-// Reports the use of a value that was never written, and looks for such bytes in what a library is given.
+// Reports the use of an unwritten value.
 #ifndef SCC_USES_H
 #define SCC_USES_H
 
-#include "shared/access.h"
+#include "witness.h"
 
-struct scc_use {
-  struct scc_site site;
-  uint64_t source;
-  unsigned purpose; // enum scc_purpose
-  const char *member;
+// What the check needs to know of each thread that has run checked code.
+struct scc_thread_note {
+  struct scc_thread_note *next;
+  const struct scc_call_state *state;
+  uintptr_t thread; // its thread pointer
 };
 
-// Takes a struct scc_use. The caller has saved the vector registers, if it needs them.
-void scc_report_use(void *use);
+// Returns false, and counts a doubt, if another thread may have written the value unseen. Keeps the
+// vector registers.
+bool scc_use_value(const struct scc_site *site, uint32_t origin, enum scc_purpose purpose);
 
-// A string has run to the `end` of its object. If its last bytes were never written, that is the better
-// explanation: this reports it, and returns true.
-bool scc_blame_unwritten_text(const struct scc_site *site, uintptr_t start, uintptr_t end);
+#define scc_blame_unwritten_text(site, start, end) ((void)(start), false)
 
 #endif

@@ -121,28 +121,6 @@ struct scc_bounded_base {
 };
 #define SCC_BOUNDED_BASE 0xb0d5000000000000
 
-// Under -fscc-uninitialized, each aligned 4 bytes of new memory hold this. Its bytes are the four from
-// SCC_LOWEST_PATTERN_BYTE on, which UTF-8 text has next to never. Twice over it is no valid address.
-#define SCC_PATTERN 0xf6f4f7f5U
-#define SCC_LOWEST_PATTERN_BYTE 0xf4
-
-// What makes a value's use a use.
-enum scc_purpose { SCC_DECIDES, SCC_ADDRESSES, SCC_SIZES, SCC_IS_PASSED, SCC_GOES_OUT };
-
-// What the compiler knows of a load, added to its size.
-#define SCC_LOADS_MEMBER 16
-#define SCC_LOADS_BOOL 32
-// Added to the size of a store that is not aligned, if only its first or last byte looks like the pattern.
-#define SCC_MATCHES_AT_EDGE 0x40000000
-
-// A source says where a value that was never written comes from, and is 0 for any other value. It is
-// a local's tag, or what __scc_source_at returned. Its top bit is cleared if only some of the value is unwritten.
-
-// Each holds the address of the last function that was passed, or has returned, such a value.
-#define SCC_PASSED_TO_ADDRESS 0x203900000000
-#define SCC_RETURNED_FROM_ADDRESS 0x203900000008
-#define SCC_MOST_PASSED_SOURCES 8
-
 enum scc_give_up {
 #define SCC_GIVE_UP(name, stage, spelling, meaning) SCC_GIVE_UP_##name,
 #include "give_ups.def"
@@ -163,6 +141,7 @@ struct scc_compiled_give_up {
 
 #define SCC_ENTRY(result, name, parameters, facts) result name parameters;
 #include "abi_libc.h"
+#include "abi_values.h"
 
 #include "entry_points.def"
 

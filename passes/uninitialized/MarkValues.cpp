@@ -1,0 +1,168 @@
+// mark-values: says where locals become unwritten, and where addresses and a library's arguments are used.
+// It runs before the other checks are placed, since those would take an unwritten pointer at its word.
+//
+//   call void @llvm.lifetime.start(ptr %line)   gets   call void @__scc_begin_unwritten(ptr %line, i64 80)
+//   load i32, ptr %p                            gets   freeze ptr %p, !scc.use
+#include "Marks.h"
+#include "analysis/Objects.h"
+#include "libcalls/LibcTable.h"
+#include "support/Pipeline.h"
+
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+using namespace scc;
+
+/// A local that has stayed in memory gets a fill, and needs none of what keep-unwritten stored in it.
+static bool onlyKeepsUnwritten(const StoreInst &Store) {
+  const auto *Local = dyn_cast<AllocaInst>(getUnderlyingObject(Store.getPointerOperand()));
+  const Value *Stored = Store.getValueOperand();
+  return Local && isUnwritten(Stored) &&
+         variableNameIn(cast<CallInst>(Stored)->getArgOperand(0)) == sourceName(*Local);
+}
+
+/// The last place after \p Start that is ahead of all uses of \p Local, and in no loop of its own. A buffer
+/// that only an error needs is then filled only for an error.
+static Instruction *latestPlace(AllocaInst &Local, Instruction *Start,
+                                const DominatorTree &Dominators, const CycleInfo &Cycles) {
+  BasicBlock *First = Start->getParent();
+  BasicBlock *Common = nullptr;
+  for (const Use &U : Local.uses()) {
+    auto *I = cast<Instruction>(U.getUser());
+    BasicBlock *Block = isa<PHINode>(I) ? cast<PHINode>(I)->getIncomingBlock(U) : I->getParent();
+    if (!I->isLifetimeStartOrEnd() && Dominators.isReachableFromEntry(Block))
+      Common = Common ? Dominators.findNearestCommonDominator(Common, Block) : Block;
+  }
+  if (!Common || !Dominators.dominates(First, Common))
+    return Start;
+  while (Common != First && Cycles.getCycle(Common) && !Cycles.getCycle(Common)->contains(First))
+    Common = Dominators[Common]->getIDom()->getBlock();
+  // Within an irreducible loop, a block may come round again without its dominator.
+  const bool Repeats = Cycles.getCycle(Common) && !Cycles.getCycle(Common)->isReducible();
+  return Common == First || Repeats ? Start : &*Common->getFirstInsertionPt();
+}
+
+static void markLocals(Function &F, ArrayRef<AllocaInst *> Locals) {
+  Instruction *Prologue = gatherStaticAllocas(F);
+  const bool ReturnsTwice = F.callsFunctionThatReturnsTwice();
+  const DominatorTree Dominators(F);
+  CycleInfo Cycles;
+  Cycles.compute(F);
+  for (AllocaInst *Local : Locals) {
+    if (Local->isStaticAlloca() && !Local->isArrayAllocation() && isAllocaPromotable(Local)) {
+      setFlagMetadata(*Local, PrivateMetadata);
+      continue;
+    }
+    SmallVector<Instruction *> Places = scopeStartsOf(*Local);
+    if (Places.empty())
+      Places.push_back(Local->isStaticAlloca() ? Prologue : Local->getNextNode());
+    if (Places.size() == 1 && Local->isStaticAlloca() && !ReturnsTwice)
+      Places.front() = latestPlace(*Local, Places.front(), Dominators, Cycles);
+    for (Instruction *Place : Places) {
+      Builder B(Place);
+      Value *Size =
+          B.CreateMul(B.CreateZExtOrTrunc(Local->getArraySize(), B.getInt64Ty()),
+                      B.getInt64(F.getDataLayout().getTypeAllocSize(Local->getAllocatedType())));
+      callRuntime(B,
+                  reportsValues(F) ? runtime::__scc_begin_unwritten : runtime::__scc_begin_written,
+                  {Local, Size});
+    }
+  }
+}
+
+static bool isFreeing(StringRef Name) {
+  return Name == "free" || Name.starts_with("_ZdlPv") || Name.starts_with("_ZdaPv");
+}
+
+static void markLibraryCall(CallBase &Call, const TargetLibraryInfo &Library) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !Callee->isDeclarationForLinker() || Callee->hasFnAttribute(NamesakeAttribute))
+    return;
+  LibFunc Known{};
+  const bool IsAllocator = markBlock(Call) || isFreeing(Callee->getName());
+  const bool IsKnown = Library.getLibFunc(*Callee, Known);
+  const std::optional<libc::Match> Entry = libc::findMatch(Call);
+  if (!IsAllocator && !IsKnown && !Entry)
+    return;
+  setFlagMetadata(Call, LibraryMetadata);
+  const bool TakesPointer =
+      any_of(Call.args(), [](const Value *V) { return V->getType()->isPointerTy(); });
+  if (!Call.doesNotReturn() && Callee->getName() != "posix_memalign" &&
+      (IsAllocator || (IsKnown && (!TakesPointer || Call.onlyReadsMemory()))))
+    setFlagMetadata(Call, DescribedMetadata);
+  const std::string Name = Entry ? Entry->Name : Callee->getName().str();
+  for (const unsigned Index : seq(Call.getFunctionType()->getNumParams()))
+    if (reportsValues(*Call.getFunction()) && Call.paramHasAttr(Index, Attribute::NoUndef))
+      markUse(&Call, Call.getArgOperand(Index), {SCC_IS_PASSED, Name});
+}
+
+static Value *addressUsedBy(Instruction &I) {
+  return isa<AtomicCmpXchgInst, AtomicRMWInst>(I) ? I.getOperand(0)
+                                                  : getLoadStorePointerOperand(&I);
+}
+
+static void markAddresses(BasicBlock &Block) {
+  SmallPtrSet<Value *, 16> Marked;
+  auto MarkOnce = [&](Instruction &I, Value *Address) {
+    while (isa<GetElementPtrInst>(Address) &&
+           cast<GetElementPtrInst>(Address)->hasAllConstantIndices())
+      Address = cast<GetElementPtrInst>(Address)->getPointerOperand();
+    if (!isa<AllocaInst>(Address) && Marked.insert(Address).second)
+      markUse(&I, Address, {SCC_ADDRESSES, ""});
+  };
+  for (Instruction &I : Block) {
+    if (isOurs(I))
+      continue;
+    if (Value *Address = addressUsedBy(I)) {
+      MarkOnce(I, Address);
+    } else if (auto *Bulk = dyn_cast<MemIntrinsic>(&I)) {
+      markUse(&I, Bulk->getLength(), {SCC_SIZES, ""});
+      // A pointer to no bytes is of no consequence.
+      if (!isa<Constant>(Bulk->getLength()))
+        continue;
+      MarkOnce(I, Bulk->getRawDest());
+      if (auto *Transfer = dyn_cast<MemTransferInst>(Bulk))
+        MarkOnce(I, Transfer->getRawSource());
+    } else if (auto *Local = dyn_cast<AllocaInst>(&I)) {
+      markUse(&I, Local->getArraySize(), {SCC_SIZES, ""});
+    }
+  }
+}
+
+static void markFunction(Function &F, const TargetLibraryInfo &Library) {
+  SmallVector<AllocaInst *> Locals;
+  SmallVector<Instruction *> Unwritten;
+  for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {
+    if (isUnwritten(I)) { // The optimiser drops our mark from calls that it merges.
+      Unwritten.push_back(makeOurs(I));
+    } else if (isOurs(*I)) {
+      continue;
+    } else if (auto *Store = dyn_cast<StoreInst>(I); Store && onlyKeepsUnwritten(*Store)) {
+      Store->eraseFromParent();
+    } else if (auto *Call = dyn_cast<CallBase>(I)) {
+      markLibraryCall(*Call, Library);
+    } else if (auto *Local = dyn_cast<AllocaInst>(I)) {
+      Locals.push_back(Local);
+    }
+  }
+  for (Instruction *Each : Unwritten)
+    if (Each->use_empty())
+      Each->eraseFromParent();
+  markLocals(F, Locals);
+  if (reportsValues(F))
+    for_each(F, markAddresses);
+}
+
+PreservedAnalyses MarkValuesPass::run(Module &M, ModuleAnalysisManager &Analyses) {
+  auto &PerFunction = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  for (Function &F : make_filter_range(M, followsValues))
+    markFunction(F, PerFunction.getResult<TargetLibraryAnalysis>(F));
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,92 @@
+// Calls between checked code and the rest, and calls that pass unwritten values.
+//
+// Only the callee can tell that it is checked: a linker may put any function in its place. So the two
+// shake hands through `callee` in the call state, which compiled code compares inline:
+//
+//   the caller stores     &f              or &f | PASSES, with its arguments' shadows in the slots
+//   a checked f stores    0               and as it returns, 0, or RETURNS with its result's shadow
+//
+// A function that finds anything else was called by unchecked code, and puts that back when it returns.
+#include "check/entry.h"
+#include "shared/metadata.h"
+#include "state.h"
+#include "uninitialized/uses.h"
+
+#define PASSES ((uint64_t)1 << 63)
+enum {
+  RETURNS = 2,
+  // What runs is a library function that the table describes, or the kernel, with a signal. Neither
+  // writes anything unseen.
+  DESCRIBED = 3,
+  NEW_THREAD = 4,
+};
+
+_Thread_local struct scc_call_state scc_call_state = {.callee = NEW_THREAD};
+
+// LLVM's pass keeps variadic arguments in these.
+SCC_EXPORT _Thread_local uint64_t __msan_va_arg_tls[100], __msan_va_arg_overflow_size_tls;
+SCC_EXPORT _Thread_local uint32_t __msan_va_arg_origin_tls[200];
+
+static void note_thread(void) {
+  scc_seed_salt();
+  scc_values.threads_entered++;
+  for (const struct scc_thread_note *note = scc_values.threads; note; note = note->next)
+    if (note->state == &scc_call_state) // A new thread has the stack of an old one.
+      return;
+  struct scc_thread_note *note = scc_allocate_metadata(sizeof *note);
+  *note = (struct scc_thread_note){scc_values.threads, &scc_call_state, scc_thread_pointer()};
+  while (!__c11_atomic_compare_exchange_weak(&scc_values.threads, &note->next, note,
+                                             __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+    ;
+}
+
+// Unchecked code has run. `callee` is what the call state was left with.
+static void come_from_outside(uint64_t callee, const struct scc_frame *site) {
+  scc_note_library_ran();
+  if (callee & PASSES && scc_call_state.pending_origin)
+    scc_use_value(&(struct scc_site){.frame = *site}, scc_call_state.pending_origin, SCC_IS_PASSED);
+}
+
+void scc_enter_pass(const struct scc_stub_call *call) {
+  struct scc_call_state *state = &scc_call_state;
+  state->pending_origin = 0;
+  for (size_t slot = call->arguments[1]; slot--;) {
+    if (!state->shadows[slot])
+      continue;
+    state->origins[slot] = scc_import_origin(state->origins[slot], call->caller.pc);
+    if (call->arguments[2] >> slot & 1)
+      state->pending_origin = state->origins[slot];
+  }
+  state->callee = call->arguments[0] | PASSES;
+}
+
+void scc_enter_return(const struct scc_stub_call *call) {
+  const uint64_t caller = call->arguments[0];
+  scc_call_state.origins[0] = scc_import_origin(scc_call_state.origins[0], call->caller.pc);
+  scc_call_state.callee = caller ? caller : RETURNS;
+}
+
+uint64_t scc_enter_function(const struct scc_stub_call *call) {
+  const uint64_t callee = scc_call_state.callee;
+  scc_call_state.callee = 0;
+  if (callee == (call->arguments[0] | PASSES))
+    return 0;
+  for (size_t slot = call->arguments[1]; slot--;)
+    ((volatile uint64_t *)scc_call_state.shadows)[slot] = 0;
+  if (callee == NEW_THREAD)
+    note_thread();
+  if (!callee || callee == DESCRIBED || (callee == NEW_THREAD && call->arguments[2]))
+    return DESCRIBED;
+  come_from_outside(callee, &call->caller);
+  return SCC_RUNS_OUTSIDE;
+}
+
+size_t scc_enter_resume(const struct scc_stub_call *call) {
+  const uint64_t callee = scc_call_state.callee;
+  scc_call_state.callee = 0;
+  if (callee == RETURNS || callee == DESCRIBED)
+    return callee == RETURNS;
+  if (!call->arguments[0] || !scc_begin_block_of(callee, (void *)call->arguments[0]))
+    come_from_outside(callee, &call->caller);
+  return false;
+}

@@ -1,0 +1,88 @@
+// What an unwritten byte should hold if nobody has written it: its witness.
+//
+// Unchecked code writes memory and leaves the value shadow as it was. So a set shadow is only believed
+// while the byte still equals its witness. A local or a block is filled with a random word, its salt, as it
+// comes to be. Bytes that become unwritten later, by a copy or a destructor, are noted in cells.
+//
+// Equal bytes prove little, since unchecked code writes the same one time in 256. Each witness therefore
+// has the time from which it holds, on a clock that ticks whenever unchecked code has run.
+#ifndef SCC_WITNESS_H
+#define SCC_WITNESS_H
+
+#include "origins.h"
+#include "values.h"
+
+struct scc_value_state {
+  _Alignas(64) _Atomic uint32_t clock; // at SCC_OUTSIDE_CLOCK_ADDRESS
+  // How often unchecked code has been seen to write. Each time, it might have matched the witness.
+  _Alignas(64) _Atomic uint64_t writes_seen;
+  _Atomic uint32_t leaves_used, lazy_blocks, origin_count, threads_entered;
+  struct scc_thread_note *_Atomic threads;
+  // For MSan's interface.
+  _Atomic int muted; // library calls use nothing while this is above 0
+  bool expects_use;
+  uint32_t expected_origin;
+  // The addresses of the code that has met a value in doubt.
+  _Atomic uintptr_t doubts[1 << 14];
+};
+#define scc_values (*(struct scc_value_state *)SCC_OUTSIDE_CLOCK_ADDRESS)
+
+// Lies in the value shadow of an object's gap.
+struct __attribute__((packed, may_alias)) scc_birth {
+  uint64_t salt; // 0 if the object has had no fill
+  uint32_t time;
+  // A local's size. In a block without a salt, one more than the bytes that realloc has kept, or 0.
+  uint32_t size;
+};
+// The salt of a block that is too large to fill. Its fresh pages are all zeros, which proves nothing.
+#define SCC_ZERO_SALT 1
+
+static inline struct scc_birth *scc_birth_of(uintptr_t end) {
+  return (struct scc_birth *)scc_value_shadow(end);
+}
+
+// The local or block around an address. In other memory it spans everything, and has no salt.
+struct scc_home {
+  uintptr_t start, end;
+  uint64_t salt;
+  uint32_t born;
+  uint8_t kind;   // enum scc_origin_kind
+  uint64_t maker; // its tag's site, or the stack that allocated it
+};
+struct scc_home scc_find_home(uintptr_t address);
+
+// For 4 aligned bytes.
+struct scc_cell {
+  uint32_t witness;
+  uint32_t origin; // of the first byte; 0 in a cell that was never used
+  uint32_t time;   // mixed with the home's salt, so that an earlier object's cells do not count
+};
+
+// Cells come in leaves, which are made on demand.
+enum { SCC_LEAF_SHIFT = 16, SCC_CELLS_PER_LEAF = 1 << (SCC_LEAF_SHIFT - 2) };
+
+static inline _Atomic uint32_t *scc_leaf_number(uintptr_t address) {
+  return (_Atomic uint32_t *)SCC_CELL_DIRECTORY_ADDRESS + (address >> SCC_LEAF_SHIFT);
+}
+
+// Leaf 0 stands in for those that do not exist, and is never written.
+static inline struct scc_cell *scc_cell_at(uintptr_t address) {
+  const size_t leaf = __atomic_load_n((uint32_t *)scc_leaf_number(address), __ATOMIC_RELAXED);
+  return (struct scc_cell *)SCC_CELLS_ADDRESS + leaf * SCC_CELLS_PER_LEAF +
+         address / 4 % SCC_CELLS_PER_LEAF;
+}
+
+static inline struct scc_cell *scc_cell_to_write(uintptr_t address) {
+  uint32_t none = 0;
+  if (SCC_UNLIKELY(!*scc_leaf_number(address)))
+    __c11_atomic_compare_exchange_strong(scc_leaf_number(address), &none, ++scc_values.leaves_used,
+                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return scc_cell_at(address);
+}
+
+static inline bool scc_is_current(const struct scc_cell *cell, const struct scc_home *home,
+                                  uint32_t now) {
+  return cell->origin && (cell->time ^ (uint32_t)home->salt) - home->born <= now - home->born;
+}
+
+#endif
