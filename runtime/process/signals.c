@@ -13,7 +13,7 @@
 // Any function of UBSan's runtime will do, which libFuzzer brings along too.
 extern void __ubsan_handle_add_overflow(void) __attribute__((weak));
 
-static uint32_t exclusive_signals; // a bit for each that the program cannot take from us
+static bool exclusive_signals[NSIG]; // those that the program cannot take from us
 
 static bool is_stack_overflow(uintptr_t address, uintptr_t sp) {
   const uintptr_t below = 4096, slack = 1 << 20;
@@ -38,7 +38,7 @@ static void blame_object(struct scc_report *report) {
 }
 
 static void take_usual_effect(int number) {
-  exclusive_signals &= ~(1U << number);
+  exclusive_signals[number] = false;
   signal(number, SIG_DFL);
   raise(number);
 }
@@ -70,7 +70,7 @@ static void handle(int number, siginfo_t *info, void *context) {
 // Under handle_segv=2 and so on, the program's calls to replace our handler succeed and do nothing.
 // The runtime itself may, to end the process after a report.
 static bool is_exclusive(int number) {
-  return (unsigned)number < 32 && exclusive_signals >> number & 1 &&
+  return (unsigned)number < NSIG && exclusive_signals[number] &&
          !scc_holds_lock(&scc_unforked.report);
 }
 
@@ -96,8 +96,7 @@ static void install(int number, enum scc_level level) {
   struct sigaction old;
   if (level == SCC_OFF || sigaction(number, &ours, &old))
     return;
-  if (level == SCC_EXCLUSIVE || !options->allow_user_segv_handler)
-    exclusive_signals |= 1U << number;
+  exclusive_signals[number] = level == SCC_EXCLUSIVE || !options->allow_user_segv_handler;
   if (old.sa_handler != SIG_DFL && !__ubsan_handle_add_overflow)
     sigaction(number, &old, 0);
 }

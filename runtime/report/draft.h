@@ -38,6 +38,7 @@ struct scc_progress {
 struct scc_workspace {
   struct scc_report last_report;
   struct scc_report last_call; // the last error at a library call, even if it was suppressed
+  struct scc_report last_bad_index;
   unsigned report_count;
   long survivor; // the process that has survived an error; a child of vfork shares its memory
   bool has_exit_handler; // in a plain host, where the first survived error adds one

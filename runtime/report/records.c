@@ -63,9 +63,9 @@ void scc_print(const char *format, ...) {
 }
 
 const char *scc_next_record(const char *record) {
-  while (*record && *record++ != '\n')
-    ;
-  return record;
+  while (*record && *record != '\n')
+    record++;
+  return *record ? record + 1 : record;
 }
 
 static bool ends_field(char c) { return !c || c == '\t' || c == '\n'; }
@@ -80,8 +80,10 @@ const char *scc_field(const char *record, unsigned number) {
   size_t length = 0;
   for (; !ends_field(*record) && length + 1 < sizeof scc_workspace.field; record++) {
     char c = *record;
-    if (c == '\\' && !ends_field(record[1]))
-      c = *++record == 't' ? '\t' : *record == 'n' ? '\n' : '\\';
+    if (c == '\\' && !ends_field(record[1])) {
+      record++;
+      c = *record == 't' ? '\t' : *record == 'n' ? '\n' : '\\';
+    }
     scc_workspace.field[length++] = c;
   }
   scc_workspace.field[length] = 0;

@@ -94,6 +94,16 @@ static bool is_inside_last_call(const struct scc_report *report) {
          scc_function_start(cursor.frame.pc) == scc_function_start(call->site.pc);
 }
 
+// An index beyond a container's size may also lead out of its block, and that check comes next.
+static bool follows_bad_index(const struct scc_report *report) {
+  struct scc_report *index = &scc_workspace.last_bad_index;
+  bool follows = report->object.kind != SCC_CONTAINER && report->error == SCC_OVERFLOW &&
+                 report->site.sp == index->site.sp &&
+                 report->address - index->address < index->size;
+  *index = report->object.kind == SCC_CONTAINER ? *report : (struct scc_report){0};
+  return follows;
+}
+
 static void tell_program(const struct scc_report *report) {
   scc_workspace.last_report = *report;
   if (scc_control.options.is_surveyed)
@@ -140,7 +150,7 @@ static void decide(const struct scc_report *report) {
   const struct scc_subject subject = {scc_kind_of(report), scc_own_kind_of(report),
                                       report->function};
   bool can_go_on = !report->signal;
-  if (is_inside_last_call(report))
+  if (is_inside_last_call(report) || follows_bad_index(report))
     return;
   if (report->function && !report->by_library)
     scc_workspace.last_call = *report;

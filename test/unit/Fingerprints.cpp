@@ -1,5 +1,7 @@
 #include "Baseline.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <doctest/doctest.h>
 
 using namespace scc;
@@ -54,7 +56,7 @@ TEST_CASE("all instances of a function have one plain name") {
         {"A<int>::operator()(int) &&", "A::operator()"},
         {"operator<<(Out&, int)", "operator<<"},
         {"operator_of", "operator_of"},
-        {"main::$_0::operator()() const", "main::$_0::operator()"}})
+        {"main::$_0::operator()() const", "main::$_::operator()"}})
     CHECK(plainNameOf(Name) == Plain);
 }
 
@@ -66,9 +68,10 @@ static bool lists(const std::string &File, const char *Line) {
 
 TEST_CASE("a baseline matches what it lists, however it was saved") {
   for (const std::string End : {"\n", "\r\n", "\r"}) {
-    const std::string File = "\xef\xbb\xbfscc-baseline 3" + End + End + '\t' + Entry + " # why";
+    const std::string File =
+        llvm::join_items("", "\xef\xbb\xbfscc-baseline 3", End, End, "\t", Entry, " # why");
     CHECK(lists(File, Entry));
-    CHECK(lists(File + End + File, Entry));
+    CHECK(lists(llvm::join_items(End, File, File), Entry));
     CHECK(lists(File, "double-free a.c drop - 00000000/00000000"));
     CHECK_FALSE(lists(File, "double-free a.c drop make 00000007/00000005"));
     CHECK_FALSE(lists(File, "double-free a.c drop other 00000003/00000005"));

@@ -60,8 +60,10 @@ public:
     Copies |= InDestination && is_contained(Parameters, Token);
     Tokens.push_back(Token);
     Parentheses += Token == "(";
-    if (Token == ")" && Parentheses && !--Parentheses &&
-        is_contained({"if", "for", "while", "switch"}, Tokens.front()))
+    if (Token != ")" || !Parentheses)
+      return;
+    --Parentheses;
+    if (!Parentheses && is_contained({"if", "for", "while", "switch"}, Tokens.front()))
       cut();
   }
 
@@ -102,7 +104,10 @@ private:
       FunctionStart = All.size();
     if (StartsFunction || (Opens && Depth))
       ++Depth;
-    if (Opens || !Depth || --Depth)
+    if (Opens || !Depth)
+      return;
+    --Depth;
+    if (Depth)
       return;
     const auto Body = MutableArrayRef(All).drop_front(FunctionStart);
     for (Statements::Entry &Each : Body)

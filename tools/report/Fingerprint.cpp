@@ -29,7 +29,7 @@ std::string scc::report::plainNameOf(StringRef Function) {
       ++Depth;
     else if (StringRef(")>]}").contains(C))
       Depth -= Depth > 0;
-    else if (!Depth)
+    else if (!Depth && !(isDigit(C) && StringRef(Name).ends_with("$_"))) // Lambdas are numbered.
       Name += C;
     if (C == ')' && !Depth && !Rest.contains("::"))
       break;
