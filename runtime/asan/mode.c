@@ -1,5 +1,5 @@
 // Nothing refers to this file, so it is linked only where the whole archive is: into executables.
-// It makes the program pose as ASan, and connects the hooks that a program may define for ASan.
+// It connects the hooks that a program may define for ASan.
 #include "interface.h"
 
 #include "heap/hooks.h"
@@ -14,8 +14,6 @@
 #pragma weak __sanitizer_malloc_hook
 #pragma weak __sanitizer_report_error_summary // Or the compiler takes it to differ from ours.
 __attribute__((weak)) void __sanitizer_on_print(const char *text);
-
-const bool __scc_poses_as_asan = true;
 
 // UBSan's runtime has defaults for these hooks, which must not count: a malloc hook costs the heap
 // its fast paths. They are weak and come first in the link, so any other definition is a strong one.

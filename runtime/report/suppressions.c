@@ -136,7 +136,7 @@ static const char *find_record(const char *record, const char *tag, const char *
 }
 
 static bool was_allocated_in(const char *pattern, const char *records) {
-  for (const char *frame = find_record(records, "stack", "allocated declared ");
+  for (const char *frame = find_record(records, "stack", "allocated declared destroyed marked ");
        frame && (frame = next_frame(frame));)
     if (matches_frame(pattern, frame))
       return true;

@@ -46,7 +46,8 @@ struct scc_options {
   size_t max_allocation_size_mb;     // 0 for no limit
   uint8_t allocator_may_return_null; // enum scc_level
   size_t max_malloc_fill_size, malloc_fill_byte, max_free_fill_size, free_fill_byte;
-  bool alloc_dealloc_mismatch, new_delete_type_mismatch, check_malloc_usable_size;
+  bool sweep_before_reuse, alloc_dealloc_mismatch, new_delete_type_mismatch,
+      check_malloc_usable_size;
   bool allocator_frees_and_returns_null_on_realloc_zero;
 
   // Library calls

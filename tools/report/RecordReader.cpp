@@ -51,9 +51,9 @@ static void fill(Report &R, ArrayRef<Record> Records) {
   for (const Record &Each : Records) {
     if (Each.tag() == "stack") {
       Frames = 0;
-      Stack = R.Stack.empty()                                    ? &R.Stack
-              : is_contained({"allocated", "declared"}, Each[1]) ? &R.Origin
-                                                                 : nullptr;
+      Stack = R.Stack.empty()                                                           ? &R.Stack
+              : is_contained({"allocated", "declared", "destroyed", "marked"}, Each[1]) ? &R.Origin
+                                                                                        : nullptr;
     }
     if (Stack && (Each.tag() == "frame" || Each.tag() == "place"))
       Stack->push_back(locationOf(Each));

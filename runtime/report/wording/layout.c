@@ -79,7 +79,7 @@ static void print_action(const struct scc_report *report) {
     scc_print("CALL at pc 0x%lx", report->site.pc);
   else if (report->action == SCC_NO_ACTION)
     scc_print("FAULT at pc 0x%lx", report->site.pc);
-  else if (report->error == SCC_UNINITIALIZED && !report->size)
+  else if (report->error == SCC_UNINITIALIZED)
     scc_print("USE at pc 0x%lx", report->site.pc);
   else if (!report->size)
     scc_print("%s at 0x%lx", report->action == SCC_WRITING ? "WRITE" : "READ", report->address);
@@ -119,7 +119,7 @@ void scc_print_headline(const struct scc_report *report) {
   scc_print("==%ld==ERROR: %s: %s", process, tool_for(report), kind);
   if (report->error == SCC_SIGNAL && scc_control.options.asan_wording)
     print_signal_as_asan(report, process);
-  else if (report->error == SCC_UNINITIALIZED && !report->address) // A local that is in a register.
+  else if (report->error == SCC_UNINITIALIZED)
     scc_print("\n");
   else
     scc_print(" on address 0x%lx\n", report->address);
