@@ -325,6 +325,10 @@ void Additions::forLinker() {
   addForLinker("--no-whole-archive");
   for (const std::string &Archive : Archives)
     addForLinker(Archive);
+  // Clang links these for a sanitizer's runtime, and builds have come to rely on it.
+  if (R.Makes == Goal::Executable && R.DefaultLibc && wantsAsanInterface(R))
+    for (StringRef Word : {"--as-needed", "-lpthread", "-lrt", "-lm", "-ldl", "-lresolv"})
+      addForLinker(Word);
   if (!R.DefaultLibc) { // The user's -lc, if any, came too early to serve the runtime.
     addForLinker("--as-needed");
     addForLinker("-lc");

@@ -92,7 +92,7 @@ TEST_CASE("ASan's flag selects our checks, and others stay") {
 }
 
 TEST_CASE("what cannot be checked is an error") {
-  for (const char *Flag : {"-m32", "--target=aarch64-linux-gnu", "-fsanitize=memory",
+  for (const char *Flag : {"-m32", "--target=aarch64-linux-gnu", "-fsanitize=thread",
                            "-fscc-heap=mine", "-fscc-allocators"})
     CHECK(plan({Flag, "-c", "a.c"}).starts_with("error: "));
 }
