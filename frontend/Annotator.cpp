@@ -3,6 +3,7 @@
 // function bodies, so it costs next to nothing, and it never runs for -E.
 #include "Containers.h"
 #include "Members.h"
+#include "Padding.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
@@ -92,7 +93,7 @@ namespace {
 
 /// What the passes' options call for.
 struct Wanted {
-  bool Origins, Containers, Subscripts, Fields;
+  bool Origins, Containers, Subscripts, Fields, Padding;
 };
 
 class Annotator final : public ASTConsumer, public ASTDeserializationListener {
@@ -164,6 +165,8 @@ private:
       if (isProgramsOwn(*Function))
         annotate(D, scc::annotation::Namesake);
       shareAnnotations(*Function);
+      if (Wants.Padding)
+        scc::notePaddingIn(*Function);
       annotateMember(D);
     }
     if (auto *Global = dyn_cast<VarDecl>(&D); Global && Global->hasGlobalStorage()) {
@@ -213,7 +216,8 @@ class AnnotateAction final : public PluginASTAction {
     return std::make_unique<Annotator>(Wanted{.Origins = HasOption("-scc-ignorelist"),
                                               .Containers = !HasOption("-scc-no-containers"),
                                               .Subscripts = !HasOption("-scc-no-members"),
-                                              .Fields = HasOption("-scc-fields")});
+                                              .Fields = HasOption("-scc-fields"),
+                                              .Padding = HasOption("-scc-uninitialized")});
   }
   bool ParseArgs(const CompilerInstance & /*Compiler*/,
                  const std::vector<std::string> & /*Arguments*/) override {

@@ -3,7 +3,7 @@ if(NOT EXISTS ${LLVM_INSTALL_PREFIX}/include/clang/AST/ASTConsumer.h)
 endif()
 
 # Clang's symbols come from the clang that loads the plugin.
-add_library(scc-frontend MODULE Annotator.cpp Containers.cpp Members.cpp)
+add_library(scc-frontend MODULE Annotator.cpp Containers.cpp Members.cpp Padding.cpp)
 set_target_properties(scc-frontend PROPERTIES
   PREFIX ""
   CXX_VISIBILITY_PRESET hidden

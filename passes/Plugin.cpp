@@ -15,6 +15,9 @@ static ModulePassManager beforeOptimizer() {
   ModulePassManager Passes;
   if (!options::KeepBitcode.empty())
     Passes.addPass(KeepBitcodeBeforePass());
+  // The calls that it removes would hide a pointer's object from the rest.
+  if (options::Uninitialized)
+    Passes.addPass(NotePaddingPass());
   Passes.addPass(RsRetargetPass());
   // These exempt functions, so they precede `prepare`, which chooses the rest.
   Passes.addPass(ApplyExemptionsPass());

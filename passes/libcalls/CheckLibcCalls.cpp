@@ -10,9 +10,11 @@
 #include "CxxCalls.h"
 #include "IndirectCalls.h"
 #include "LibcCall.h"
+#include "Unwritten.h"
 #include "analysis/Bases.h"
 #include "analysis/Objects.h"
 #include "support/Counter.h"
+#include "support/Options.h"
 #include "support/Pipeline.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -71,6 +73,8 @@ static void checkFunction(Function &F, const libc::IndirectCalls &Pointers) {
     if (!Call || isOurs(I))
       continue;
     if (std::optional<libc::Match> Found = libc::findMatch(*Call)) {
+      if (options::Uninitialized)
+        addTrackers(*Call, *Found, F.hasFnAttribute(Attribute::SanitizeMemory));
       dropNeedlessChecks(*Call, *Found);
       if (!Found->Checks.empty() || Found->IsPrimitive)
         Direct.push_back({Call, std::move(*Found), {}});

@@ -36,6 +36,17 @@ static bool isText(StringRef Type) {
   return is_contained({"char", "signed char", "unsigned char", "wchar_t"}, Type);
 }
 
+/// A reference to a number or a character.
+static bool isVariable(StringRef Type) {
+  if (!Type.consume_back("&"))
+    return false;
+  Type.consume_front("un");
+  Type.consume_front("signed ");
+  return is_contained({"bool", "char", "wchar_t", "short", "int", "long", "long long", "float",
+                       "double", "long double", "void*"},
+                      Type);
+}
+
 static bool isSize(StringRef Type) { return Type == "long" || Type == "unsigned long"; }
 
 /// Appends the arguments that a parameter of type \p Type is passed as.
@@ -116,13 +127,17 @@ static bool fitsOverload(const Entry &E, const Signature &S, const CallBase &Cal
   return all_of(enumerate(E.Parameters, S.Types), [&](const auto &Each) {
     const auto &[Index, P, Type] = Each;
     return P.IsText == isText(Type) && (P.What == Parameter::Long) == isSize(Type) &&
+           (P.Word != "variable" || isVariable(Type)) &&
+           (P.Word != "stream" || StringRef(Type).contains("stream<") ||
+            Type.ends_with("stream&")) &&
            fits(P.What, Call.getArgOperand(First + Index)->getType());
   });
 }
 
-static void matchStandardLibrary(const CallBase &Call, const Signature &S, Match &Found) {
+/// Returns whether the table has an entry for the call.
+static bool matchStandardLibrary(const CallBase &Call, const Signature &S, Match &Found) {
   if (S.Types.size() > Call.arg_size())
-    return;
+    return false;
   for (size_t Index = Call.arg_size() - S.Types.size(); Index < Call.arg_size(); ++Index)
     Found.Positions.push_back(Index);
   Found.This = Call.hasStructRetAttr() ? 1 : 0;
@@ -131,9 +146,15 @@ static void matchStandardLibrary(const CallBase &Call, const Signature &S, Match
   // A wide stream also takes narrow text.
   if (const auto *Text = find_if(S.Types, isText); Text != S.Types.end())
     Found.Style = (Found.Style & ~SCC_WIDE) | (StringRef(*Text).contains("wchar_t") ? SCC_WIDE : 0);
+  if (StringRef(S.Scope).starts_with("std::__1"))
+    Found.Style |= SCC_IN_LIBCXX;
+  bool IsListed = false;
   for (const Entry *Each : entriesNamed(Found.Name))
-    if (fitsOverload(*Each, S, Call))
+    if (fitsOverload(*Each, S, Call)) {
       Found.add(*Each);
+      IsListed = true;
+    }
+  return IsListed;
 }
 
 /// The style of argument \p Index, if it is a string that has been constructed.
@@ -161,6 +182,36 @@ static bool isThis(const CallBase &Call, const Signature &S, unsigned Index) {
   return Index == (Call.hasStructRetAttr() ? 1 : 0) && Index + S.Types.size() < Call.arg_size();
 }
 
+/// Adds a tracker for each string that a member of std::string may change. Returns false if the member may
+/// also write elsewhere.
+static bool trackStrings(const CallBase &Call, const Signature &S, StringRef Symbol, Match &Found) {
+  const int64_t Style = stringStyle(S.Scope).value_or(0);
+  const uint64_t Size = Style & SCC_LIBCXX_STRING ? 24 : 32;
+  const size_t Hidden = Call.arg_size() - S.Types.size();
+  for (unsigned Index = 0; Index < Call.arg_size(); ++Index) {
+    Type *Result = Call.getParamStructRetType(Index);
+    const bool IsChanged = Index >= Hidden
+                               ? stringStyle(S.Types[Index - Hidden]) &&
+                                     !StringRef(S.Types[Index - Hidden]).ends_with("const&")
+                               : !Symbol.starts_with("_ZNK") && S.Function[0] != '~';
+    if (Result ? Call.getDataLayout().getTypeAllocSize(Result) != Size
+               : !IsChanged || Call.getParamDereferenceableBytes(Index) != Size)
+      continue;
+    const Expression String{
+        Expression::Parameter, static_cast<int64_t>(Found.Positions.size()), {}, {}};
+    const Expression Layout{Expression::Number, Style, {}, {}};
+    Expression Kept{
+        Expression::Old, 0, {}, {{Expression::Function, 0, "cxx_length", {String, Layout}}}};
+    if (Index < Hidden && (Result || S.IsConstructorOrDestructor || S.Function == "_M_construct" ||
+                           StringRef(S.Function).starts_with("__init")))
+      Kept = {};
+    Found.Positions.push_back(Index);
+    Found.Trackers.push_back({"track_cxx_text", {String, Kept, Layout}, {}, /*IsAfter=*/true});
+  }
+  return S.Function == "_M_data" ||
+         none_of(S.Types, [](StringRef Type) { return Type == "char*" || Type == "wchar_t*"; });
+}
+
 static uint32_t fingerprint(StringRef Symbol) {
   return static_cast<uint32_t>(xxh3_64bits(Symbol)) | 1;
 }
@@ -173,8 +224,11 @@ Match scc::libc::matchCxxCall(const CallBase &Call, StringRef Symbol) {
     return Found;
   Found.Name = plainName(*S);
   const bool IsStandard = StringRef(Found.Name).starts_with("std::");
-  if (IsStandard)
-    matchStandardLibrary(Call, *S, Found);
+  bool IsDescribed = IsStandard && matchStandardLibrary(Call, *S, Found);
+  if (stringStyle(S->Scope) && StringRef(S->Scope).ends_with(">") &&
+      S->Types.size() <= Call.arg_size())
+    IsDescribed |= trackStrings(Call, *S, Symbol, Found);
+  Found.IsOpaque |= !IsDescribed;
 
   std::vector<Check> Objects;
   for (unsigned Index = 0; Index < Call.arg_size(); ++Index) {

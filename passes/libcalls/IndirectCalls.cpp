@@ -1,6 +1,8 @@
 #include "IndirectCalls.h"
 
 #include "LibcCall.h"
+#include "Unwritten.h"
+#include "support/Options.h"
 
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -43,11 +45,13 @@ static void listPair(Function &Taken, Function &Wrapper) {
 static bool wrapTaken(Function &Taken) {
   CallInst &Inner = defineWrapper(Taken, "scc.taken." + Taken.getName());
   Function &Wrapper = *Inner.getFunction();
-  const std::optional<Match> Found = findMatch(Inner);
+  std::optional<Match> Found = findMatch(Inner);
   if (!Found || Found->IsUnwrapped) {
     Wrapper.eraseFromParent();
     return false;
   }
+  if (options::Uninitialized)
+    addTrackers(Inner, *Found, /*ReportsUses=*/true);
   checkInWrapper(Inner, *Found);
   listPair(Taken, Wrapper);
   return true;

@@ -96,7 +96,9 @@ static bool isNeedless(const Check &C, CallBase &Call, const Match &Found) {
                                  Call.arg_size() - Found.FirstVararg) &&
            all_of(drop_begin(Call.args(), Found.FirstVararg),
                   [](const Value *V) { return !V->getType()->isPointerTy() || isLiteral(V); });
-  if (C.Checker == "string") {
+  if (C.Checker == "track_printf" && !passedCountBits(Call, Found.FirstVararg))
+    return true;
+  if (C.Checker == "string" || C.Checker == "track_string") {
     const Value *Text = Values.source(C.Operands[0]);
     const bool IsNarrow = (Values.constant(C.Operands[2]).value_or(SCC_WIDE) & SCC_WIDE) == 0;
     return Text && (isa<ConstantPointerNull>(Text) || (IsNarrow && isLiteral(Text)));
@@ -155,7 +157,9 @@ private:
   Value *name(Builder &B) const;
   Value *condition(Builder &B, const Check &C);
   Value *pairsOfBases();
-  void append(Builder &B, const Expression &E, Value *Applies, SmallVectorImpl<Value *> &Arguments);
+  Value *spillVarargs();
+  void append(Builder &B, const Check &C, const Expression &E, Value *Applies,
+              SmallVectorImpl<Value *> &Arguments);
 
   struct RangeCheck {
     CallInst *Checker;
@@ -210,12 +214,33 @@ Value *CallChecker::pairsOfBases() {
   return Slot;
 }
 
-void CallChecker::append(Builder &B, const Expression &E, Value *Applies,
+/// Lays them out as on the stack. The stores are not ours, so that an unwritten value stays one.
+Value *CallChecker::spillVarargs() {
+  SmallVector<std::pair<Value *, uint64_t>> Places;
+  uint64_t Size = 0;
+  IRBuilder<> B(&Call);
+  for (Value *Argument : drop_begin(Call.args(), Found.FirstVararg)) {
+    if (Argument->getType()->isIntegerTy())
+      Argument = B.CreateZExt(Argument, B.getInt64Ty());
+    const uint64_t Room = Argument->getType()->isX86_FP80Ty() ? 16 : 8;
+    Places.emplace_back(Argument, alignTo(Size, Room));
+    Size = alignTo(Size, Room) + Room;
+  }
+  AllocaInst *Slot = Builder(&Call).createSlot(ArrayType::get(B.getInt8Ty(), Size), "arguments");
+  Slot->setAlignment(Align(16));
+  for (const auto &[Argument, Offset] : Places)
+    B.CreateStore(Argument, B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Slot, Offset));
+  return Slot;
+}
+
+void CallChecker::append(Builder &B, const Check &C, const Expression &E, Value *Applies,
                          SmallVectorImpl<Value *> &Arguments) {
   Value *Pointer = Values.source(E);
   if (E.What == Expression::Pointer)
     Pointer = B.CreateIntToPtr(Values.number(B, E.Operands.front()), B.getPtrTy());
-  if (E.What == Expression::Varargs) {
+  if (E.What == Expression::Varargs && C.isTracker()) {
+    Arguments.push_back(spillVarargs());
+  } else if (E.What == Expression::Varargs) {
     append_range(Arguments, drop_begin(Call.args(), Found.FirstVararg));
   } else if (E.What == Expression::Bases) {
     Arguments.push_back(pairsOfBases());
@@ -224,7 +249,8 @@ void CallChecker::append(Builder &B, const Expression &E, Value *Applies,
   } else if (Pointer && Pointer->getType()->isPointerTy()) {
     Builder Before(&Call);
     const bool IsArgument = Pointer != &Call && E.What != Expression::Pointer;
-    Arguments.push_back(IsArgument ? BaseOf(Before, Pointer) : Pointer);
+    if (!C.isTracker())
+      Arguments.push_back(IsArgument ? BaseOf(Before, Pointer) : Pointer);
     Arguments.push_back(
         Applies ? B.CreateSelect(Applies, Pointer, ConstantPointerNull::get(B.getPtrTy()))
                 : Pointer);
@@ -247,10 +273,11 @@ void CallChecker::emit(const Check &C) {
       Value *&Style = Arguments[*Fixed - 2];
       Style = B.CreateOr(Style, passedCountBits(Call, Found.FirstVararg));
     }
-    append(B, E, Applies, Arguments);
+    append(B, C, E, Applies, Arguments);
   }
   CallInst *Checker = callChecker(B, C.Checker, Arguments);
-  for (unsigned Index = Found.FirstVararg; Fixed && Index < Call.arg_size(); ++Index)
+  for (unsigned Index = Found.FirstVararg; Fixed && !C.isTracker() && Index < Call.arg_size();
+       ++Index)
     for (const Attribute Each : Call.getAttributes().getParamAttrs(Index))
       Checker->addParamAttr(Index - Found.FirstVararg + *Fixed, Each);
 

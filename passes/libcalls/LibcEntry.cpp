@@ -14,6 +14,14 @@ bool Expression::contains(function_ref<bool(const Expression &)> Test) const {
   return Test(*this) || any_of(Operands, [&](const Expression &E) { return E.contains(Test); });
 }
 
+bool Check::onlyUses() const {
+  return is_contained({"track_use", "track_output", "track_string", "track_string_list",
+                       "track_compare", "track_compare_bytes", "track_searched",
+                       "track_searched_string", "track_token", "track_number", "track_date",
+                       "track_address"},
+                      Checker);
+}
+
 static Expression number(int64_t Value) { return {Expression::Number, Value, {}, {}}; }
 
 static Expression leaf(Expression::Kind What, int64_t Value = 0) { return {What, Value, {}, {}}; }
@@ -44,6 +52,10 @@ struct Access {
   Expression Pointer, ElementSize, Count = number(1);
   std::optional<Expression> Limit;
   std::vector<Expression> Conditions;
+  /// How many of each element's first bytes a function that reads it depends on.
+  Expression UsedSize = number(0);
+  /// When it is written, if `when` says so.
+  std::vector<Expression> WrittenIf{};
 };
 
 class Parser {
@@ -64,16 +76,18 @@ private:
   Expression unary();
   Expression named(StringRef Name);
   std::vector<Expression> arguments();
-  std::vector<Expression> conditions();
+  std::vector<Expression> conditions(StringRef Word = "if");
   Expression succeeded() const;
 
   void parseAll();
   void parameter();
   void declare(Parameter P, Expression PointeeSize);
-  Expression typeSize();
+  void elementType(Access &A);
   void extent(Access &A);
   void clause();
   void lower(Access A);
+  void track(const Access &A, const std::vector<Expression> &Before);
+  void addCheck(Check C);
   void watch(const Access &A, std::vector<Expression> Before, ArrayRef<Expression> After);
   void shorten(const Expression &Limit, const Expression &Watch);
 
@@ -89,6 +103,8 @@ private:
   bool KnowsAllNames = false;
   std::optional<unsigned> Capacity, Bound;
   Entry Parsed;
+  /// Trackers that must follow the others, or they would cover up a use.
+  std::vector<Check> Writes;
 };
 
 } // namespace
@@ -180,6 +196,8 @@ Expression Parser::unary() {
     return number(Value);
   if (peek() != "(")
     return named(Token);
+  if (Token == "sizeof")
+    return leaf(Expression::Referent, arguments().front().Value);
   if (Token == "old" || Token == "at")
     return {Token == "old" ? Expression::Old : Expression::Pointer, 0, {}, arguments()};
   return Token == "min" || Token == "max" ? operation(Token, arguments())
@@ -219,9 +237,9 @@ std::vector<Expression> Parser::arguments() {
   return All;
 }
 
-std::vector<Expression> Parser::conditions() {
+std::vector<Expression> Parser::conditions(StringRef Word) {
   std::vector<Expression> All;
-  for (StringRef Word = "if"; accept(Word); Word = "and")
+  for (; accept(Word); Word = "and")
     All.push_back(expression());
   return All;
 }
@@ -236,22 +254,25 @@ Expression Parser::succeeded() const {
 
 /// Takes the name that may follow a parameter's type.
 void Parser::declare(Parameter P, Expression PointeeSize) {
-  if (peek() != "if" && !peek().empty() && isInName(peek().front()))
+  if (!is_contained({"if", "when", "ignored", ""}, peek()) && isInName(peek().front()))
     Declarations[take()] = {static_cast<unsigned>(Parsed.Parameters.size()),
                             std::move(PointeeSize)};
   Parsed.Parameters.push_back(P);
 }
 
-Expression Parser::typeSize() {
+void Parser::elementType(Access &A) {
   std::string Name = take().str();
-  if (Name == "C")
-    return leaf(Expression::CharacterSize);
+  if (Name == "C") {
+    A.UsedSize = A.ElementSize = leaf(Expression::CharacterSize);
+    return;
+  }
   if (Name == "struct")
     Name += " " + take().str();
   const auto Found = Known.find(Name);
   if (Found == Known.end())
     fail("no `size` line gives the size of '" + Name + "'");
-  return number(Found->second);
+  A.ElementSize = number(Found->second);
+  A.UsedSize = number(Known.lookup("used " + Name));
 }
 
 void Parser::extent(Access &A) {
@@ -268,12 +289,20 @@ static std::optional<Parameter::Kind> kindNamed(StringRef Name) {
       .Cases({"int", "errno"}, Parameter::Int)
       .Case("uint", Parameter::Unsigned)
       .Cases({"long", "capacity", "bound"}, Parameter::Long)
-      .Cases({"ptr", "chars"}, Parameter::Pointer)
+      .Cases({"ptr", "chars", "variable", "stream"}, Parameter::Pointer)
       .Cases({"void", "float", "double", "long_double", "any"}, Parameter::Anything)
       .Default(std::nullopt);
 }
 
-static bool isVerb(StringRef Word) { return is_contained({"reads", "writes", "streams"}, Word); }
+static bool isVerb(StringRef Word) {
+  return is_contained({"reads", "writes", "streams", "changes", "may_read", "may_write", "uses",
+                       "sets", "saves", "sends"},
+                      Word);
+}
+
+static bool onlyReads(const Access &A) {
+  return is_contained({"reads", "may_read", "saves", "sends"}, A.Verb);
+}
 
 void Parser::parameter() {
   const auto Index = static_cast<unsigned>(Parsed.Parameters.size());
@@ -288,32 +317,81 @@ void Parser::parameter() {
       (Word == "bound" ? Bound : Capacity) = Index;
     declare({*Kind, IsFortified, Word == "chars", Word}, PointerSize);
   } else if (isVerb(Word) || Word == "handle") {
-    const bool IsHandle = Word == "handle";
-    const Expression Size = IsHandle ? number(1) : typeSize();
-    Access A{IsHandle ? "reads" : Word, Self, Size, number(1), {}, {}};
-    declare({Parameter::Pointer, false, Size.What == Expression::CharacterSize}, Size);
+    Access A{Word == "handle" ? "may_read" : Word, Self, number(1), number(1), {}, {}};
+    if (Word != "handle")
+      elementType(A);
+    declare({Parameter::Pointer, false, A.ElementSize.What == Expression::CharacterSize},
+            A.ElementSize);
     extent(A);
     A.Conditions = conditions();
+    A.WrittenIf = conditions("when");
     lower(A);
   } else if (Word == "string" || Word == "wstring") {
     Access A{Word, Self, {}, number(-1), {}, {}};
     declare({Parameter::Pointer, false, true}, PointerSize);
     extent(A);
     const Expression Style = Word == "string" ? leaf(Expression::Style) : number(SCC_WIDE);
-    Parsed.Checks.push_back({"string", {Self, A.Count, Style}, conditions()});
+    addCheck({"string", {Self, A.Count, Style}, conditions()});
   } else if (Word == "strings") {
     declare({Parameter::Pointer}, PointerSize);
-    Parsed.Checks.push_back({"string_list", {Self}, conditions()});
+    addCheck({"string_list", {Self}, conditions()});
   } else {
     fail("'" + Word + "' is no kind of parameter");
+  }
+  if (accept("ignored")) {
+    expect("if");
+    Parsed.Ignored.push_back({Index, expression()});
   }
   if (accept("="))
     skipExample();
 }
 
-static Expression useOf(const Access &A) {
-  return number(A.Verb == "reads" ? SCC_READ : SCC_WRITE);
+/// Most checkers have a tracker of their name, which takes the same operands.
+void Parser::addCheck(Check C) {
+  static const StringMap<StringRef> TrackerFor = {
+#define PAIR(NAME) {#NAME, "track_" #NAME}
+      PAIR(string),     PAIR(string_list), PAIR(move),          PAIR(copy),
+      PAIR(copy_until), PAIR(compare),     PAIR(compare_bytes), PAIR(token),
+      PAIR(number),     PAIR(date),        PAIR(searched),      PAIR(searched_string),
+      PAIR(got_line),   PAIR(printf),      PAIR(vprintf)
+#undef PAIR
+  };
+  if (const StringRef Tracker = TrackerFor.lookup(C.Checker); !Tracker.empty()) {
+    Parsed.Trackers.push_back(C);
+    Parsed.Trackers.back().Checker = Tracker;
+    if (Tracker.ends_with("printf"))
+      Parsed.Trackers.back().Operands = ArrayRef(C.Operands).take_back(3);
+  }
+  (C.isTracker() ? Parsed.Trackers : Parsed.Checks).push_back(std::move(C));
 }
+
+/// \p Before are those of its conditions that are known before the call.
+void Parser::track(const Access &A, const std::vector<Expression> &Before) {
+  auto Add = [&](StringRef Tracker, const std::vector<Expression> &Conditions) -> Check & {
+    Check C{Tracker, {A.Pointer, A.Count, A.Limit.value_or(number(-1)), A.ElementSize}, Conditions};
+    C.IsAfter = any_of(concat<const Expression>(C.Operands, Conditions), isKnownOnlyAfter);
+    // A limit says what the call was given, and so does the pointer that goes with it.
+    if (C.IsAfter && A.Limit) {
+      C.Operands[2] = {Expression::Old, 0, {}, {*A.Limit}};
+      if (A.Pointer.What == Expression::Pointer)
+        C.Operands[0].Operands = {{Expression::Old, 0, {}, A.Pointer.Operands}};
+    }
+    return (Tracker == "track_set" ? Writes : Parsed.Trackers).emplace_back(C);
+  };
+  const bool IsUsed = A.UsedSize.What != Expression::Number || A.UsedSize.Value != 0;
+  if (IsUsed && is_contained({"reads", "changes", "uses"}, A.Verb))
+    Add("track_use", A.Verb == "changes" ? Before : A.Conditions).Operands.push_back(A.UsedSize);
+  if (A.Verb == "saves" || A.Verb == "sends") {
+    std::vector<Expression> &Operands = Add("track_output", A.Conditions).Operands;
+    Operands = {Operands[0], operation("*", {A.Count, A.ElementSize}), Operands[2],
+                number(A.Verb == "saves" ? SCC_IS_SAVED : SCC_IS_SENT),
+                leaf(Expression::Layout, A.Pointer.Value)};
+  }
+  if (is_contained({"writes", "streams", "changes", "sets"}, A.Verb))
+    Add("track_set", A.WrittenIf.empty() ? A.Conditions : A.WrittenIf);
+}
+
+static Expression useOf(const Access &A) { return number(onlyReads(A) ? SCC_READ : SCC_WRITE); }
 
 void Parser::lower(Access A) {
   std::vector<Expression> Before;
@@ -325,6 +403,9 @@ void Parser::lower(Access A) {
     After.push_back(succeeded());
     A.Conditions.push_back(After.back());
   }
+  track(A, Before);
+  if (A.Verb == "uses" || A.Verb == "sets")
+    return;
   if (A.Limit) {
     watch(A, Before, After);
     return;
@@ -334,13 +415,13 @@ void Parser::lower(Access A) {
     C = {
         "wrote_string", {A.Pointer, number(A.ElementSize.Value == 1 ? 0 : SCC_WIDE)}, A.Conditions};
   C.IsAfter = !After.empty();
-  C.NeedsWrapper = C.IsAfter && A.Verb != "reads";
+  C.NeedsWrapper = C.IsAfter && !onlyReads(A);
   Parsed.Checks.push_back(C);
 }
 
 void Parser::watch(const Access &A, std::vector<Expression> Before, ArrayRef<Expression> After) {
   const Expression &Limit = *A.Limit; // NOLINT(bugprone-unchecked-optional-access)
-  if (Capacity && A.Verb != "reads") {
+  if (Capacity && !onlyReads(A)) {
     // The call is about to abort with a message that says less than a report.
     Check C{"bytes", {A.Pointer, operation("*", {Limit, A.ElementSize}), useOf(A)}, Before};
     C.Conditions.push_back(operation("exceeds", {Limit, leaf(Expression::Parameter, *Capacity)}));
@@ -353,7 +434,7 @@ void Parser::watch(const Access &A, std::vector<Expression> Before, ArrayRef<Exp
     Count = operation("?", {Condition, Count, number(0)});
   Check Begin{"watch", {A.Pointer, Limit, A.ElementSize, useOf(A), Watch}, std::move(Before)};
   Check End{"watched", {Count, Watch}, {}, /*IsAfter=*/true};
-  Begin.NeedsWrapper = End.NeedsWrapper = A.Verb != "reads";
+  Begin.NeedsWrapper = End.NeedsWrapper = !onlyReads(A);
   append_range(Parsed.Checks, std::array{Begin, End});
   if (A.Verb == "streams")
     shorten(Limit, Watch);
@@ -385,6 +466,12 @@ void Parser::clause() {
     Parsed.IsPrimitive = true;
   } else if (Word == "intercepted") {
     Parsed.IsIntercepted = true;
+  } else if (Word == "outputs") {
+    const std::vector<Expression> Operands{expression(), leaf(Expression::Style)};
+    for (const bool IsAfter : {false, true})
+      addCheck({"track_cxx_output", Operands, {}, IsAfter});
+  } else if (Word == "opaque") {
+    Parsed.IsOpaque = true;
   } else if (Word == "unwrapped") {
     Parsed.IsUnwrapped = true;
   } else if (Word == "if_supported" || Word == "given" || Word == "example") {
@@ -394,7 +481,8 @@ void Parser::clause() {
     expect("=");
     Parsed.Replacements.push_back({Index, expression()});
   } else if (isVerb(Word)) {
-    Access A{Word, {}, typeSize(), number(1), {}, {}};
+    Access A{Word, {}, {}, number(1), {}, {}};
+    elementType(A);
     extent(A);
     expect("at");
     A.Pointer = expression();
@@ -405,7 +493,7 @@ void Parser::clause() {
   } else if (Word == "before" || Word == "after") {
     Check C{take(), arguments(), conditions(), Word == "after"};
     C.NeedsWrapper = C.hasState();
-    Parsed.Checks.push_back(C);
+    addCheck(C);
   } else {
     fail("'" + Word + "' starts no clause");
   }
@@ -413,6 +501,7 @@ void Parser::clause() {
 
 void Parser::parseAll() {
   Parsed = {};
+  Writes.clear();
   Rest = Whole;
   Parsed.ResultWord = take();
   const std::optional<Parameter::Kind> Result = kindNamed(Parsed.ResultWord);
@@ -435,6 +524,7 @@ Entry Parser::parse() {
   parseAll();
   KnowsAllNames = true;
   parseAll();
+  append_range(Parsed.Trackers, Writes);
   return std::move(Parsed);
 }
 

@@ -30,6 +30,8 @@ struct Expression {
     Operator, ///< Name, such as "+" or "min", applied to Operands.
     Function, ///< The result of `__scc_libc_NAME(Operands)`.
     Old,      ///< What Operands[0] was before the call.
+    Layout,   ///< The padding of what parameter Value points to, or 0 if its type is not known.
+    Referent, ///< The size of what parameter Value refers to.
     Pointer,  ///< Operands[0] as a pointer that is its own base.
   };
 
@@ -45,7 +47,7 @@ struct Expression {
 };
 
 /// A call of `__scc_libc_CHECKER(function's name, Operands)`. An operand that is a pointer becomes
-/// two arguments: its base and itself.
+/// two arguments: its base and itself. A tracker is given no bases.
 struct Check {
   llvm::StringRef Checker;
   std::vector<Expression> Operands;
@@ -55,6 +57,12 @@ struct Check {
   bool IsOnlyForFortified = false;
   /// The call may have overwritten its caller's frame by then. See LibcWrapper.h.
   bool NeedsWrapper = false;
+
+  /// Whether it is about unwritten values, and so only for -fscc-uninitialized.
+  [[nodiscard]] bool isTracker() const { return Checker.starts_with("track_"); }
+
+  /// Whether it is a tracker that can only lead to a report.
+  [[nodiscard]] bool onlyUses() const;
 
   /// Whether it leaves notes for a check after the call, or is that check.
   [[nodiscard]] bool hasState() const {
@@ -66,6 +74,12 @@ struct Check {
 struct Replacement {
   unsigned Parameter;
   Expression Value;
+};
+
+/// An argument that the function does not look at, if the condition holds.
+struct IgnoredArgument {
+  unsigned Parameter;
+  Expression Condition;
 };
 
 struct Parameter {
@@ -89,15 +103,21 @@ struct Entry {
   bool IsIntercepted = false;
   /// It looks at its caller's frame.
   bool IsUnwrapped = false;
+  /// It may write more than the entry says, or call functions that do.
+  bool IsOpaque = false;
   std::vector<Check> Checks;
+  /// What it does with unwritten values. Uses come before what would cover them up.
+  std::vector<Check> Trackers;
   std::vector<Replacement> Replacements;
+  std::vector<IgnoredArgument> Ignored;
 
   [[nodiscard]] bool hasFortifiedForm() const {
     return llvm::any_of(Parameters, [](const Parameter &P) { return P.IsFortified; });
   }
 };
 
-/// The table's constants, and the sizes of its types under names such as "struct stat".
+/// The table's constants, and the sizes of its types under names such as "struct stat". "used struct tm"
+/// is how many of a struct's first bytes a function that reads it depends on.
 using Definitions = llvm::StringMap<int64_t>;
 
 /// A mistake in \p Text is a bug in the compiler, and so a fatal error that quotes the entry.

@@ -30,10 +30,11 @@ public:
   SmallVector<const Entry *, 2> find(StringRef Name);
   [[nodiscard]] std::vector<StringRef> names(StringRef Clause) const;
   [[nodiscard]] bool isNewerThanGlibc(StringRef Name) const { return Newer.contains(Name); }
+  [[nodiscard]] bool isHarmless(StringRef Symbol) const { return Harmless.contains(Symbol); }
 
 private:
   void read(StringRef Text, StringRef Namespace);
-  void define(StringRef List);
+  void define(StringRef List, StringRef Prefix);
 
   Definitions Known{{"READ", SCC_READ},
                     {"WRITE", SCC_WRITE},
@@ -49,6 +50,7 @@ private:
   StringMap<SmallVector<Listing, 1>> Index;
   /// The functions that the glibc which we are built for lacks.
   StringSet<> Newer;
+  StringSet<> Harmless;
   /// Guards the parsing, since a linker may run the passes on several threads.
   std::mutex Lock;
 };
@@ -61,10 +63,10 @@ Table::Table() {
 }
 
 /// "struct stat 144, dev_t 8"
-void Table::define(StringRef List) {
+void Table::define(StringRef List, StringRef Prefix) {
   for (const StringRef Each : split(List, ',')) {
     const auto [Name, Digits] = Each.trim().rsplit(' ');
-    if (Digits.getAsInteger(0, Known[Name]))
+    if (Digits.getAsInteger(0, Known[(Prefix + Name).str()]))
       reportFatalUsageError("in scc-clang's table of library functions: no value in '" + Each +
                             "'");
   }
@@ -78,8 +80,12 @@ void Table::read(StringRef Text, StringRef Namespace) {
     const StringRef Item = Text.take_front(End);
     Text = Text.substr(End);
     const auto [First, Rest] = getToken(Item);
-    if (First == "size" || First == "const") {
-      define(Rest);
+    if (First == "size" || First == "const" || First == "used") {
+      define(Rest, First == "used" ? "used " : "");
+    } else if (First == "harmless") {
+      SmallVector<StringRef> Names;
+      SplitString(Rest, Names);
+      Harmless.insert(Names.begin(), Names.end());
     } else if (First != "include" && !First.starts_with("#")) {
       SmallVector<StringRef> Names;
       SplitString(Rest.split('(').first, Names);
@@ -139,6 +145,8 @@ ArrayRef<const Entry *> scc::libc::primitiveEntries() {
       table().names("; primitive"), [](StringRef Name) { return entriesNamed(Name).front(); }));
   return Entries;
 }
+
+bool scc::libc::isHarmless(StringRef Symbol) { return table().isHarmless(Symbol); }
 
 bool scc::libc::consumeFortified(StringRef &Symbol) {
   return Symbol.starts_with("__") && Symbol.consume_back("_chk") && Symbol.consume_front("__");

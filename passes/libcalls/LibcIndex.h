@@ -13,6 +13,9 @@ llvm::SmallVector<const Entry *, 2> entriesNamed(llvm::StringRef Name);
 /// Those of the mem and str functions.
 llvm::ArrayRef<const Entry *> primitiveEntries();
 
+/// Whether a `harmless` line lists \p Symbol.
+bool isHarmless(llvm::StringRef Symbol);
+
 /// Turns `__NAME_chk` into NAME, and says whether it did.
 bool consumeFortified(llvm::StringRef &Symbol);
 

@@ -1,6 +1,10 @@
 #include "LibcOperands.h"
 
+#include "Unwritten.h"
+
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/Module.h"
 
 #include <scc/abi.h>
 
@@ -31,7 +35,8 @@ std::optional<int64_t> Evaluator::constant(const Expression &E) {
   if (E.contains([&](const Expression &Part) {
         const Value *V = source(Part);
         return V ? !isa<ConstantInt, ConstantPointerNull>(V)
-                 : Part.What == Expression::Function || Part.What == Expression::State;
+                 : is_contained({Expression::Function, Expression::State, Expression::Layout},
+                                Part.What);
       }))
     return std::nullopt;
   Builder Folder(&Call);
@@ -89,6 +94,23 @@ static Value *applyOperator(Builder &B, StringRef Name, ArrayRef<Value *> Operan
                        Left, Right);
 }
 
+/// As __scc_libc_track_output takes it.
+static Value *layoutOf(Builder &B, const CallBase &Call, unsigned Position) {
+  const Attribute Padding = Call.getParamAttr(Position, PaddingAttribute);
+  if (!Padding.isValid())
+    return B.getInt64(0);
+  SmallVector<uint32_t> Numbers;
+  for (const StringRef Digits : split(Padding.getValueAsString(), '_'))
+    Digits.getAsInteger(10, Numbers.emplace_back());
+  Numbers.append(2, 0);
+  Constant *Contents = ConstantDataArray::get(B.getContext(), Numbers);
+  auto *Layout =
+      new GlobalVariable(*B.GetInsertBlock()->getModule(), Contents->getType(),
+                         /*isConstant=*/true, GlobalValue::PrivateLinkage, Contents, "scc.layout");
+  exemptGlobal(*Layout);
+  return B.createAddress(Layout);
+}
+
 Value *Evaluator::state(Builder &B, const Expression &E) {
   Value *&Slot = States[E.Operands.front().Value];
   if (!Slot)
@@ -112,6 +134,10 @@ Value *Evaluator::number(Builder &B, const Expression &E) {
     return B.getInt64((Found.Style & SCC_WIDE) ? sizeof(wchar_t) : 1);
   case Expression::Style:
     return B.getInt64(Found.Style);
+  case Expression::Referent:
+    return B.getInt64(Call.getParamDereferenceableBytes(Found.Positions[E.Value].value_or(0)));
+  case Expression::Layout:
+    return layoutOf(B, Call, Found.Positions[E.Value].value_or(0));
   case Expression::Old: {
     Builder Before(&Call);
     return number(Before, E.Operands.front());

@@ -18,11 +18,14 @@ void Match::add(const Entry &E) {
   append_range(Checks, make_filter_range(E.Checks, [&](const Check &C) {
                  return IsFortified || !C.IsOnlyForFortified;
                }));
+  append_range(Trackers, E.Trackers);
+  append_range(Ignored, E.Ignored);
   append_range(Replacements, E.Replacements);
   if (E.Parameters.size() >= Parameters.size())
     Parameters = E.Parameters;
   IsPrimitive = E.IsPrimitive;
   IsUnwrapped = E.IsUnwrapped;
+  IsOpaque |= E.IsOpaque;
 }
 
 /// Which of the call's arguments each parameter is, if the call has the prototype of \p E.
@@ -74,5 +77,6 @@ std::optional<Match> scc::libc::findMatch(const CallBase &Call) {
     for (const Entry *Each : entriesNamed(Name))
       tryEntry(*Each, Call, Found);
   }
-  return Found.Checks.empty() ? std::nullopt : std::optional(std::move(Found));
+  return Found.Checks.empty() && Found.Trackers.empty() ? std::nullopt
+                                                        : std::optional(std::move(Found));
 }

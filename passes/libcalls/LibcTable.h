@@ -22,6 +22,9 @@ struct Match {
   /// What reports call the function.
   std::string Name;
   std::vector<Check> Checks;
+  /// Only addTrackers puts these to use.
+  std::vector<Check> Trackers;
+  std::vector<IgnoredArgument> Ignored;
   std::vector<Replacement> Replacements;
   /// Which of the call's arguments each parameter is. None for those that only `__NAME_chk` has, in
   /// a call of plain NAME.
@@ -33,6 +36,7 @@ struct Match {
   bool IsFortified = false;
   bool IsPrimitive = false;
   bool IsUnwrapped = false;
+  bool IsOpaque = false;
 
   void add(const Entry &E);
 };

@@ -1,5 +1,6 @@
 #include "LibcWrapper.h"
 
+#include "Unwritten.h"
 #include "support/Runtime.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -19,6 +20,8 @@ static AttributeList passingAttributes(LLVMContext &Context, AttributeList All, 
          {Attribute::SExt, Attribute::ZExt, Attribute::StructRet, Attribute::ByVal})
       if (Set.hasAttribute(Kind))
         Kept.addAttribute(Set.getAttribute(Kind));
+    if (Set.hasAttribute(libc::PaddingAttribute))
+      Kept.addAttribute(Set.getAttribute(libc::PaddingAttribute));
     if (Set.hasAttribute(Attribute::ByVal))
       Kept.addAlignmentAttr(Set.getAlignment());
     return AttributeSet::get(Context, Kept);
@@ -126,6 +129,8 @@ CallBase &scc::wrapCall(CallBase &Call, const Twine &Variant, BaseOfArgument Bas
   std::string Identity;
   raw_string_ostream(Identity) << Variant << *typeOfWrapper(Call.getType(), Types)
                                << Processor.getAsString();
+  for (unsigned Index = 0; Index < Call.arg_size(); ++Index)
+    Identity += Call.getParamAttr(Index, libc::PaddingAttribute).getValueAsString();
   const std::string Name = ("scc.wrapper." + Callee.getName() + "." +
                             utohexstr(static_cast<uint32_t>(xxh3_64bits(Identity))))
                                .str();
@@ -138,6 +143,7 @@ CallBase &scc::wrapCall(CallBase &Call, const Twine &Variant, BaseOfArgument Bas
   }
   IRBuilder<> B(&Call);
   CallBase &Outer = callWrapper(B, Call, Wrapper, Bases);
+  Outer.setMetadata(DescribedMetadata, Call.getMetadata(DescribedMetadata));
   Outer.takeName(&Call);
   Call.replaceAllUsesWith(&Outer);
   Call.eraseFromParent();

@@ -30,6 +30,9 @@ inline constexpr llvm::StringLiteral Field = "scc.field:";
 /// On a function of a standard container's that gives an element or an iterator. An Accessor follows.
 inline constexpr llvm::StringLiteral Element = "scc.element:";
 
+/// No annotation, but the start of a function's name. See frontend/Padding.h.
+inline constexpr llvm::StringLiteral Padded = "__scc_padded_";
+
 /// Cuts \p Text at its next colon, and returns what came before.
 inline llvm::StringRef takePart(llvm::StringRef &Text) {
   const auto [Part, Rest] = Text.split(':');

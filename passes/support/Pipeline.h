@@ -22,6 +22,7 @@ SCC_DECLARE_PASS(ApplyExemptionsPass);
 SCC_DECLARE_PASS(CheckAccessesPass);
 SCC_DECLARE_PASS(CheckFieldsPass);
 SCC_DECLARE_PASS(CheckInitOrderPass);
+SCC_DECLARE_PASS(NotePaddingPass);
 SCC_DECLARE_PASS(CheckLibcCallsPass);
 SCC_DECLARE_PASS(CheckPointerPairsPass);
 SCC_DECLARE_PASS(FollowControlFlowPass);

@@ -5,7 +5,7 @@
 //   load i32, ptr %p                            gets   freeze ptr %p, !scc.use
 #include "Marks.h"
 #include "analysis/Objects.h"
-#include "libcalls/LibcTable.h"
+#include "libcalls/Unwritten.h"
 #include "support/Pipeline.h"
 
 #include "llvm/Analysis/CycleAnalysis.h"
@@ -89,17 +89,19 @@ static void markLibraryCall(CallBase &Call, const TargetLibraryInfo &Library) {
   const bool IsAllocator = markBlock(Call) || isFreeing(Callee->getName());
   const bool IsKnown = Library.getLibFunc(*Callee, Known);
   const std::optional<libc::Match> Entry = libc::findMatch(Call);
-  if (!IsAllocator && !IsKnown && !Entry)
+  const bool IsHarmless = libc::isHarmless(Callee->getName());
+  if (!IsAllocator && !IsKnown && !Entry && !IsHarmless)
     return;
   setFlagMetadata(Call, LibraryMetadata);
   const bool TakesPointer =
       any_of(Call.args(), [](const Value *V) { return V->getType()->isPointerTy(); });
   if (!Call.doesNotReturn() && Callee->getName() != "posix_memalign" &&
-      (IsAllocator || (IsKnown && (!TakesPointer || Call.onlyReadsMemory()))))
+      (IsAllocator || IsHarmless || (IsKnown && (!TakesPointer || Call.onlyReadsMemory()))))
     setFlagMetadata(Call, DescribedMetadata);
   const std::string Name = Entry ? Entry->Name : Callee->getName().str();
   for (const unsigned Index : seq(Call.getFunctionType()->getNumParams()))
-    if (reportsValues(*Call.getFunction()) && Call.paramHasAttr(Index, Attribute::NoUndef))
+    if (reportsValues(*Call.getFunction()) && Call.paramHasAttr(Index, Attribute::NoUndef) &&
+        !(Entry && libc::ignoresArgument(Call, *Entry, Index)))
       markUse(&Call, Call.getArgOperand(Index), {SCC_IS_PASSED, Name});
 }
 

@@ -7,7 +7,7 @@
 
 // clang-format off
 #define SCC_CALLED_DIRECTLY(X) \
-  X(memchr) X(memcpy) X(memmove) X(memset) X(strchr) X(strcmp) X(strlen) X(strncmp) X(strnlen) \
+  X(memchr) X(memcmp) X(memcpy) X(memmove) X(memset) X(strchr) X(strcmp) X(strlen) X(strncmp) X(strnlen) \
   X(strptime) X(strstr) X(strtod) X(strtoul) X(vsnprintf) X(wcrtomb) X(wcsnlen)
 // clang-format on
 

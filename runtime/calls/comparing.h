@@ -1,4 +1,4 @@
-// The quick test for strcmp and its kin, which their checker and their interceptors both have inline.
+// How far strcmp and its kin read. Their checker and their interceptors both have the quick test inline.
 #ifndef SCC_COMPARING_H
 #define SCC_COMPARING_H
 
@@ -7,6 +7,9 @@
 #include "shared/control.h"
 
 #include <emmintrin.h>
+
+// The index at which a comparison is decided, or `limit`.
+size_t scc_decided_at(const void *a, const void *b, size_t limit, size_t style);
 
 // Whether a comparison is surely decided within `room` bytes. Like libc's, this looks at 16 bytes at a
 // time, but never into another page, nor beyond the step in which the strings end or differ.

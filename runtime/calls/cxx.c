@@ -1,25 +1,8 @@
 // Calls of C++ functions that may be unchecked: their objects, and the characters of a std::string.
-#include "measure.h"
+#include "cxx_text.h"
 
 #include <link.h>
 #include <string.h>
-
-struct text {
-  const char *characters;
-  size_t length;
-  bool is_inside; // a short string keeps them in the object
-};
-
-// Both layouts are part of their library's ABI.
-static struct text text_of(const void *string, size_t style) {
-  const size_t *words = string;
-  if (style & SCC_LIBSTDCXX_STRING)
-    return (struct text){(const char *)words[0], words[1], words[0] == (size_t)&words[2]};
-  if (words[0] & 1)
-    return (struct text){(const char *)words[2], words[1], false};
-  return (struct text){(const char *)string + scc_character_size(style), (uint8_t)words[0] >> 1,
-                       true};
-}
 
 static bool has_layout(size_t style) { return style & (SCC_LIBSTDCXX_STRING | SCC_LIBCXX_STRING); }
 
@@ -28,7 +11,7 @@ static void check_cxx_text(const struct scc_site *site, struct scc_pointer strin
     return;
   // libc++ may poison the unused part of a short string.
   scc_check_bytes(site, string, style & SCC_LIBCXX_STRING ? 1 : 4 * sizeof(size_t), SCC_READ);
-  struct text text = text_of(string.address, style);
+  struct scc_text text = scc_text_of(string.address, style);
   // They are in a block of their own, so the first tells whether all are still there.
   if (!text.is_inside)
     scc_check_bytes(site, scc_loaded(text.characters), scc_character_size(style), SCC_READ);
@@ -42,7 +25,7 @@ void __scc_libc_cxx_position(const char *f, SCC_POINTER(string), size_t index, s
   (void)string_base;
   if (!has_layout(style))
     return;
-  struct text text = text_of(string, style);
+  struct scc_text text = scc_text_of(string, style);
   if (index > text.length) {
     uintptr_t address = (uintptr_t)text.characters + index * scc_character_size(style);
     struct scc_pointer iterator = scc_loaded((const void *)address);

@@ -67,6 +67,8 @@ size_t scc_read_width_in_bits(struct scc_format *format);
 
 // The size of the integer that a length modifier stands for; SCC_LONG_DOUBLE for `L` and `ll`.
 enum { SCC_LONG_DOUBLE = 16 };
+// The rest of one is padding.
+enum { SCC_LONG_DOUBLE_BYTES = 10 };
 static inline size_t scc_read_length(struct scc_format *format) {
   uint32_t letter = scc_peek(format);
   if (!scc_is_one_of(letter, "hlLqjzZtw"))

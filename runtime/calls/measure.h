@@ -5,6 +5,9 @@
 
 #include "check/check.h"
 
+#include <string.h>
+#include <wchar.h>
+
 #define SCC_NO_LIMIT SIZE_MAX
 
 // What an interceptor gives the checkers as `f`.
@@ -42,6 +45,12 @@ static inline size_t scc_bytes_in(size_t count, size_t style) {
 static inline uint32_t scc_character_at(const void *string, size_t index, size_t style) {
   return style & SCC_WIDE ? ((const uint32_t *)string)[index] : ((const uint8_t *)string)[index];
 }
+
+static inline size_t scc_length_within(const void *string, size_t limit, size_t style) {
+  return style & SCC_WIDE ? wcsnlen(string, limit) : strnlen(string, limit);
+}
+
+static inline bool scc_is_space(uint32_t c) { return c == ' ' || c - '\t' <= '\r' - '\t'; }
 
 struct scc_pointer {
   const void *base, *address;

@@ -17,8 +17,6 @@ static bool may_be_in_number(uint32_t c) {
   return digit_value(c) != SIZE_MAX || c == '+' || c == '-' || c == '.';
 }
 
-static bool is_space(uint32_t c) { return c == ' ' || c - '\t' <= '\r' - '\t'; }
-
 // The radix of the next digits, going by the `length` characters that a number has so far.
 static size_t radix_after(const char *number, size_t length, size_t radix) {
   const char *prefix = number + (*number == '+' || *number == '-');
@@ -62,7 +60,7 @@ check_number(const struct scc_site *site, struct scc_pointer text, size_t radix,
   scc_check_strictly(site, text, SCC_NO_LIMIT, style);
   size_t room = scc_quick_characters(text, style), first = 0;
   room = room ? room : scc_characters(text.address, style);
-  while (first < room && is_space(scc_character_at(text.address, first, style)))
+  while (first < room && scc_is_space(scc_character_at(text.address, first, style)))
     first++;
   bool runs_out = number_runs_out(text.address, first, room, radix, style);
   scc_check_bytes(site, text, scc_bytes_in(runs_out ? room + 1 : 1, style), SCC_READ);

@@ -2,6 +2,7 @@
 // have overwritten the format and the arguments. So the stores that might not fit are noted before
 // the call, and judged after it.
 #include "formats.h"
+#include "tracking.h"
 #include "watch.h"
 
 #include "objects/locals.h"
@@ -21,6 +22,7 @@ struct scan {
   // The format, up to `copied`, with widths put in. See safer_width.
   char *safer_format;
   size_t copied, length;
+  bool counts_input;          // with `%n`, which tells of characters that follow a NUL in a string
   struct scc_scratch scratch; // holds both, for a long format
   char room[];                // for any other
 };
@@ -82,7 +84,6 @@ static bool read_conversion(struct scc_format *format, struct conversion *c) {
 
 static void watch_store(const struct scc_site *site, struct store *store, struct scc_pointer p,
                         const struct conversion *c) {
-  const size_t extended_precision = 10;
   bool is_wide = c->length > sizeof(int) || c->letter == 'S' || c->letter == 'C';
   size_t size = scc_min(c->length, sizeof(long)), limit = 1;
   store->count = 1;
@@ -96,7 +97,7 @@ static void watch_store(const struct scc_site *site, struct store *store, struct
     size = is_wide ? sizeof(wchar_t) : 1;
     limit = c->width == SCC_NO_LIMIT ? 1 : c->width;
   } else if (scc_is_one_of(c->letter, "eEfFgGaA")) {
-    size = c->length == SCC_LONG_DOUBLE ? extended_precision : scc_max(c->length, sizeof(float));
+    size = c->length == SCC_LONG_DOUBLE ? SCC_LONG_DOUBLE_BYTES : scc_max(c->length, sizeof(float));
   }
   store->watch = scc_plain_watch(p, limit, size, SCC_WRITE);
   // `%8c` stores fewer characters if the input ends, but only a tripwire can tell.
@@ -170,7 +171,8 @@ static void watch_stores(const struct scc_site *site, struct scan *scan, const v
       break;
     }
     watch_store(site, store, scc_with_base(bases, argument_at(arguments, position)), &c);
-    scan->count += !scc_surely_fits(store->watch.buffer, store->watch.limit);
+    scan->counts_input |= c.letter == 'n';
+    scan->count += scc_tracks_values() || !scc_surely_fits(store->watch.buffer, store->watch.limit);
     size_t width = format.style & SCC_WIDE ? 0 : safer_width(site, store);
     if (width) {
       copy_format(scan, c.width_start, width);
@@ -212,12 +214,22 @@ size_t __scc_libc_scan_format(void *state) {
   return (size_t)(scan->copied ? scan->safer_format : scan->format);
 }
 
+static void track_store(const struct scan *scan, const struct store *store) {
+  const struct scc_watch *watch = &store->watch;
+  const size_t limit = watch->limit / watch->element_size;
+  const bool is_text = store->count == SCC_UP_TO_TERMINATOR && !scan->counts_input;
+  scc_call_writes_array(watch->buffer.address, is_text ? (size_t)SCC_UP_TO_TERMINATOR : limit,
+                        limit, watch->element_size);
+}
+
 void __scc_libc_watched_scan(const char *f, int64_t assigned, void *state) {
   const struct scan *scan = state;
   for (size_t i = 0; i < scan->count; i++) {
     const struct store *store = &scan->stores[i];
-    scc_end_watch(SCC_SITE(f), &store->watch,
-                  assigned >= store->ordinal ? (size_t)(int64_t)store->count : 0);
+    const size_t count = assigned >= store->ordinal ? (size_t)(int64_t)store->count : 0;
+    scc_end_watch(SCC_SITE(f), &store->watch, count);
+    if (scc_tracks_values() && (count || !store->ordinal))
+      track_store(scan, store);
   }
   scc_drop_scratch(&scan->scratch);
 }

@@ -2,16 +2,11 @@
 #include "comparing.h"
 
 #include "shared/control.h"
-#include "uninitialized/uses.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
-
-static size_t length_within(const void *string, size_t limit, size_t style) {
-  return style & SCC_WIDE ? wcsnlen(string, limit) : strnlen(string, limit);
-}
 
 // More characters than any object has.
 static const size_t endless = SCC_ADDRESS_LIMIT / sizeof(wchar_t);
@@ -20,7 +15,7 @@ size_t scc_quick_length(struct scc_pointer string, size_t limit, size_t style) {
   size_t room = scc_quick_characters(string, style);
   if (room >= endless)
     return SIZE_MAX;
-  size_t length = length_within(string.address, scc_min(limit, room), style);
+  size_t length = scc_length_within(string.address, scc_min(limit, room), style);
   return length < room || limit <= room ? length : SIZE_MAX;
 }
 
@@ -29,15 +24,11 @@ size_t scc_check_string(const struct scc_site *site, struct scc_pointer string, 
   if (!string.address)
     return 0;
   size_t room = scc_quick_characters(string, style);
-  size_t length = length_within(string.address, scc_min(limit, room), style);
+  size_t length = scc_length_within(string.address, scc_min(limit, room), style);
   if (SCC_LIKELY(length < room || limit <= room))
     return length;
   room = scc_characters(string.address, style);
-  length = length_within(string.address, scc_min(limit, room), style);
-  const uintptr_t start = (uintptr_t)string.address;
-  if (length == room && room < limit &&
-      scc_blame_unwritten_text(site, start, start + scc_bytes_in(room, style)))
-    return length;
+  length = scc_length_within(string.address, scc_min(limit, room), style);
   scc_check_bytes(site, string, scc_bytes_in(scc_min(length + 1, limit), style), SCC_READ);
   return length;
 }
@@ -95,8 +86,7 @@ static uint32_t fold(uint32_t character, size_t style) {
   return style & SCC_WIDE ? towlower(character) : (uint32_t)tolower((int)character);
 }
 
-// The index at which a comparison is decided, or `limit`.
-static size_t decided_at(const void *a, const void *b, size_t limit, size_t style) {
+size_t scc_decided_at(const void *a, const void *b, size_t limit, size_t style) {
   for (size_t i = 0; i < limit; i++) {
     uint32_t x = scc_character_at(a, i, style), y = scc_character_at(b, i, style);
     if (!x || (x != y && !((style & SCC_FOLDS_CASE) && fold(x, style) == fold(y, style))))
@@ -112,10 +102,11 @@ __attribute__((noinline)) static void check_compare(const struct scc_site *site,
   scc_check_strictly(site, b, limit, style);
   size_t room = scc_min(scc_quick_characters(a, style), scc_quick_characters(b, style));
   if (limit <= room || !a.address || !b.address ||
-      decided_at(a.address, b.address, room, style) < room)
+      scc_decided_at(a.address, b.address, room, style) < room)
     return;
   room = scc_min(scc_characters(a.address, style), scc_characters(b.address, style));
-  size_t count = scc_min(decided_at(a.address, b.address, scc_min(room, limit), style) + 1, limit);
+  size_t count =
+      scc_min(scc_decided_at(a.address, b.address, scc_min(room, limit), style) + 1, limit);
   scc_check_bytes(site, a, scc_bytes_in(count, style), SCC_READ);
   scc_check_bytes(site, b, scc_bytes_in(count, style), SCC_READ);
 }
@@ -216,7 +207,7 @@ void __scc_libc_token(const char *f, SCC_POINTER(p), size_t token, size_t style)
 }
 
 size_t __scc_libc_length(size_t string, size_t style) {
-  return string ? length_within((const void *)string, SCC_ADDRESS_LIMIT, style) : 0;
+  return string ? scc_length_within((const void *)string, SCC_ADDRESS_LIMIT, style) : 0;
 }
 
 void __scc_libc_string_list(const char *f, SCC_POINTER(list)) {

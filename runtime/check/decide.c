@@ -183,7 +183,7 @@ bool scc_has_better_report(const struct scc_object *bound, const struct scc_acce
     return false;
   // Tools match ASan's name for an overflow of the block.
   return bound->kind == SCC_FIELD || options->asan_wording || report.error == SCC_DEAD_USE ||
-         (report.jumped && options->detect_jumps);
+         (report.jumped && options->detect_jumps && scc_is_live(&evidence->target.object));
 }
 
 // ASan has options that leave memory unpoisoned. Here the checks still fail, and nothing is said.

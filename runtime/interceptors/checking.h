@@ -5,6 +5,7 @@
 #include "calls/comparing.h"
 #include "lookup/library.h"
 #include "route.h"
+#include "uninitialized/values.h"
 
 #include <string.h>
 

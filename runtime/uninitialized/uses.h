@@ -15,6 +15,4 @@ struct scc_thread_note {
 // vector registers.
 bool scc_use_value(const struct scc_site *site, uint32_t origin, enum scc_purpose purpose);
 
-#define scc_blame_unwritten_text(site, start, end) ((void)(start), false)
-
 #endif

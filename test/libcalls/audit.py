@@ -128,7 +128,7 @@ def main() -> int:
     names = {name for entry in table.entries for name, _ in entry.symbols()}
     linkable = linkable_symbols(LIBRARIES)
     problems = [
-        *wrong_names(names, linkable),
+        *wrong_names(names | set(table.harmless), linkable),
         *wrong_definitions(table),
         *wrong_prototypes(table, names),
         *missing_stand_ins(table, names, linkable),

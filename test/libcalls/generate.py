@@ -1,6 +1,7 @@
 """generate.py WHAT: prints a call of each function in a table, for Inputs/runner.c to run.
 
-WHAT is `c` or `c++`, `c-intercepted` for what unchecked code may call, or `c-through-pointers`.
+WHAT is `c` or `c++`, `c-intercepted` for what unchecked code may call, `c-through-pointers`, or
+`c-unwritten` for -fscc-uninitialized.
 """
 
 import re
@@ -8,6 +9,7 @@ import sys
 
 from table import C_TYPES, SCALARS, Entry, Parameter, read_table
 
+TABLE = read_table("LibcTable.def")
 LENGTH = "8"
 DEFAULTS = {
     "string": '"missing"',
@@ -50,16 +52,42 @@ def argument(parameter: Parameter) -> str:
     return f"TEXT({example})" if re.match(r'L?"', example) else example
 
 
-def c_call(
-    entry: Entry, symbol: str, parameters: list[Parameter], number: int, is_direct: bool
-) -> str:
+def with_role(entry: Entry, parameter: Parameter) -> str:
+    """Says which memory the call must be given written, and which it is to write."""
+    code = argument(parameter)
+    if parameter.example and re.search(r"\bWRITE\b|scan", entry.clauses):
+        code = re.sub(r"\b(BYTES|VECTOR)\(", r"OUTPUT_\1(", code)
+    is_block = code.startswith(("BYTES(", "TEXT(", "OBJECT("))
+    is_plain = parameter.type in TABLE.used and not re.search(r"struct|_t$", parameter.type or "")
+    is_output = parameter.kind in ("writes", "streams", "may_write") or parameter.name == "to"
+    if is_output and code.startswith("BYTES(") and not re.search("APPENDS|polls", entry.clauses):
+        return f"output({code}, {int(is_plain)})"
+    is_read = parameter.kind in ("reads", "changes", "saves", "sends")
+    is_read &= parameter.type in TABLE.used
+    is_text = parameter.kind in ("string", "wstring", "ptr") and "TEXT" in code
+    return f"input({code})" if is_block and (is_read or is_text) else code
+
+
+def c_call(entry: Entry, symbol: str, parameters: list[Parameter], number: int, how: str) -> str:
     result = {"ptr": "void *", "any": "_Bool"}.get(entry.result) or C_TYPES.get(
         entry.result, entry.result
     )
     types = ", ".join(each.c_type for each in parameters) or "void"
     given = [each for each in parameters if each.kind != "..." or each.example]
-    callee = f"function{number}" if is_direct else f"POINTER_TO(function{number})"
-    call = f"{callee}({', '.join(map(argument, given))})"
+    arguments, before, after = [argument(each) for each in given], entry.code_after("given"), ""
+    if how == "c-unwritten":
+        # Nothing may run between the poisoning and the call, or the values would be in doubt.
+        for index, each in enumerate(given):
+            before += f"; __auto_type a{index} = {with_role(entry, each)}"
+            arguments[index] = f"a{index}"
+        before += "; make_unwritten()"
+        after = "" if "; opaque" in entry.clauses else "check_outputs();"
+    # A variadic function has no wrapper, and backtrace would see one.
+    is_wrapped = "unwrapped" not in entry.clauses and all(p.kind != "..." for p in parameters)
+    callee = f"function{number}"
+    if how == "c-through-pointers" and (is_wrapped or "; intercepted" in entry.clauses):
+        callee = f"POINTER_TO({callee})"
+    call = f"{callee}({', '.join(arguments)})"
     if result != "void":  # A header may define the function, and the optimiser then drop it.
         call = f"{result} volatile result = {call}"
     if "if_supported" in entry.clauses:
@@ -68,23 +96,18 @@ def c_call(
         call += f"; if (result {failure}) call_is_unsupported({error})"
     return (
         f'{result} function{number}({types}) __asm__("{symbol}");\n'
-        f"static void call{number}(void) {{ {entry.code_after('given')}; {call}; }}"
+        f"static void call{number}(void) {{ {before}; {call}; {after} }}"
     )
 
 
 def print_c_calls(what: str) -> None:
-    table = read_table("LibcTable.def")
     # Only a function that a system header declares is taken for libc's.
-    print(f'{table.includes}#include "harness.h"\n# 1 "calls.c" 3')
-    calls = [(entry, *symbol) for entry in table.entries for symbol in entry.symbols()]
-    intercepted = table.intercepted
+    print(f'{TABLE.includes}#include "harness.h"\n# 1 "calls.c" 3')
+    calls = [(entry, *symbol) for entry in TABLE.entries for symbol in entry.symbols()]
     if what == "c-intercepted":
-        calls = [call for call in calls if call[1] in intercepted]
-    for number, (entry, symbol, parameters) in enumerate(calls):
-        # A variadic function has no wrapper, and backtrace would see one.
-        is_wrapped = "unwrapped" not in entry.clauses and all(p.kind != "..." for p in parameters)
-        is_direct = what != "c-through-pointers" or not (is_wrapped or symbol in intercepted)
-        print(c_call(entry, symbol, parameters, number, is_direct))
+        calls = [call for call in calls if "; intercepted" in call[0].clauses]
+    for number, call in enumerate(calls):
+        print(c_call(*call, number, what))
     print("const struct call calls[] = {")
     for number, (_, symbol, _) in enumerate(calls):
         print(f'  {{"{symbol}", call{number}}},')

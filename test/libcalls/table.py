@@ -16,10 +16,13 @@ C_TYPES = {
     "pointer": "void *",
 }
 SCALARS = "void any errno int uint long capacity bound float double long_double".split()
+VERBS = "reads writes streams changes saves sends may_read may_write".split()
+AFTER_VERB = "|".join(f"(?<={verb})" for verb in VERBS)
 PARAMETER = re.compile(
     r"(?:(?P<chk>chk)(?P<since>@[\d.]+)? )?(?P<kind>\w+|\.\.\.)"
-    r"(?:(?:(?<=reads)|(?<=writes)|(?<=streams)) (?P<type>(?:struct )?\w+))?"
-    r"(?: (?!if )(?P<name>\w+))?(?:\[(?P<extent>.*?)\])?(?: if .*?)?(?: = (?P<example>.*))?"
+    rf"(?:(?:{AFTER_VERB}) (?P<type>(?:struct )?\w+))?"
+    r"(?: (?!if |when |ignored )(?P<name>\w+))?(?:\[(?P<extent>.*?)\])?"
+    r"(?: (?:if|when|ignored) .*?)?(?: = (?P<example>.*))?"
 )
 
 
@@ -63,7 +66,9 @@ class Entry:
 @dataclass
 class Table:
     headers: list[str] = field(default_factory=list)
+    harmless: list[str] = field(default_factory=list)
     sizes: dict[str, str] = field(default_factory=dict)
+    used: dict[str, str] = field(default_factory=dict)
     constants: dict[str, str] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
 
@@ -120,8 +125,10 @@ def read_table(name: str) -> Table:
         word, _, rest = line.partition(" ")
         if word == "include":
             table.headers += rest.split()
-        elif word in ("size", "const"):
-            definitions = table.sizes if word == "size" else table.constants
+        elif word == "harmless":
+            table.harmless += rest.split()
+        elif word in ("size", "const", "used"):
+            definitions = {"size": table.sizes, "const": table.constants, "used": table.used}[word]
             definitions.update(re.findall(r"(\w[\w ]*) (\w+)", rest))
         elif line and not line.startswith("#"):
             table.entries.append(read_entry(line))

@@ -40,9 +40,12 @@ static bool takesVarargs(const Check &C) {
 static std::string checkerName(const Check &C) {
   if (C.Checker == "move")
     return "scc_library_move";
-  if (takesVarargs(C))
-    return C.Checker == "printf" ? "__scc_libc_vprintf" : "__scc_libc_watch_vscan";
-  return ("__scc_libc_" + C.Checker).str();
+  const StringRef WithList = StringSwitch<StringRef>(C.Checker)
+                                 .Case("printf", "vprintf")
+                                 .Case("track_printf", "track_vprintf")
+                                 .Case("watch_scan", "watch_vscan")
+                                 .Default(C.Checker);
+  return ("__scc_libc_" + WithList).str();
 }
 
 /// vprintf for printf, and __isoc99_vscanf for __isoc99_scanf.
@@ -62,6 +65,7 @@ public:
 private:
   void add(const Entry &E);
   void add(const Check &C);
+  void track(const Check &C);
   [[nodiscard]] std::string argument(int64_t Index) const;
   [[nodiscard]] bool isPointer(const Expression &E) const;
   std::string value(const Expression &E);
@@ -78,6 +82,7 @@ private:
   /// If all of these hold, no check can fail.
   Texts QuickTests;
   bool AreAllQuick = true, Watches = false;
+  bool IsTracking = false;
   /// One symbol may have several entries.
   const Entry *Current = nullptr;
   unsigned EntryCount = 0;
@@ -112,6 +117,10 @@ void Writer::add(const Entry &E) {
   for (const Check &C : E.Checks)
     if (IsFortified || !C.IsOnlyForFortified)
       add(C);
+  // Unchecked code's own stores are not seen, so what it passes on may only look unwritten.
+  for (const Check &C : E.Trackers)
+    if (!C.onlyUses() && !C.hasState())
+      track(C);
   for (const Replacement &R : E.Replacements)
     if (const auto *Found = find(Arguments, argument(R.Parameter)); Found != Arguments.end())
       Passed[Found - Arguments.begin()] = value(R.Value);
@@ -148,6 +157,20 @@ void Writer::add(const Check &C) {
   (C.IsAfter ? After : Before) += C.hasState() || Conditions.empty()
                                       ? "  " + Call + "\n"
                                       : "  if (" + Applies + ") { " + Call + " }\n";
+}
+
+void Writer::track(const Check &C) {
+  auto Values = [&](ArrayRef<Expression> All) {
+    return Texts(map_range(All, [&](const Expression &E) { return value(E); }));
+  };
+  IsTracking = true;
+  Texts Conditions = Values(C.Conditions);
+  Conditions.insert(Conditions.begin(), "scc_tracks_values()");
+  (C.IsAfter ? After : Before) += formatv("  if ({0}) {1}(f, {2});\n", join(Conditions, " && "),
+                                          checkerName(C), join(Values(C.Operands), ", "));
+  IsTracking = false;
+  if (!is_contained(QuickTests, "!scc_tracks_values()"))
+    QuickTests.emplace_back("!scc_tracks_values()");
 }
 
 std::string Writer::argument(int64_t Index) const {
@@ -203,7 +226,8 @@ std::string Writer::value(const Expression &E) {
   case Expression::Old: {
     const std::string Value = value(E.Operands.front());
     const std::string Old = "old" + itostr(count(Earlier, '\n'));
-    Earlier += formatv("  const long {0} = {1};\n", Old, Value);
+    Earlier += formatv("  const long {0} = {2} ? {1} : 0;\n", Old, Value,
+                       IsTracking ? "scc_tracks_values()" : "1");
     return Old;
   }
   case Expression::Operator:

@@ -10,6 +10,7 @@
 #define SCC_MAY_OVERLAP 16
 #define SCC_LIBSTDCXX_STRING 32 // the layout of a std::string
 #define SCC_LIBCXX_STRING 64
+#define SCC_IN_LIBCXX 128 // a function of libc++, and not of libstdc++
 // From this bit up: one more than the number of arguments after a format, or 0 if that is not known.
 #define SCC_PASSED_SHIFT 16
 

@@ -6,6 +6,16 @@
 #define COPY(pointer) block(pointer, sizeof *(pointer))
 #define VECTOR(size) OBJECT(struct iovec, BYTES(size), size)
 
+#define OUTPUT_BYTES(size) output(BYTES(size), true)
+#define OUTPUT_VECTOR(size) OBJECT(struct iovec, OUTPUT_BYTES(size), size)
+
+void __msan_poison(const volatile void *start, size_t size);
+
+static void make_unwritten(void) {
+  for (const struct unwritten *each = unwritten; each->start; each++)
+    __msan_poison(each->start, each->size);
+}
+
 #define POINTER_TO(function) (*(__typeof__(&(function)) volatile[]){function})
 
 // A va_list of pointers. With its registers used up, it reads them from memory.

@@ -4,6 +4,12 @@
 //   - with each of those at the very end of a page, which shows that libc needs no more;
 //   - with one of them a byte short, for each in turn, which must be reported.
 //
+// With -DUNWRITTEN it tries -fscc-uninitialized instead, in two ways:
+//
+//   - with its outputs unwritten, which must run clean, and after which each byte that has changed must
+//     count as written, whatever it holds;
+//   - with one of its inputs unwritten, for each in turn, which must be reported.
+//
 // It is built without checks. With an argument, it only runs the calls whose names contain that.
 #define _GNU_SOURCE
 #include "runner.h"
@@ -11,7 +17,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <malloc.h>
 #include <nss.h>
+#include <scc/abi_values.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +40,12 @@ static struct {
   int error_number; // of a call that is unsupported
 } *outcome;
 
+#ifdef UNWRITTEN
+static const bool tries_values = true;
+#else
+static const bool tries_values = false;
+#endif
+
 static int mode; // FITS, GUARDED, or the piece to spoil
 int message_queue, shared_segment;
 
@@ -51,8 +65,8 @@ static char *before_guard_page(size_t size) {
 }
 
 void *block(const void *bytes, size_t size) {
-  volatile char *copy =
-      mode == GUARDED ? before_guard_page(size) : malloc(size - (size && is_spoiled()));
+  volatile char *copy = mode == GUARDED ? before_guard_page(size)
+                                        : malloc(size - (size && !tries_values && is_spoiled()));
   // The byte that is missing is there all the same, so that libc behaves as it does otherwise.
   for (size_t i = 0; i < size; i++)
     copy[i] = bytes ? ((const char *)bytes)[i] : 0;
@@ -60,11 +74,46 @@ void *block(const void *bytes, size_t size) {
 }
 
 void *handle(void *live) {
-  if (!is_spoiled())
+  if (tries_values || !is_spoiled())
     return live;
   void *volatile dead = malloc(256);
   free(dead);
   return dead; // NOLINT(clang-analyzer-unix.Malloc)
+}
+
+struct unwritten unwritten[MOST_UNWRITTEN];
+
+static void *note_unwritten(void *piece, bool is_output) {
+  struct unwritten *next = unwritten;
+  while (next->start)
+    next++;
+  const size_t size = malloc_usable_size(piece);
+  *next = (struct unwritten){piece, size, is_output ? memcpy(malloc(size), piece, size) : 0};
+  return piece;
+}
+
+void *input(void *piece) { return is_spoiled() ? note_unwritten(piece, false) : piece; }
+
+void *output(void *piece, bool may_hold_anything) {
+  if (may_hold_anything)
+    memset(piece, 0xa5, malloc_usable_size(piece));
+  return note_unwritten(piece, true);
+}
+
+void check_outputs(void) {
+  const int error_number = errno;
+  for (const struct unwritten *each = unwritten; each->start; each++) {
+    for (size_t i = 0; each->before && i < each->size; i++) {
+      const uintptr_t address = (uintptr_t)each->start + i;
+      if (each->start[i] != each->before[i] &&
+          *(const char *)((address ^ SCC_VALUE_SHADOW_MASK) + SCC_VALUE_SHADOW_OFFSET)) {
+        fprintf(stderr, "ERROR: byte %zu of output %td is not known to be written\n", i,
+                each - unwritten);
+        break;
+      }
+    }
+  }
+  errno = error_number;
 }
 
 // Whatever a call does, it stays in a new folder, without privileges or a terminal.
@@ -97,14 +146,16 @@ static bool passes(const struct call *call, int how) {
   char text[600] = {0};
   pread(log, text, sizeof text - 1, 0);
   close(log);
-  bool passed = how < 0 || outcome->is_unsupported
-                    ? status == 0 && !strstr(text, "ERROR")
-                    : WEXITSTATUS(status) == REPORTED && strstr(text, "Sanitizer: heap-");
+  bool passed =
+      how < 0 || outcome->is_unsupported
+          ? status == 0 && !strstr(text, "ERROR")
+          : WEXITSTATUS(status) == REPORTED &&
+                strstr(text, tries_values ? "use-of-uninitialized-value" : "Sanitizer: heap-");
   if (!passed && how < 0)
     fprintf(stderr, "%s: status %#x %s\n%s", call->name, status,
             how == FITS ? "though all fits" : "at the end of a page", text);
   else if (!passed)
-    fprintf(stderr, "%s: status %#x with buffer %d short\n%s", call->name, status, how, text);
+    fprintf(stderr, "%s: status %#x with buffer %d spoiled\n%s", call->name, status, how, text);
   return passed;
 }
 
@@ -137,7 +188,7 @@ int main(int argc, char **argv) {
     if (argc > 1 && !strstr(call->name, argv[1]))
       continue;
     count++;
-    failures += !passes(call, GUARDED) + !passes(call, FITS);
+    failures += (!tries_values && !passes(call, GUARDED)) + !passes(call, FITS);
     if (outcome->is_unsupported)
       failures += !is_refused(call);
     for (int piece = 0, pieces = outcome->pieces; piece < pieces; piece++, spoiled++)

@@ -26,6 +26,20 @@ void *block(const void *bytes, size_t size);
 // A spoiled handle has been freed.
 void *handle(void *live);
 
+// Blocks that are to be unwritten when the call is made, up to one without a start.
+enum { MOST_UNWRITTEN = 16 };
+extern struct unwritten {
+  const char *start;
+  size_t size;
+  const char *before; // a copy of an output
+} unwritten[MOST_UNWRITTEN];
+
+// A block that the call depends on, which is unwritten if it is spoiled, and one that it is to write.
+void *input(void *piece);
+void *output(void *piece, bool may_hold_anything);
+// Complains of a byte that has changed, and that the runtime has not been told of.
+void check_outputs(void);
+
 // The call has failed. If that is for want of something in this system, nothing need be reported.
 void call_is_unsupported(int error_number);
 
