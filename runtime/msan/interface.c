@@ -3,6 +3,7 @@
 #include "shared/notices.h"
 #include "uninitialized/examine.h"
 #include "uninitialized/fills.h"
+#include "uninitialized/uses.h"
 
 #include <string.h>
 
@@ -62,8 +63,8 @@ SCC_EXPORT intptr_t __msan_test_shadow(const volatile void *p, size_t size) {
 }
 
 SCC_EXPORT void __msan_check_mem_is_initialized(const volatile void *p, size_t size) {
-  scc_use_bytes(&(struct scc_site){SCC_CALLER(), __func__, false}, (const void *)p, size,
-                SCC_IS_PASSED);
+  scc_require_written(&(struct scc_site){SCC_CALLER(), __func__, false}, (const void *)p, size,
+                      SCC_IS_PASSED);
 }
 
 static void print_shadow(const volatile void *p, size_t size, uintptr_t pc) {

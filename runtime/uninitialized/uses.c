@@ -81,15 +81,12 @@ static bool looks_like_padding(uintptr_t start, struct scc_range run) {
   return run.low > start && run.high - run.low < alignment;
 }
 
-bool scc_use_bytes(const struct scc_site *site, const void *p, size_t size,
-                   enum scc_purpose purpose) {
+bool scc_require_written(const struct scc_site *site, const void *p, size_t size,
+                         enum scc_purpose purpose) {
   enum { LONGEST_RUN = 64 };
   const uintptr_t start = (uintptr_t)p, end = start + size;
-  if (scc_are_written(p, size) || (site->is_in_library && scc_values.muted > 0))
+  if (scc_are_written(p, size))
     return false;
-  // An unchecked library may have written them since it was called.
-  if (site->is_in_library)
-    scc_note_library_ran();
   for (struct scc_range run = {start, start};; run.low = run.high) {
     run.low += scc_count_written((const void *)run.low, end - run.low);
     if (run.low == end)
@@ -113,4 +110,9 @@ bool scc_use_bytes(const struct scc_site *site, const void *p, size_t size,
     if (origin)
       return judge(site, origin, run.high - run.low, purpose);
   }
+}
+
+bool scc_use_bytes(const struct scc_site *site, const void *p, size_t size,
+                   enum scc_purpose purpose) {
+  return scc_values.muted <= 0 && scc_require_written(site, p, size, purpose);
 }

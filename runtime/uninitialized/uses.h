@@ -15,4 +15,8 @@ struct scc_thread_note {
 // vector registers.
 bool scc_use_value(const struct scc_site *site, uint32_t origin, enum scc_purpose purpose);
 
+// scc_use_bytes, also where the program has turned the checks of library calls off.
+bool scc_require_written(const struct scc_site *site, const void *p, size_t size,
+                         enum scc_purpose purpose);
+
 #endif

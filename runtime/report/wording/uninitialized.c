@@ -24,9 +24,9 @@ static void print_source(const struct scc_unwritten *from) {
   if (is_local && from->function)
     scc_print(" in %s", from->function);
   if (from->offset != SIZE_MAX && from->length > 1)
-    scc_print(", bytes %zu to %zu", from->offset, from->offset + from->length - 1);
+    scc_print(", at bytes %zu to %zu", from->offset, from->offset + from->length - 1);
   else if (from->offset != SIZE_MAX)
-    scc_print(", byte %zu", from->offset);
+    scc_print(", at byte %zu", from->offset);
 }
 
 static void print_heading(const char *event) {

@@ -11,7 +11,8 @@ cat > main.c <<'EOF'
 int old_fill(int *) __asm__("fill@V1");
 int main(int argc, char **argv) { int a[4] = {0}; return old_fill(&a[argc]) != 1; }
 EOF
-for flags in -O0 '-O2 -flto -fuse-ld=lld' '-fscc-fields -fuse-ld=lld'; do
+for flags in -O0 '-O2 -flto -fuse-ld=lld' '-fscc-fields -fuse-ld=lld' -fscc-uninitialized \
+  '-O2 -fscc-uninitialized'; do
   $CC $flags -fPIC -shared -Wl,--version-script=map lib.c -o libfill.so
   $CC $flags main.c ./libfill.so -o app 2> err || { echo "$flags: $(head -1 err)"; exit 1; }
   ./app

@@ -1,0 +1,17 @@
+// Unwritten text must be reported when strncpy copies it or when the copy is examined.
+// expect: use-of-uninitialized-value
+// flags: -fscc-uninitialized
+// twin: *volatile field = malloc(32) -> *volatile field = calloc(1, 32)
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+int main(void) {
+  char *volatile field = malloc(32);
+  char *volatile caption = malloc(32);
+  strncpy(caption, field, 20);
+  if (caption[0] == ' ')
+    puts("padded"); // BUG
+  free(field);
+  free(caption);
+  return 0;
+}
