@@ -9,6 +9,7 @@ set -u -o pipefail
 HERE=$(dirname "$(realpath "$0")")
 readonly HERE work=$1 name=$2 first_step=$3
 readonly tree=$work/build/$name log=$work/logs/$name.log recipe=$HERE/recipes/$name.sh
+readonly TRACKS_VALUES='-fscc-uninitialized|-fsanitize=[a-z,]*memory'
 export REPORTS=$work/reports/$name
 
 # shellcheck source=corpus/recipe.sh
@@ -65,17 +66,19 @@ reports_are_as_expected() {
     for pattern in "${expected[@]}"; do
         grep -q " x $pattern" "$REPORTS.txt" || { echo "missing report: $pattern"; return 1; }
     done
-    # The runtime's other messages, such as that a check is off, are in the same logs.
-    ! grep -rh '^scc-clang: ' "$REPORTS"
+    # That says if a check was off.
+    ! grep '^scc-report: error: ' "$REPORTS.txt" && grep -q ' checked$' "$REPORTS.txt"
 }
 
-is_instrumented() {
-    grep -rqF /bin/scc-explain "$tree" || { echo "nothing was instrumented"; return 1; }
+# How many places met a value that may have been unwritten, added up over the processes.
+doubts() {
+    [[ $EXTRA_FLAGS =~ $TRACKS_VALUES ]] || return 0
+    awk '/^  gave up [0-9]+ times?: value-in-doubt/ { n += $3 } END { printf "  doubts %d", n }' "$REPORTS.txt"
 }
 
 # The file lies outside the tree, which a test that changes its user may be unable to reach.
 suppress_known_unwritten() {
-    [[ $EXTRA_FLAGS == *-fscc-uninitialized* && ${#unwritten[@]} -gt 0 ]] || return 0
+    [[ $EXTRA_FLAGS =~ $TRACKS_VALUES && ${#unwritten[@]} -gt 0 ]] || return 0
     suppressions=$(mktemp) && chmod a+r "$suppressions" || return
     trap 'rm "$suppressions"' EXIT
     printf 'use-of-uninitialized-value:%s\n' "${unwritten[@]}" >"$suppressions"
@@ -88,12 +91,12 @@ check_package() {
     rm -rf "$REPORTS" && mkdir -m 1777 "$REPORTS" || return
     suppress_known_unwritten || return
     # A path that is compiled in also reaches a process whose environment was cleared.
-    [[ ! $reporter ]] || flags+=" -fmemsafety-logfile=$REPORTS/report"
+    [[ ! $reporter ]] || flags+=" -fscc-report-folder=$REPORTS"
     [[ ! $reporter || ! $allocators ]] ||
         flags+=" -fscc-allocators=${reporter%/*}/../share/scc-clang/allocators/$allocators"
     CC+=${flags:+ ${flags# }} CXX+=${flags:+ ${flags# }}
     run_steps || status=1
-    [[ ! $reporter ]] || { reports_are_as_expected && is_instrumented; } || status=1
+    [[ ! $reporter ]] || reports_are_as_expected || status=1
     return $status
 }
 
@@ -103,5 +106,5 @@ costs=''
 trap 'kill $(jobs -p) 2>/dev/null; exit 130' INT TERM
 result=PASS note=''
 check_package >"$log" 2>&1 || result=FAIL note="  $log"
-printf '%s %-13s %-10s %4ds  CPU:%s%s\n' $result "$name" "$system" $SECONDS "$costs" "$note"
+printf '%s %-13s %-10s %4ds  CPU:%s%s\n' $result "$name" "$system" $SECONDS "$costs$(doubts)" "$note"
 [[ $result == PASS ]]
