@@ -1,5 +1,5 @@
-// Allocation and freeing. A thread takes slots from slabs that it owns (sweep.h), and collects the
-// slots that it frees in a batch (quarantine.h). It needs the heap's lock only when a slab is used up
+// Allocation and freeing. A thread takes slots from slabs that it owns (supply.h), and collects the
+// slots that it frees in a batch (quarantine/quarantine.h). It needs the heap's lock only when a slab is used up
 // or the batch is full.
 #include "heap.h"
 
@@ -8,10 +8,10 @@
 #include "misuse.h"
 #include "objects/marks.h"
 #include "objects/registry.h"
-#include "quarantine.h"
+#include "quarantine/quarantine.h"
 #include "role.h"
 #include "stacks/depot.h"
-#include "sweep.h"
+#include "supply.h"
 #include "threads/threads.h"
 #include "uninitialized/values.h"
 
@@ -29,7 +29,7 @@ void scc_excuse_new_leaks(int change) { leaks_excused += change; }
 void scc_flush_thread_cache(void) {
   if (!scc_lock(&scc_heap_lock))
     return;
-  scc_end_sweeps();
+  scc_end_supplies();
   if (freed)
     scc_quarantine(freed);
   freed = 0;
@@ -71,6 +71,19 @@ COLD static void *finish_allocation(void *p, size_t size) {
   return p;
 }
 
+// As ASan does, so that what a program reads before it writes, or after it frees, is plainly wrong. The
+// check of uninitialised values has its own use for those bytes.
+__attribute__((noinline)) static void scribble(void *p, size_t size, size_t most, size_t byte) {
+  if (!scc_tracks_values())
+    memset(p, (int)byte, scc_min(size, most));
+}
+
+INLINE void fill_new(void *p, size_t size) {
+  const struct scc_options *options = &scc_control.options;
+  if (options->max_malloc_fill_size)
+    scribble(p, size, options->max_malloc_fill_size, options->malloc_fill_byte);
+}
+
 // As a slot's flags have it.
 INLINE uint8_t alignment_bits(size_t extended_alignment) {
   return extended_alignment ? (uint8_t)(__builtin_ctzl(extended_alignment) << SCC_SLOT_FLAG_BITS)
@@ -80,25 +93,27 @@ INLINE uint8_t alignment_bits(size_t extended_alignment) {
 INLINE void *allocate_slot(size_t size, unsigned size_class, enum scc_allocator allocator,
                            uint8_t flags, const struct scc_frame *site, scc_stack_id stack,
                            bool zeroed) {
-  struct scc_sweep *sweep = scc_sweep_for(size_class, site->pc);
-  if (SCC_UNLIKELY(!sweep))
+  struct scc_supply *supply = scc_supply_for(size_class, site->pc);
+  if (SCC_UNLIKELY(!supply))
     return scc_fail_allocation(size, site);
-  size_t index = (size_t)__builtin_ctzll(sweep->bits), slot_size = sweep->slot_size;
-  sweep->bits &= sweep->bits - 1;
-  uintptr_t start = sweep->word_start + index * slot_size;
-  struct scc_slot *slot = &sweep->word_slots[index];
-  SCC_ASSERT(sweep->slab->owned && sweep->slab->size_class == size_class);
+  size_t index = (size_t)__builtin_ctzll(supply->bits), slot_size = supply->slot_size;
+  supply->bits &= supply->bits - 1;
+  uintptr_t start = supply->word_start + index * slot_size;
+  struct scc_slot *slot = &supply->word_slots[index];
+  SCC_ASSERT(supply->slab->owned && supply->slab->size_class == size_class);
   SCC_ASSERT(scc_padded_size(size) <= slot_size && slot_size - size <= SCC_MOST_SLACK);
   SCC_ASSERT(!(slot->status & SCC_SLOT_LIVE));
   // Whatever comes out of quarantine has left the caches, and is too scattered to be foreseen.
-  if (sweep->bits) {
-    uintptr_t next = sweep->word_start + (size_t)__builtin_ctzll(sweep->bits) * slot_size;
+  if (supply->bits) {
+    uintptr_t next = supply->word_start + (size_t)__builtin_ctzll(supply->bits) * slot_size;
     __builtin_prefetch((const void *)next);
     __builtin_prefetch(slot_shadow(next));
   }
   // Clearing pages that were never used would only make them resident.
-  if (zeroed && (size < SCC_PAGE || sweep->slab->recycled || slot->status != SCC_SLOT_VACANT))
+  if (zeroed && (size < SCC_PAGE || supply->slab->recycled || slot->status != SCC_SLOT_VACANT))
     memset((void *)start, 0, size);
+  if (!zeroed)
+    fill_new((void *)start, size);
   *slot = (struct scc_slot){stack, (uint16_t)(slot_size - size), SCC_SLOT_LIVE | allocator,
                             flags | (leaks_excused ? SCC_SLOT_MAY_LEAK : 0)};
   fill_slot_shadow(start, slot_size, (int64_t)(start + size));
@@ -117,18 +132,20 @@ static struct scc_object new_large_block(size_t size, enum scc_allocator allocat
 }
 
 COLD static void *allocate_large(size_t size, size_t alignment, enum scc_allocator allocator,
-                                 const struct scc_frame *site, scc_stack_id stack) {
+                                 const struct scc_frame *site, scc_stack_id stack, bool zeroed) {
   scc_attach_heap();
   struct scc_object block = new_large_block(size, allocator, stack);
   block.alignment = allocator == SCC_MALLOC ? 0 : scc_extended_alignment(alignment);
   void *p = size <= scc_largest_allocation() ? scc_allocate_large(block, alignment) : 0;
+  if (p && !zeroed)
+    fill_new(p, size);
   return p ? finish_allocation(p, size) : scc_fail_allocation(size, site);
 }
 
 INLINE void *allocate(size_t size, enum scc_allocator allocator, const struct scc_frame *site,
                       scc_stack_id stack, bool zeroed) {
   if (SCC_UNLIKELY(!scc_fits_slot(size)))
-    return allocate_large(size, 1, allocator, site, stack);
+    return allocate_large(size, 1, allocator, site, stack, zeroed);
   return allocate_slot(size, scc_size_class(scc_padded_size(size)), allocator, 0, site, stack,
                        zeroed);
 }
@@ -145,7 +162,7 @@ void *scc_allocate_aligned(size_t size, size_t alignment, enum scc_allocator all
                            const struct scc_frame *site) {
   unsigned size_class = scc_aligned_size_class(size, alignment);
   if (size_class == SCC_SIZE_CLASSES)
-    return allocate_large(size, alignment, allocator, site, record(site));
+    return allocate_large(size, alignment, allocator, site, record(site), false);
   uint8_t flags = allocator == SCC_MALLOC ? 0 : alignment_bits(scc_extended_alignment(alignment));
   return allocate_slot(size, size_class, allocator, flags, site, record(site), false);
 }
@@ -216,6 +233,9 @@ INLINE bool free_slot(uintptr_t start, struct scc_release release, const struct 
     forget_extras(start, slot_size - slot->slack, slot->flags);
   if (scc_tracks_values())
     scc_note_written((const void *)start, slot_size - slot->slack + SCC_MIN_GAP);
+  if (SCC_UNLIKELY(scc_control.options.max_free_fill_size))
+    scribble((void *)start, slot_size - slot->slack, scc_control.options.max_free_fill_size,
+             scc_control.options.free_fill_byte);
   fill_slot_shadow(start, slot_size, scc_freed_entry(stack));
   quarantine_slot(number, index, slot_size);
   return true;

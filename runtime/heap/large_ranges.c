@@ -2,6 +2,8 @@
 
 #include "objects/memory_locks.h"
 #include "objects/registry.h"
+#include "quarantine/sweep.h"
+#include "shared/give_ups.h"
 
 enum { CROWD = 8192, SPARE_LISTS = 4 * 64 };
 
@@ -14,9 +16,22 @@ struct spare {
 };
 static void *unused_spares;
 
-// Ranges that are kept from reuse, oldest first.
-static struct spare *held, **after_held = &held;
-static size_t held_bytes;
+// A range that is kept from reuse.
+struct held {
+  struct scc_node node;
+  struct held *next;
+  bool is_referenced;
+};
+static void *unused_helds;
+
+struct range_queue {
+  struct held *oldest, *newest;
+  size_t bytes;
+};
+
+// As in quarantine.c. The tree has the ranges that the sweep under way looks for.
+static struct range_queue unswept, swept, referenced;
+static struct scc_node *watched;
 
 // Ranges to use again, listed by length.
 static struct spare *spares[SPARE_LISTS];
@@ -79,10 +94,27 @@ struct scc_range scc_take_range(size_t length) {
   return range;
 }
 
-static void release_oldest(void) {
-  struct scc_range range = take_spare(&held);
-  after_held = held ? after_held : &held;
-  held_bytes -= length_of(range);
+static struct scc_range range_of(const struct held *held) {
+  return (struct scc_range){held->node.low, held->node.high};
+}
+
+static void push(struct range_queue *queue, struct held *held) {
+  held->next = 0;
+  *(queue->oldest ? &queue->newest->next : &queue->oldest) = held;
+  queue->newest = held;
+  queue->bytes += length_of(range_of(held));
+}
+
+static struct held *pop(struct range_queue *queue) {
+  struct held *held = queue->oldest;
+  queue->oldest = held->next;
+  queue->bytes -= length_of(range_of(held));
+  return held;
+}
+
+static void release(struct held *held) {
+  const struct scc_range range = range_of(held);
+  scc_give_spare(&unused_helds, held);
   if (!scc_lock_registry())
     return;
   scc_forget_range(range);
@@ -94,21 +126,65 @@ static void release_oldest(void) {
   add_spare(spares_for(length_of(range)), range);
 }
 
-bool scc_hold_range(struct scc_range range, bool is_mapped) {
-  // Addresses cost nothing, so many more of them are held than the quarantine would hold bytes.
+// Addresses cost nothing, so many more of them are held than the quarantine would hold bytes.
+static size_t capacity(void) {
   const size_t generosity = 64;
-  size_t megabytes = scc_control.options.quarantine_size_mb;
+  return scc_max(generosity * scc_control.options.quarantine_size_mb << 20, scc_bytes_per_sweep());
+}
+
+static void watch(const struct range_queue *queue, void (*visit)(struct scc_range)) {
+  for (struct held *held = queue->oldest; held; held = held->next) {
+    held->node = (struct scc_node){.low = held->node.low, .high = held->node.high};
+    held->is_referenced = false;
+    scc_tree_insert(&watched, &held->node);
+    visit(range_of(held));
+  }
+}
+
+void scc_begin_sweep_of_ranges(void (*visit)(struct scc_range)) {
+  watched = 0;
+  watch(&referenced, visit);
+  watch(&unswept, visit);
+}
+
+uintptr_t scc_keep_held_range(uintptr_t pointer) {
+  struct held *held = (struct held *)scc_tree_find(watched, pointer);
+  // The first page is the block's gap. The end of the mapping below points there.
+  if (!held || held->is_referenced || pointer == held->node.low)
+    return 0;
+  held->is_referenced = true;
+  return held->node.low;
+}
+
+void scc_end_sweep_of_ranges(bool is_complete) {
+  if (!is_complete)
+    return;
+  struct range_queue older = referenced;
+  referenced = (struct range_queue){0};
+  while (older.oldest || unswept.oldest) {
+    struct held *held = pop(older.oldest ? &older : &unswept);
+    push(held->is_referenced ? &referenced : &swept, held);
+  }
+  while (referenced.oldest && referenced.oldest->next && referenced.bytes > 2 * capacity()) {
+    scc_give_up(SCC_GIVE_UP_TOO_MANY_DANGLING);
+    release(pop(&referenced));
+  }
+}
+
+bool scc_hold_range(struct scc_range range, bool is_mapped) {
   if (--live_count < CROWD / 2 && is_crowded)
     end_crowding();
   // Another thread may have been given the addresses of pages that were moved away.
   if (!empty(range, is_mapped ? MAP_FIXED : MAP_FIXED_NOREPLACE) && !is_mapped)
     return false;
-  if (megabytes == SCC_UNLIMITED)
+  if (scc_control.options.quarantine_size_mb == SCC_UNLIMITED)
     return true;
-  while (held && held_bytes > generosity * megabytes << 20)
-    release_oldest();
-  add_spare(after_held, range);
-  after_held = &(*after_held)->next;
-  held_bytes += length_of(range);
+  if (!swept.oldest && unswept.bytes > capacity())
+    scc_sweep(unswept.bytes);
+  while (swept.oldest && swept.bytes + unswept.bytes > capacity())
+    release(pop(&swept));
+  struct held *held = scc_take_spare(&unused_helds, sizeof *held);
+  held->node = (struct scc_node){.low = range.low, .high = range.high};
+  push(scc_sweeps_before_reuse() ? &unswept : &swept, held);
   return true;
 }

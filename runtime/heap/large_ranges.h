@@ -20,4 +20,10 @@ struct scc_range scc_take_range(size_t length);
 // addresses are no longer ours.
 bool scc_hold_range(struct scc_range range, bool is_mapped);
 
+// For a sweep. The first visits the ranges that await one. The second keeps the one that `pointer` leads to,
+// and returns its start, or 0 if there is none or it is kept already.
+void scc_begin_sweep_of_ranges(void (*visit)(struct scc_range range));
+uintptr_t scc_keep_held_range(uintptr_t pointer);
+void scc_end_sweep_of_ranges(bool is_complete);
+
 #endif

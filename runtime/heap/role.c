@@ -2,6 +2,7 @@
 
 #include "heap.h"
 #include "lookup/lookup.h"
+#include "quarantine/sweep.h"
 #include "report/collector.h"
 #include "shared/notices.h"
 #include "slab.h"
@@ -122,6 +123,7 @@ void scc_attach_heap(void) {
   if (scc_control.services.describe_slot)
     return;
   scc_control.services.thread_ended = scc_flush_thread_cache;
+  scc_control.services.find_dangling_pointer = scc_find_dangling_pointer;
   scc_control.services.flag_slot = scc_flag_slot;
   scc_control.services.claim_allocation = claim_allocation;
   scc_control.services.describe_slot = scc_describe_slot;

@@ -180,7 +180,7 @@ static void shelve_empty_slab(struct scc_slab *slab) {
   enlist(slab->recycled ? &warm_slabs : &cold_slabs, slab);
 }
 
-// Sweeping a slab for a few slots would scatter new blocks, so an eighth must be free.
+// Adopting a slab for a few slots would scatter new blocks, so an eighth must be free.
 static void reconsider(struct scc_slab *slab) {
   if (slab->owned)
     return;

@@ -39,8 +39,9 @@ struct scc_slot {
 };
 
 struct scc_slab_records {
-  uint64_t available[SCC_BITMAP_WORDS]; // belongs to the thread that owns the slab
-  uint64_t released[SCC_BITMAP_WORDS];  // out of quarantine since; under the heap's lock
+  uint64_t available[SCC_BITMAP_WORDS];    // belongs to the thread that owns the slab
+  uint64_t released[SCC_BITMAP_WORDS];     // out of quarantine since; under the heap's lock
+  uint64_t unreferenced[SCC_BITMAP_WORDS]; // clear, except during a sweep
   struct scc_slot slots[SCC_MOST_SLOTS];
 };
 

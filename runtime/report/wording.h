@@ -26,6 +26,7 @@ void scc_print_uninitialized(const struct scc_report *report);
 void scc_print_hints(const struct scc_report *report);
 void scc_print_address(uintptr_t address, const struct scc_object *object);
 void scc_print_origins(const struct scc_object *object);
+void scc_print_kept_pointer(const struct scc_object *block);
 // As in "a 40-byte heap block" or "the 8-byte local 'name'".
 void scc_print_object(const struct scc_object *object);
 

@@ -23,6 +23,8 @@ struct scc_services {
   void (*claim_allocation)(uintptr_t start, scc_stack_id stack);
   const struct scc_thread *(*current_thread)(void);
   void (*thread_entered)(void);
+  // Where the last sweep found a pointer to the freed block at `start`, or 0. Takes no lock.
+  uintptr_t (*find_dangling_pointer)(uintptr_t start);
   // Under -fscc-heap=system. The second returns the block's size, or SIZE_MAX if it is not known.
   void (*register_block)(void *p, size_t size, const struct scc_frame *site);
   size_t (*unregister_block)(void *p);

@@ -95,7 +95,7 @@ const struct scc_option scc_option_table[] = {
     NUMBER(store_context_size, 20, 256, "Frames kept of each such store"),
 
     // The heap
-    NUMBER(quarantine_size_mb, 16, 0, "Freed memory kept from reuse, or `unlimited`", AS_ASAN(256)),
+    NUMBER(quarantine_size_mb, 16, 0, "Freed memory kept from reuse, or `unlimited`"),
     SWITCH(sweep_before_reuse, 1, "Keep a freed block from reuse while a pointer to it is left"),
     NUMBER(max_malloc_fill_size, 0, 0, "Fill this many bytes of each new block", AS_ASAN(4096)),
     NUMBER(malloc_fill_byte, 0xbe, 255, "With this value"),

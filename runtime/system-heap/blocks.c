@@ -9,6 +9,7 @@
 #include "loose.h"
 #include "report/collector.h"
 #include "report/report.h"
+#include "shared/give_ups.h"
 #include "shared/notices.h"
 #include "shared/shadow.h"
 #include "stacks/depot.h"
@@ -144,6 +145,8 @@ static bool holds_too_much(size_t slack) {
 static size_t release_oldest(void *released[RELEASED_AT_ONCE]) {
   size_t count = 0;
   for (; count < RELEASED_AT_ONCE && holds_too_much(0); count++) {
+    if (held_bytes >> 20 < scc_control.options.quarantine_size_mb)
+      scc_give_up(SCC_GIVE_UP_SHORT_QUARANTINE);
     struct scc_range oldest = held[first_held];
     first_held = (first_held + 1) % MOST_HELD;
     held_count--;

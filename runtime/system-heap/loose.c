@@ -2,6 +2,7 @@
 
 #include "lookup/recall.h"
 #include "objects/marks.h"
+#include "shared/give_ups.h"
 #include "shared/metadata.h"
 #include "shared/shadow.h"
 #include "table.h"
@@ -156,6 +157,8 @@ bool scc_hold_loose_block(struct scc_record *record, scc_stack_id freed_at,
   scc_fill_block_shadow(record->object.start, record->object.size, SCC_SPLIT);
   holder->held[(holder->first_held + holder->held_count++) % MOST_HELD] = record;
   holder->held_bytes += record->object.size;
+  if (holder->held_count == MOST_HELD)
+    scc_give_up(SCC_GIVE_UP_SHORT_QUARANTINE);
   while (holder->held_count == MOST_HELD ||
          (holder->held_count && holder->held_bytes >> 20 >= scc_control.options.quarantine_size_mb))
     release_oldest(holder, release);

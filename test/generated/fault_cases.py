@@ -28,6 +28,13 @@ void library_reads(const char *, long), string_reads(const char *, long);
 void stream_reads(const char *, long);
 void library_writes(char *, long), string_writes(char *, long), stream_writes(char *, long);
 __attribute__((noinline)) long hide(long n) { __asm__ volatile("" : "+r"(n)); return n; }
+// Frees more than the quarantine holds, and then tries to get the freed block again.
+void *volatile stale;
+__attribute__((noinline)) void churn(void *freed, long size) {
+  stale = freed;
+  for (int i = 0; i < 1000; i++) free(kept = malloc(50000));
+  for (int i = 0; i < 300 && (kept = malloc(size)) != stale; i++) {}
+}
 """
 
 # Once LTO has inlined the checked function that it calls, this is a leaf with its locals in the red
@@ -218,6 +225,7 @@ def generate(name: str, chance: random.Random, bounds_fields: bool) -> Pair:
     when = chance.choice(
         ["live"] * 4
         + (["ended"] if storage.ending else [])
+        + (["late"] * 2 if place == "heap" else [])
         + (["scope"] if place == "stack" and route not in IN_CALLEE else [])
     )
 
@@ -242,12 +250,9 @@ def generate(name: str, chance: random.Random, bounds_fields: bool) -> Pair:
         if when == "scope":
             inside = f"char *p; {{ char block[SIZE]; kept = p = block; {warm}"
             body = f"{inside}}}\n{use}" if is_bad else f"{inside}{use}}}"
-        elif when == "ended":
-            body = (
-                storage.inside
-                + warm
-                + (storage.ending + "\n" + use if is_bad else use + storage.ending)
-            )
+        elif when in ("ended", "late"):
+            ending = storage.ending + (" churn(p, SIZE);" if when == "late" else "")
+            body = storage.inside + warm + (f"{ending}\n{use}" if is_bad else use + ending)
         else:
             body = f"{storage.inside}\n{use}"
         text = (
@@ -267,8 +272,9 @@ def generate(name: str, chance: random.Random, bounds_fields: bool) -> Pair:
     kind = {
         "live": storage.kind + ("-overflow" if "field" in place else "-buffer-overflow"),
         "ended": storage.kind + "-use-after-free",
+        "late": "heap-use-after-free",
         "scope": "stack-use-after-scope",
     }[when]
-    text = f"// {place}, {route}\n" + function("bad", True) + function("good", False)
+    text = f"// {place}, {route}, {when}\n" + function("bad", True) + function("good", False)
     leaves = (f"LEAF({name}_{twin}_leaf, {name}_{twin}_at)\n" for twin in ("bad", "good"))
     return Pair(text, kind, "".join(leaves) if route == "leaf" else "", route in IN_LIBRARY)

@@ -137,6 +137,7 @@ void scc_print_details(const struct scc_report *report) {
   const struct scc_object *object =
       report->object.kind == SCC_POISONED ? &report->neighbour : &report->object;
   scc_print_origins(object);
+  scc_print_kept_pointer(object);
   if (scc_lands_in_freed_neighbour(report))
     print_history("other-freed", "the other block was freed", report->neighbour.freed_at);
   print_threads(scc_current_thread().number, object);

@@ -1,10 +1,12 @@
 // Keeps freed slots from reuse, so that a stale pointer still finds them freed. Each thread fills a
 // batch and adds it to one queue. When the queue holds more than quarantine_size_mb, the slots of its
-// oldest batch are released into their slabs' bitmaps. Unlike a free list, a bitmap gives them out in
+// oldest batch are released into their slabs' bitmaps, but for those that a sweep (sweep.h) has found a
+// pointer to. Unlike a free list, a bitmap gives them out in
 // address order, whatever order they were freed in.
 #ifndef SCC_QUARANTINE_H
 #define SCC_QUARANTINE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,8 +22,12 @@ struct scc_batch {
   } entries[SCC_BATCH_ENTRIES];
 };
 
-// Both want the heap's lock held.
+// All want the heap's lock held.
 struct scc_batch *scc_new_batch(void);
 void scc_quarantine(struct scc_batch *batch);
+
+// Between these, the slots that await a sweep are set in their slabs' `unreferenced`.
+void scc_begin_sweep_of_slots(void);
+void scc_end_sweep_of_slots(bool is_complete);
 
 #endif
