@@ -6,6 +6,7 @@ project(scc-clang VERSION 0.1.0 LANGUAGES C CXX ASM
 
 include(cmake/Dependencies.cmake)
 include(cmake/Layout.cmake)
+include(cmake/Plugins.cmake)
 include(cmake/Warnings.cmake)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -24,8 +24,10 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "A drop-in clang whose programs stop at their first memory error, with a report.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The needs that dpkg-shlibdeps cannot see. The plugins link nothing, since they run inside clang,
-# and the tools' run path leads it to the link to libLLVM in llvm-22-dev, which names no package.
+# and the tools' run path leads it to the link to libLLVM in LLVM's -dev package, which names no package.
+# The `~` admits LLVM's own packages, whose versions are such as 1:22.1.8~++20260101.
+set(major ${SCC_DEFAULT_LLVM})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-22 (>= 1:${LLVM_PACKAGE_VERSION}), libllvm22, libc6-dev (>= 2.34)")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libclang-rt-22-dev, lld-22, llvm-22")
+  "clang-${major} (>= 1:${LLVM_PACKAGE_VERSION}~), libllvm${major}, libc6-dev (>= 2.34)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libclang-rt-${major}-dev, lld-${major}, llvm-${major}")
 include(CPack)

@@ -1,14 +1,14 @@
-# What ./dev installs where apt has no clang 22.
+# What ./dev installs where apt has no clang for it. The rest of LLVM follows clangdev's version.
 channels:
   - conda-forge
 dependencies:
-  - clangdev=22.1
-  - clangxx=22.1
-  - compiler-rt=22.1
-  - lit=22.1
-  - lld=22.1
-  - llvm-tools=22.1
-  - llvmdev=22.1
+  - clangdev>=19,<23
+  - clangxx
+  - compiler-rt
+  - lit
+  - lld
+  - llvm-tools
+  - llvmdev
   - sysroot_linux-64=2.34
   - cmake
   - doctest

@@ -1,6 +1,7 @@
 # Parsing and planning, which the unit tests call too.
 add_library(scc-planner STATIC
   CommandLine.cpp
+  Conda.cpp
   Inputs.cpp
   LinkerArguments.cpp
   Plan.cpp

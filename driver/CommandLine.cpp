@@ -1,10 +1,11 @@
 #include "CommandLine.h"
 
+#include "ClangOptions.h"
+#include "Conda.h"
 #include "Inputs.h"
 #include "SccFlags.h"
 
 #include "clang/Config/config.h"
-#include "clang/Options/Options.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -61,11 +62,15 @@ static std::string chosenClang(const ArgList &Args) {
   return "";
 }
 
-/// Where clang looks for a configuration file that is named without a folder.
-static Strings configFolders(const ArgList &Args, const Surroundings &Around) {
+static SmallString<128> realClang(const ArgList &Args, const Surroundings &Around) {
   SmallString<128> Clang;
   const std::string Chosen = chosenClang(Args);
   std::ignore = Around.Files->getRealPath(Chosen.empty() ? Around.Clang : Chosen, Clang);
+  return Clang;
+}
+
+/// Where clang looks for a configuration file that is named without a folder.
+static Strings configFolders(const ArgList &Args, StringRef Clang) {
   std::string User(Args.getLastArgValue(OPT_config_user_dir_EQ, CLANG_CONFIG_FILE_USER_DIR));
   if (const char *Home = std::getenv("HOME"); Home && User.starts_with("~/"))
     User.replace(0, 1, Home);
@@ -101,13 +106,20 @@ static Strings findDefaultConfigs(const ArgList &Args, bool CxxDriver,
 /// The words of all the configuration files that apply, in clang's order.
 static Expected<Words> readConfigs(const ArgList &Args, bool CxxDriver, const Surroundings &Around,
                                    BumpPtrAllocator &Storage, Strings &Read) {
-  const Strings Folders = configFolders(Args, Around);
+  const SmallString<128> Clang = realClang(Args, Around);
+  const Strings Folders = configFolders(Args, Clang);
   const SmallVector<StringRef> FolderNames(Folders.begin(), Folders.end());
   RecordingFileSystem Files(Around.Files);
-  cl::ExpansionContext Context(Storage, cl::tokenizeConfigFile, &Files);
-  Context.setSearchDirs(FolderNames);
+  cl::ExpansionContext Context(Storage, cl::tokenizeConfigFile);
+  Context.setVFS(&Files).setSearchDirs(FolderNames);
 
+  Words All;
   Strings Paths = findDefaultConfigs(Args, CxxDriver, Context);
+  if (!Args.hasArg(OPT__sysroot_EQ))
+    for (const std::string &Flag : flagsForSystem(Clang, isCxxMode(Args, CxxDriver), *Around.Files))
+      All.push_back(StringSaver(Storage).save(Flag).begin());
+  if (!All.empty())
+    erase_if(Paths, isCondaConfig);
   for (const std::string &Name : Args.getAllArgValues(OPT_config)) {
     SmallString<128> Path;
     if (!Context.findConfigFile(Name, Path))
@@ -117,7 +129,6 @@ static Expected<Words> readConfigs(const ArgList &Args, bool CxxDriver, const Su
                                     : "; write './" + Name + "' for one in this folder"));
     Paths.emplace_back(Path);
   }
-  Words All;
   for (const std::string &Path : Paths) {
     Words OfFile;
     if (Error E = Context.readConfigFile(Path, OfFile))
@@ -155,7 +166,8 @@ static void appendAllButConfigs(const ArgList &Args, ArrayRef<const char *> Give
 Expected<CommandLine> spellOut(ArrayRef<const char *> Arguments, bool CxxDriver,
                                const Surroundings &Around, BumpPtrAllocator &Storage) {
   Words Given(Arguments);
-  if (Error E = cl::ExpansionContext(Storage, chooseQuoting(Given), Around.Files.get())
+  if (Error E = cl::ExpansionContext(Storage, chooseQuoting(Given))
+                    .setVFS(Around.Files.get())
                     .expandResponseFiles(Given))
     return E;
   unsigned MissingAt = 0;
@@ -175,7 +187,7 @@ Expected<CommandLine> spellOut(ArrayRef<const char *> Arguments, bool CxxDriver,
     Word[0] == '$' && Word[1] ? Last.push_back(Word + 1) : First.push_back(Word);
 
   // Another build of clang may have been given folders that we do not know of.
-  if (chosenClang(Args).empty() || !Line.ConfigFiles.empty())
+  if (chosenClang(Args).empty() || !Line.ConfigFiles.empty() || !Configured->empty())
     Line.Arguments.push_back("--no-default-config");
   appendQuietly(First, Line.Arguments);
   appendAllButConfigs(Args, Given, StringSaver(Storage), Line.Arguments);

@@ -1,7 +1,8 @@
 #include "Inputs.h"
 
-#include "clang/Options/Options.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "ClangOptions.h"
+
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Path.h"
 
@@ -26,12 +27,16 @@ static Kind kindOfLanguage(StringRef Language) {
 
 /// An unknown extension counts as source, so that no list of ours can leave a file unchecked.
 static Kind kindOfFile(StringRef Name) {
-  return StringSwitch<Kind>(sys::path::extension(Name))
-      .Cases({".h", ".H", ".hh", ".hpp", ".hxx", ".iih"}, Kind::Header)
-      .Cases({".i", ".ii", ".mi", ".mii"}, Kind::Preprocessed)
-      .Cases({".cu", ".cui", ".hip", ".hipi"}, Kind::Device)
-      .Cases({".s", ".S", ".asm", ".o", ".obj", ".lo", ".a", ".so"}, Kind::Other)
-      .Default(Kind::Source);
+  const StringRef Extension = sys::path::extension(Name);
+  if (is_contained({".h", ".H", ".hh", ".hpp", ".hxx", ".iih"}, Extension))
+    return Kind::Header;
+  if (is_contained({".i", ".ii", ".mi", ".mii"}, Extension))
+    return Kind::Preprocessed;
+  if (is_contained({".cu", ".cui", ".hip", ".hipi"}, Extension))
+    return Kind::Device;
+  if (is_contained({".s", ".S", ".asm", ".o", ".obj", ".lo", ".a", ".so"}, Extension))
+    return Kind::Other;
+  return Kind::Source;
 }
 
 Inputs classifyInputs(const ArgList &Args) {

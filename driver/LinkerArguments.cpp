@@ -1,6 +1,7 @@
 #include "LinkerArguments.h"
 
-#include "clang/Options/Options.h"
+#include "ClangOptions.h"
+
 #include "llvm/Option/Arg.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -46,7 +47,8 @@ Strings LinkerArgumentReader::wordsOf(const Arg &A) {
     // A pipe can be read only once, and a file that cannot be read is the linker's to report.
     if (auto Status = *Value == '@' ? Files.status(Value + 1) : std::errc::invalid_argument;
         Status && Status->isRegularFile())
-      consumeError(cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine, &Files)
+      consumeError(cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
+                       .setVFS(&Files)
                        .expandResponseFiles(Expanded));
     append_range(Words, Expanded);
   }

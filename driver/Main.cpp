@@ -7,6 +7,7 @@
 #include "StaleInputs.h"
 #include "Toolchain.h"
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -18,9 +19,10 @@ using namespace scc::driver;
 static Installation findInstallation(const char *ProgramName) {
   const std::string Self = sys::fs::getMainExecutable(ProgramName, nullptr);
   const StringRef Folder = sys::path::parent_path(Self);
-  const std::string Beside = (Folder + "/clang-22").str();
+  const std::string Beside = (Folder + "/clang-" + Twine(LLVM_VERSION_MAJOR)).str();
   return {sys::fs::exists(Beside) ? Beside : SCC_CLANG,
-          (sys::path::parent_path(Folder) + "/" SCC_LIB_DIR).str(), Folder.str()};
+          (sys::path::parent_path(Folder) + "/" SCC_LIB_DIR).str(), Folder.str(),
+          /*PluginSuffix=*/""};
 }
 
 static Error requireParts(const Strings &Parts) {
@@ -72,6 +74,10 @@ int main(int Argc, char **Argv) {
   const ArrayRef<const char *> Arguments(Argv + std::min(Argc, 1), Argv + Argc);
   Request R =
       Check(parseRequest(ProgramName, Arguments, {Install.Clang, vfs::getRealFileSystem()}));
+  if (!R.Scc.Clang.empty())
+    Install.Clang = R.Scc.Clang;
+  if (R.Makes != Goal::PassThrough || R.Scc.Asked == Query::PrintPlugin)
+    Install.PluginSuffix = Check(choosePlugins(Install));
   if (R.Scc.Asked != Query::None) {
     Check(answerQuery(R, Install));
     return 0;

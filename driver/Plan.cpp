@@ -201,6 +201,8 @@ void Additions::addPluginOptions() {
 
 Error Additions::forCompiler() {
   addForFrontend("-fpass-plugin=" + Install.passPlugin());
+  add("-fplugin=" +
+      Install.passPlugin()); // Before 22, clang would load it too late for its options.
   add("-fplugin=" + Install.frontendPlugin());
   addPluginOptions();
   addForLlvm("-scc-explain=" + Install.explainer());
@@ -338,7 +340,7 @@ void Additions::forLinker() {
 
 Expected<Plan> makePlan(const Request &R, const Installation &Install, bool UnderCache) {
   Plan P;
-  P.Program = R.Scc.Clang.empty() ? Install.Clang : R.Scc.Clang;
+  P.Program = Install.Clang;
   P.Arguments = R.ClangArguments;
   if (R.Makes == Goal::PassThrough)
     return P;

@@ -11,11 +11,13 @@ struct Installation {
   std::string Clang;
   std::string LibraryDir;
   std::string ProgramDir;
+  /// Such as "-19" where the plugins are for another clang than the default.
+  std::string PluginSuffix;
 
   std::string path(llvm::StringRef Part) const { return LibraryDir + "/" + Part.str(); }
-  std::string passPlugin() const { return path("scc-passes.so"); }
+  std::string passPlugin() const { return path("scc-passes" + PluginSuffix + ".so"); }
   std::string explainer() const { return ProgramDir + "/scc-explain"; }
-  std::string frontendPlugin() const { return path("scc-frontend.so"); }
+  std::string frontendPlugin() const { return path("scc-frontend" + PluginSuffix + ".so"); }
 };
 
 struct Plan {

@@ -2,13 +2,13 @@
 // option, what is an option's value and what is an input.
 #include "Request.h"
 
+#include "ClangOptions.h"
 #include "CommandLine.h"
 #include "Inputs.h"
 #include "LinkerArguments.h"
 #include "SanitizerFlags.h"
 #include "SccFlags.h"
 
-#include "clang/Options/Options.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Triple.h"
@@ -43,7 +43,7 @@ static const Arg *findUnsupportedTarget(const ArgList &Args) {
         !is_contained({Triple::GNU, Triple::UnknownEnvironment}, Target.getEnvironment()))
       return A;
   }
-  return Args.getLastArg(OPT_offload_arch_EQ, OPT_offload_targets_EQ);
+  return Args.getLastArg(OPT_offload_arch_EQ, OffloadTargetsOption);
 }
 
 static Error checkTarget(const ArgList &Args, const Inputs &Found) {

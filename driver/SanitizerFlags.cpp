@@ -1,8 +1,8 @@
 #include "SanitizerFlags.h"
 
-#include "clang/Options/Options.h"
+#include "ClangOptions.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Option/ArgList.h"
 
 #include <set>
@@ -18,13 +18,13 @@ static bool isReplacedByUs(StringRef Name) {
 }
 
 static StringRef whyIncompatible(StringRef Name) {
-  return StringSwitch<StringRef>(Name)
-      .Cases({"thread", "hwaddress", "dataflow", "type", "numerical", "kernel-address",
-              "kernel-hwaddress", "kernel-memory"},
-             "needs its own shadow memory")
-      .Cases({"realtime", "scudo"}, "needs its own malloc")
-      .Case("safe-stack", "moves locals off the stack")
-      .Default("");
+  if (is_contained({"thread", "hwaddress", "dataflow", "type", "numerical", "kernel-address",
+                    "kernel-hwaddress", "kernel-memory"},
+                   Name))
+    return "needs its own shadow memory";
+  if (Name == "realtime" || Name == "scudo")
+    return "needs its own malloc";
+  return Name == "safe-stack" ? "moves locals off the stack" : "";
 }
 
 /// The sanitizers that are on at the end of the line.

@@ -41,7 +41,8 @@ constexpr StringRef LogFileFlag = "-fmemsafety-logfile";
 constexpr auto Flags = std::to_array<Flag>({
     {"-fscc-allocators", "FILE", "Check the objects of the allocators that FILE describes",
      append<&Settings::AllocatorFiles>},
-    {"-fscc-clang", "PATH", "Run this clang 22", assign<&Settings::Clang>},
+    {"-fscc-clang", "PATH", "Run this clang, with the plugins for its version",
+     assign<&Settings::Clang>},
     {"-fscc-fields", "", "Bound a pointer by the array member it came from",
      turnOn<&Settings::Fields>},
     {"-fscc-heap", "own|system", "Use our allocator (the default), or keep the program's",

@@ -1,5 +1,6 @@
 #include "Toolchain.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -12,7 +13,9 @@ using namespace llvm;
 
 namespace scc::driver {
 
-constexpr StringRef GetClang = "install clang-22, or name it with -fscc-clang=PATH";
+/// cmake/DefaultCompiler.cmake and ./dev have this range too.
+constexpr unsigned OldestClang = 19;
+constexpr unsigned NewestClang = 22;
 
 /// Empty if the path leads nowhere.
 static SmallString<128> realPath(const Twine &Path) {
@@ -34,16 +37,39 @@ static VersionTuple askVersion(StringRef Clang) {
   return Version;
 }
 
-static Error requireRightClang(StringRef Clang) {
+static VersionTuple versionOf(StringRef Clang) {
   // Asking takes as long as a small compile, and clang's folder of headers bears its version.
   const SmallString<128> Real = realPath(Clang);
-  if (is_contained({"clang", "clang-22"}, sys::path::filename(Real)) &&
-      sys::fs::exists(sys::path::parent_path(Real) + "/../lib/clang/" + Twine(LLVM_VERSION_MAJOR)))
-    return Error::success();
-  const VersionTuple Version = askVersion(Clang);
+  const StringRef Name = sys::path::filename(Real);
+  SmallVector<unsigned, 1> Likely;
+  for (unsigned Major = OldestClang; Major <= NewestClang; ++Major)
+    if ((Name == "clang" || Name == "clang-" + utostr(Major)) &&
+        sys::fs::exists(sys::path::parent_path(Real) + "/../lib/clang/" + Twine(Major)))
+      Likely.push_back(Major);
+  return Likely.size() == 1 ? VersionTuple(Likely.front()) : askVersion(Clang);
+}
+
+Expected<std::string> choosePlugins(const Installation &Install) {
+  const VersionTuple Version = versionOf(Install.Clang);
   if (Version.empty() || Version.getMajor() == LLVM_VERSION_MAJOR)
-    return Error::success();
-  return createStringError("'" + Clang + "' is version " + Version.getAsString() + "; " + GetClang);
+    return "";
+  Strings Installed;
+  for (unsigned Major = OldestClang; Major <= NewestClang; ++Major) {
+    Installation Other = Install;
+    Other.PluginSuffix = "-" + utostr(Major);
+    if (Major != LLVM_VERSION_MAJOR && !sys::fs::exists(Other.passPlugin()))
+      continue;
+    if (Major == Version.getMajor())
+      return Other.PluginSuffix;
+    Installed.push_back(utostr(Major));
+  }
+  const std::string Problem = "'" + Install.Clang + "' is version " + Version.getAsString() +
+                              ", and plugins are installed for clang " + join(Installed, ", ");
+  if (Version.getMajor() < OldestClang || Version.getMajor() > NewestClang)
+    return createStringError(Problem + "; only " + Twine(OldestClang) + " to " +
+                             Twine(NewestClang) + " are supported");
+  return createStringError(Problem + "; build scc-clang with SCC_LLVM='" +
+                           Twine(LLVM_VERSION_MAJOR) + " " + Twine(Version.getMajor()) + "'");
 }
 
 /// Until 2.34, libc.so.6 was a link to a file such as libc-2.28.so.
@@ -59,12 +85,11 @@ static Error requireRecentGlibc(StringRef Sysroot) {
 
 Error requireToolchain(const Plan &P, const Request &R) {
   if (!sys::fs::can_execute(P.Program))
-    return createStringError("cannot find clang at '" + P.Program + "'; " + GetClang);
-  if (P.Parts.empty())
+    return createStringError("cannot find clang at '" + P.Program + "'; install clang-" +
+                             Twine(LLVM_VERSION_MAJOR) + ", or name it with -fscc-clang=PATH");
+  if (P.Parts.empty() || R.Makes < Goal::SharedLibrary)
     return Error::success();
-  if (Error E = requireRightClang(P.Program))
-    return E;
-  return R.Makes >= Goal::SharedLibrary ? requireRecentGlibc(R.Sysroot) : Error::success();
+  return requireRecentGlibc(R.Sysroot);
 }
 
 } // namespace scc::driver

@@ -6,6 +6,9 @@
 
 namespace scc::driver {
 
+/// The suffix of the plugins that fit the installation's clang.
+llvm::Expected<std::string> choosePlugins(const Installation &Install);
+
 llvm::Error requireToolchain(const Plan &P, const Request &R);
 
 } // namespace scc::driver

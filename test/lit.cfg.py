@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import sys
 
 import lit.formats
@@ -26,6 +27,19 @@ if not os.path.isdir(os.path.join(config.llvm_bin_dir, os.pardir, "conda-meta"))
     config.available_features.add("debian")
 config.environment["CC"] = os.path.join(bin_dir, "scc-clang")
 config.environment["CXX"] = os.path.join(bin_dir, "scc-clang++")
+config.environment["PLAIN_CC"] = config.clang
+config.environment["PLAIN_CXX"] = config.clangxx
+# `REQUIRES: cargo` is for a test of a tool that not every system has.
+for tool in ("cargo", "clang-14", "gfortran", "javac", "node"):
+    if shutil.which(tool):
+        config.available_features.add(tool)
+# `REQUIRES: llvm-22+` is for a test of what older versions lack, or write in another way.
+for version in range(20, config.llvm_version + 1):
+    config.available_features.add(f"llvm-{version}+")
+# rustup keeps its toolchains where these say.
+for name in ("RUSTUP_HOME", "CARGO_HOME"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
 # For the download of a source package.
 for name in ("HOME", "http_proxy", "https_proxy", "no_proxy"):
     if name in os.environ:

@@ -20,7 +20,7 @@ static std::string plan(std::initializer_list<const char *> Arguments,
   llvm::Expected<Request> Parsed = parseRequest(Name, Arguments, {"/bin/clang", Disk});
   if (!Parsed)
     return "error: " + toString(Parsed.takeError());
-  llvm::Expected<Plan> Made = makePlan(*Parsed, {"clang", "LIB", "BIN"}, /*UnderCache=*/false);
+  llvm::Expected<Plan> Made = makePlan(*Parsed, {"clang", "LIB", "BIN", ""}, /*UnderCache=*/false);
   return Made ? llvm::join(Made->Arguments, " ") : "error: " + toString(Made.takeError());
 }
 
