@@ -99,7 +99,8 @@ class Container {
 public:
   Container(const ClassTemplateSpecializationDecl &Class, uint64_t Offset, uint64_t ElementSize)
       : Class(Class), Context(Class.getASTContext()),
-        Whole{Context.getCanonicalTagType(&Class), Offset}, ElementSize(ElementSize) {}
+        Whole{Context.getTypeDeclType(cast<TypeDecl>(&Class)).getCanonicalType(), Offset},
+        ElementSize(ElementSize) {}
 
   /// Nothing if the class lacks something that \p Formula names.
   std::optional<std::string> resolve(StringRef Formula) const;
@@ -133,8 +134,10 @@ std::optional<std::string> Container::member(StringRef Path) const {
     return "p" + llvm::utostr(Found->Offset / Context.getCharWidth());
   if (!Found || !Found->Type->isIntegerType())
     return std::nullopt;
-  const uint64_t Width = Found->Field->isBitField() ? Found->Field->getBitWidthValue()
-                                                    : Context.getTypeSize(Found->Type);
+  const uint64_t Width =
+      Found->Field->isBitField()
+          ? Found->Field->getBitWidth()->EvaluateKnownConstInt(Context).getZExtValue()
+          : Context.getTypeSize(Found->Type);
   return ("i" + Twine(Found->Offset) + "." + Twine(Width)).str();
 }
 
@@ -164,8 +167,10 @@ static std::optional<Accessor::Result> resultOf(const FunctionDecl &Function, St
       .Case("front", Accessor::First)
       .Case("back", Accessor::Last)
       .Case("top", Class == "stack" ? Accessor::Last : Accessor::First)
-      .Cases({"begin", "cbegin"}, Accessor::Begin)
-      .Cases({"end", "cend"}, Accessor::End)
+      .Case("begin", Accessor::Begin)
+      .Case("cbegin", Accessor::Begin)
+      .Case("end", Accessor::End)
+      .Case("cend", Accessor::End)
       .Case("data", Class == "array" ? std::optional(Accessor::Data) : std::nullopt)
       .Default(std::nullopt);
 }
@@ -188,7 +193,7 @@ std::optional<Accessor> scc::describeAccessor(const FunctionDecl &Function) {
   if (!Gives)
     return std::nullopt;
   const ASTContext &Context = Function.getASTContext();
-  const QualType Type = Context.getCanonicalTagType(Class);
+  const QualType Type = Context.getTypeDeclType(cast<TypeDecl>(Class)).getCanonicalType();
   uint64_t Offset = 0;
   if (llvm::is_contained({"stack", "queue", "priority_queue"}, Class->getName())) {
     const std::optional<Part> Adapted = findMember(Context, {Type}, "c");

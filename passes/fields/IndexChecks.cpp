@@ -8,6 +8,7 @@
 #include "analysis/Objects.h"
 #include "support/ColdPath.h"
 #include "support/Counter.h"
+#include "support/LlvmVersions.h"
 #include "support/Options.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -39,8 +40,7 @@ static Function *declareCheck(Module &M, ArrayRef<Value *> Arguments) {
        {Attribute::NoUnwind, Attribute::NoFree, Attribute::NoSync, Attribute::NoCallback})
     F->addFnAttr(Each);
   F->addFnAttr("call-inline-cost", "0");
-  F->addParamAttr(IndexCheck::StartAt,
-                  Attribute::getWithCaptureInfo(M.getContext(), CaptureInfo::none()));
+  F->addParamAttr(IndexCheck::StartAt, capturesNothing(M.getContext()));
   F->addParamAttr(IndexCheck::StartAt, Attribute::ReadNone);
   return F;
 }

@@ -111,7 +111,7 @@ bool Cursors::mayMoveAny(const Instruction &I) const {
     return isa<Constant>(Copy->getLength()) && Copy->getDestAlign().valueOrOne() >= alignof(void *);
   const auto *Call = dyn_cast<CallBase>(&I);
   if (const auto *Code = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr)
-    return Code->getConstraintString().contains("~{memory}");
+    return StringRef(Code->getConstraintString()).contains("~{memory}");
   return Call && !isa<IntrinsicInst>(Call) && !Call->onlyReadsMemory() &&
          !Harmless.contains(Call->getCalledFunction()) && !libc::findMatch(*Call);
 }

@@ -9,6 +9,7 @@
 #include "CheckIndexes.h"
 #include "IndexChecks.h"
 #include "support/Counter.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -77,7 +78,7 @@ static bool coverAllTrips(CallInst &Check, const Loop &L, ScalarEvolution &Evolu
                            ? dyn_cast<SCEVConstant>(Walk->getStepRecurrence(Evolution))
                            : nullptr;
   const SCEV *LastTrip = Evolution.getBackedgeTakenCount(&L);
-  SCEVExpander Expander(Evolution, "index");
+  auto Expander = makeExpander<SCEVExpander>(Evolution, "index");
   if (!Stride || !Stride->getAPInt().isSignedIntN(32) || isa<SCEVCouldNotCompute>(LastTrip) ||
       LastTrip->getType()->getScalarSizeInBits() > 64 ||
       !Expander.isSafeToExpandAt(LastTrip, Before) ||
@@ -108,7 +109,7 @@ static void moveAheadOfLoads(CallInst &Check, BasicBlock &Block) {
        !Before->mayHaveSideEffects() && !is_contained(Check.args(), Before);
        Before = Before->getPrevNode())
     Place = Before;
-  Check.moveBefore(Place->getIterator());
+  moveBefore(Check, *Place);
 }
 
 static void hoistChecks(Function &F, FunctionAnalysisManager &Analyses) {
@@ -184,7 +185,7 @@ void scc::registerSimplifyIndexChecks(PassBuilder &Pipeline) {
     Passes.addPass(DropPassingChecksPass());
   });
   Pipeline.registerOptimizerEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+      withPhase([](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(createModuleToFunctionPassAdaptor(HoistChecksPass()));
-      });
+      }));
 }

@@ -6,6 +6,7 @@
 //   declare i32 @_Z19rsAllocationGetDimX13rs_allocation(ptr byval(%struct.rs_allocation) align 8)
 #include "RenderScript.h"
 #include "support/Counter.h"
+#include "support/LlvmVersions.h"
 #include "support/Pipeline.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
@@ -40,7 +41,7 @@ static void passByValue(Function &F, unsigned Index, StringRef Object) {
   F.addParamAttrs(Index, ByValue);
   for (CallBase *Call : callsOf(F)) {
     if (Index < Call->arg_size())
-      Call->addParamAttrs(Index, ByValue);
+      Call->setAttributes(Call->getAttributes().addParamAttributes(Context, Index, ByValue));
     // The copy is made in the caller's frame.
     if (auto *Plain = dyn_cast<CallInst>(Call); Plain && !Plain->isMustTailCall())
       Plain->setTailCall(false);

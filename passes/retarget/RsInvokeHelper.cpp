@@ -7,6 +7,7 @@
 //     call void @f(i32 %n, ptr %a)
 #include "RenderScript.h"
 #include "support/Counter.h"
+#include "support/LlvmVersions.h"
 #include "support/Pipeline.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -95,7 +96,7 @@ PreservedAnalyses RsInvokeHelperPass::run(Module &M, ModuleAnalysisManager & /*A
           Call && callsExportedFunction(*Call) && completeObjects(*Call)) {
         // The helper now writes through its parameter, and calls the unknown.
         Helper.removeFnAttr(Attribute::Memory);
-        for (auto Kind : {Attribute::ReadOnly, Attribute::ReadNone, Attribute::Captures})
+        for (auto Kind : {Attribute::ReadOnly, Attribute::ReadNone, CapturesAttribute})
           Helper.removeParamAttr(0, Kind);
         Changed = true;
       }

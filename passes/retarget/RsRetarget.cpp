@@ -2,6 +2,7 @@
 // runs the RenderScript passes on it. What would mean something else there is an error, never
 // wrong code; so is IR for any other target.
 #include "RenderScript.h"
+#include "support/LlvmVersions.h"
 #include "support/Options.h"
 #include "support/Pipeline.h"
 
@@ -19,6 +20,8 @@ using namespace scc;
 
 constexpr StringLiteral PortableTriple = "aarch64-none-linux-gnueabi";
 constexpr StringLiteral NativeTriple = "x86_64-pc-linux-gnu";
+constexpr StringLiteral NativeLayout =
+    "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 
 /// Scalars need no conversion, and rs-vectors converts the vectors that fit in a register.
 static bool canPass(const Type *T) {
@@ -148,12 +151,13 @@ static void retarget(Function &F) {
 /// Clang overwrites the triple of an IR input, so the file has to be asked again.
 static Triple originalTriple(const Module &M) {
   const StringRef Path = M.getModuleIdentifier();
-  if (M.getTargetTriple().getArch() != Triple::x86_64 ||
+  Triple Present(M.getTargetTriple());
+  if (Present.getArch() != Triple::x86_64 ||
       (!options::RenderScript && !Path.ends_with(".bc") && !Path.ends_with(".ll")))
-    return M.getTargetTriple();
+    return Present;
   const auto File = MemoryBuffer::getFile(Path);
   if (!File)
-    return options::RenderScript ? Triple(PortableTriple) : M.getTargetTriple();
+    return options::RenderScript ? Triple(PortableTriple) : Present;
   if (identify_magic((*File)->getBuffer()) == file_magic::bitcode)
     return Triple(expectedToOptional(getBitcodeTargetTriple(**File)).value_or(""));
   return Triple((*File)->getBuffer().split("\ntarget triple = \"").second.split('"').first);
@@ -161,7 +165,7 @@ static Triple originalTriple(const Module &M) {
 
 PreservedAnalyses RsRetargetPass::run(Module &M, ModuleAnalysisManager &Analyses) {
   const Triple Original = originalTriple(M);
-  if (Original.empty() || Original.getArch() == Triple::x86_64)
+  if (Original.str().empty() || Original.getArch() == Triple::x86_64)
     return PreservedAnalyses::all();
   auto Reject = [&](const Twine &Advice) {
     M.getContext().emitError("'" + M.getModuleIdentifier() + "' is for " + Original.str() + "; " +
@@ -177,9 +181,9 @@ PreservedAnalyses RsRetargetPass::run(Module &M, ModuleAnalysisManager &Analyses
   if (!M.getModuleInlineAsm().empty())
     return Reject("its inline assembly cannot be retargeted");
 
-  if (M.getTargetTriple().getArch() != Triple::x86_64) {
-    M.setTargetTriple(Triple(NativeTriple));
-    M.setDataLayout(M.getTargetTriple().computeDataLayout());
+  if (Triple(M.getTargetTriple()).getArch() != Triple::x86_64) {
+    M.setTargetTriple(ModuleTriple(NativeTriple));
+    M.setDataLayout(NativeLayout);
   }
   for (Function &F : M)
     retarget(F);

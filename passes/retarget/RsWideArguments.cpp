@@ -2,6 +2,8 @@
 // tells the two apart: by the mangled name, else by debug information, else by what the code does.
 #include "RenderScript.h"
 
+#include "support/LlvmVersions.h"
+
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -97,7 +99,7 @@ static Answer judgeByBody(const Argument &Parameter) {
     return Loads ? Answer::Yes : Answer::No;
   if (isUsedAsStruct(Parameter))
     return Answer::No;
-  const bool IsLabelled = Parameter.hasAttribute(Attribute::DeadOnReturn);
+  const bool IsLabelled = isDeadOnReturn(Parameter);
   if (!IsLabelled && !isKernel(F)) {
     // Nobody would see what is stored in a copy, so the optimiser leaves no such store.
     const bool IsStoredTo = hasUser(Parameter, [](const User &U) { return isa<StoreInst>(U); });
@@ -123,7 +125,7 @@ static Answer judgeByCalls(const Argument &Parameter) {
   });
   if (!IsGivenVectors)
     return Answer::No;
-  if (Parameter.hasAttribute(Attribute::DeadOnReturn))
+  if (isDeadOnReturn(Parameter))
     return Answer::Yes;
   return labelsCopies(*F.getParent()) ? Answer::No : Answer::CannotTell;
 }

@@ -11,6 +11,7 @@
 // so a hot call pays for a store and a load, and for no check or registration.
 #include "SimplifyStructRegSignatures.h"
 #include "support/Counter.h"
+#include "support/LlvmVersions.h"
 #include "support/Runtime.h"
 #include "support/SignatureRewriter.h"
 
@@ -50,7 +51,7 @@ static SignatureRewriter simplified(FunctionType *Type, const DataLayout &Layout
       continue;
     AttrBuilder Attributes(Context);
     Attributes.addAttribute(Attribute::NonNull).addAttribute(Attribute::ReadOnly);
-    Attributes.addCapturesAttr(CaptureInfo::none());
+    Attributes.addAttribute(capturesNothing(Parameter->getContext()));
     if (Parameter->isSized())
       Attributes.addDereferenceableAttr(Layout.getTypeAllocSize(Parameter).getKnownMinValue());
     Rewriter.retypeParameter(Index, Pointer, ".ptr", AttributeSet::get(Context, Attributes));

@@ -23,6 +23,8 @@ from pathlib import Path
 from typing import Sequence
 
 SKIPPED = 77
+PLAIN_CC = os.environ.get("PLAIN_CC", "clang-22")
+PLAIN_CXX = os.environ.get("PLAIN_CXX", "clang++-22")
 REPORT = re.compile(r"ERROR: \w+Sanitizer: (\S+)")
 # Only an instrumented module carries the helper's path.
 INSTRUMENTED = b"/bin/scc-explain\0"
@@ -116,7 +118,7 @@ def check_program(case: Path, folder: Path) -> None:
         if words(source, "without flags") == ["missed"]:
             check_missed_without_flags(compiler, case, folder)
     for verdict in words(source, "asan"):
-        compiler = ["clang-22" if case.suffix == ".c" else "clang++-22", "-fsanitize=address"]
+        compiler = [PLAIN_CC if case.suffix == ".c" else PLAIN_CXX, "-fsanitize=address"]
         os.environ["ASAN_OPTIONS"] = "detect_leaks=0:symbolize=0"
         _, output = build_and_run(compiler, case, folder)
         if bool(REPORT.search(output)) != (verdict == "caught"):

@@ -1,9 +1,12 @@
 """The ways in which a generated program is built from a checked file and an unchecked one."""
 
+import os
 import subprocess
 from pathlib import Path
 from typing import Sequence
 
+PLAIN_CC = os.environ.get("PLAIN_CC", "clang-22")
+PLAIN_CXX = os.environ.get("PLAIN_CXX", "clang++-22")
 HAS_AVX2 = "avx2" in Path("/proc/cpuinfo").read_text().split()
 
 # The lengths have no common factor. So seven builds in a row take every choice, and a long run
@@ -28,7 +31,7 @@ def build(
     """
     linker = ["-fuse-ld=lld"] if any(flag.startswith("-flto") for flag in flags) else []
     commands: list[list[str | Path]] = [
-        ["clang-22", "-gline-tables-only", "-c", "unchecked.c"],
+        [PLAIN_CC, "-gline-tables-only", "-c", "unchecked.c"],
         [*checking, *linker, "-x", language, "checked.c", "-xnone", "unchecked.o", "-o", "program"],
     ]
     for command in commands:

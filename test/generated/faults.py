@@ -11,7 +11,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from builds import build, flags_of_build
+from builds import PLAIN_CC, PLAIN_CXX, build, flags_of_build
 from fault_cases import PRELUDE, UNCHECKED_PRELUDE, Pair, generate
 from index_cases import CONTAINER_PRELUDE, generate_container_fault, generate_member_fault
 
@@ -106,10 +106,10 @@ def check_program(seed: int, keep: Path | None, beside_asan: bool) -> Counter[st
         prelude = CONTAINER_PRELUDE if has_containers else PRELUDE
         lines = write_sources(pairs, folder, prelude, UNCHECKED_PRELUDE)
         library = ["-fPIC", "-shared", str(INPUTS / "library_routes.c"), "-o", "libroutes.so"]
-        subprocess.run(["clang-22", "-O2", *library], cwd=folder, check=True)
+        subprocess.run([PLAIN_CC, "-O2", *library], cwd=folder, check=True)
         theirs = []
         if beside_asan:
-            theirs = build_and_run(folder, flags, ["clang++-22", *shared], range(0, count, 2))
+            theirs = build_and_run(folder, flags, [PLAIN_CXX, *shared], range(0, count, 2))
         ours = [str(COMPILER.with_name("scc-clang++")), *shared]
         ours += ["-fscc-fields"] if bounds_fields else []
         runs = build_and_run(folder, flags, ours, range(count))

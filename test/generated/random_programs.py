@@ -11,7 +11,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from builds import build, flags_of_build
+from builds import PLAIN_CC, build, flags_of_build
 
 # Small programs, built many to a file, so that a run of thousands takes minutes.
 SHAPE = "--max-funcs 3 --max-block-depth 3 --max-block-size 3 --max-expr-complexity 5".split()
@@ -68,7 +68,7 @@ def run(folder: Path, *arguments: str) -> str | None:
 def expected_outputs(programs: dict[int, str], folder: Path) -> dict[int, str]:
     """Of the programs that end."""
     (folder / "plain.c").write_text(with_main(programs))
-    subprocess.run(["clang-22", "-w", HEADERS, "plain.c", "-o", "program"], cwd=folder, check=True)
+    subprocess.run([PLAIN_CC, "-w", HEADERS, "plain.c", "-o", "program"], cwd=folder, check=True)
     return {seed: output for seed in programs if (output := run(folder, str(seed), "briefly"))}
 
 

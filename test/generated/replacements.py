@@ -14,6 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from builds import PLAIN_CC
+
 SOURCES = {
     "device.c": """
 #define _GNU_SOURCE
@@ -135,7 +137,7 @@ def outcome(trial: Trial, compiler: str) -> str | None:
 
 def compare(trial: Trial) -> bool | None:
     """None if clang itself cannot build the program that way, as bfd has no --icf."""
-    theirs = outcome(trial, f"clang-22 {trial.flags.replace('-fscc-fields', '')}")
+    theirs = outcome(trial, f"{PLAIN_CC} {trial.flags.replace('-fscc-fields', '')}")
     if theirs is None:
         return None
     ours = outcome(trial, f"{os.environ['CC']} {trial.flags}")

@@ -4,7 +4,7 @@
 set -e
 export CCACHE_DIR="$PWD/cache"
 install_clang() {
-  printf '#!/bin/sh\nexec clang-22 %s "$@"\n' "$1" > clang
+  printf '#!/bin/sh\nexec %s %s "$@"\n' "${PLAIN_CC:-clang-22}" "$1" > clang
   chmod +x clang
   touch -d "$2" clang
 }

@@ -67,5 +67,5 @@ EOF
 $CC -O1 main.c lock.c -o app
 ./app
 $CC -O1 -fPIC -shared lock.c -o liblock.so
-clang-22 host.c -o host
+${PLAIN_CC:-clang-22} host.c -o host
 ./host

@@ -25,7 +25,7 @@ int main(void) {
   return munmap(p, 77 * 4096);
 }
 EOF
-clang-22 -w -fPIC -shared shim.c -o shim.so
+${PLAIN_CC:-clang-22} -w -fPIC -shared shim.c -o shim.so
 $CC main.c -o app
 LD_PRELOAD=./shim.so ./app > out || fail "the program failed"
 grep -qx mapped out || fail "the shim did not see mmap"

@@ -1,3 +1,4 @@
+; REQUIRES: llvm-22+
 ; RUN: %scc-opt -passes=simplify-struct-reg-signatures,verify -S %s | FileCheck %s
 %pair = type { i64, i64 }
 
