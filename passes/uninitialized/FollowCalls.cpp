@@ -267,10 +267,9 @@ void CallFollower::resumeAfter(CallBase &Call, bool TakesResult) {
     RarePath Path(Hot.CreateIsNotNull(Hot.CreateLoad(Hot.getInt64Ty(), State, /*isVolatile=*/true)),
                   Anchor, Call.getDebugLoc());
     Builder &B = Path.inside();
-    const bool MayAllocate =
-        Call.getType() == B.getPtrTy() && !Graph.isClosed(Call.getCalledOperand());
-    Value *HasShadow =
-        callRuntime(B, runtime::__scc_resume, {MayAllocate ? cast<Value>(&Call) : B.getInt64(0)});
+    Value *HasShadow = Call.getType() == B.getPtrTy() && Call.isIndirectCall()
+                           ? callRuntime(B, runtime::__scc_resume_with_pointer, {&Call})
+                           : callRuntime(B, runtime::__scc_resume);
     if (!Result)
       return;
     Type *Shadow = Result->Shadow->getType();
@@ -359,7 +358,7 @@ bool CallFollower::follow(Instruction &I) {
     Builder B(isa<ResumeInst>(I) ? &I : I.getNextNode());
     setCallee(B, B.getInt64(SCC_RUNS_OUTSIDE));
     if (isa<LandingPadInst>(I))
-      callRuntime(B, runtime::__scc_resume, {B.getInt64(0)});
+      callRuntime(B, runtime::__scc_resume);
   } else if (!Call || isa<IntrinsicInst>(Call)) {
     return false;
   } else if (Call->isInlineAsm()) {

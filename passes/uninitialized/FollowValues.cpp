@@ -14,6 +14,7 @@
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/JumpThreading.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -156,6 +157,8 @@ PreservedAnalyses FollowValuesPass::run(Module &M, ModuleAnalysisManager &Analys
   FunctionPassManager Tidying;
   Tidying.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
   Tidying.addPass(InstCombinePass());
+  // A load's shadow is 0 on its usual path, which can then skip the later tests of it.
+  Tidying.addPass(JumpThreadingPass(/*T=*/12));
   Tidying.addPass(ADCEPass());
   PerFunction.clear();
   for (Function *F : Functions) {

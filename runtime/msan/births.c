@@ -1,7 +1,6 @@
 // The entry points that make locals and blocks unwritten, and the others that follow the C convention.
 #include "lookup/lookup.h"
 #include "shared/shadow.h"
-#include "shared/vectors.h"
 #include "state.h"
 #include "uninitialized/examine.h"
 #include "uninitialized/fills.h"
@@ -66,27 +65,16 @@ void __scc_begin_block(void *p, size_t kind) {
                        scc_make_origin(SCC_FROM_BLOCK, block.allocated_at, block.size, 0, 0));
 }
 
-struct allocation {
-  void *block;
-  enum scc_block_kind kind;
-};
-
-static void begin_allocation(void *argument) {
-  const struct allocation *allocation = argument;
-  __scc_begin_block(allocation->block, allocation->kind);
-}
-
-__attribute__((target("general-regs-only"))) bool scc_begin_block_of(uintptr_t allocator,
-                                                                     void *block) {
-  const bool is_new = allocator == (uintptr_t)malloc || allocator == (uintptr_t)aligned_alloc ||
-                      allocator == (uintptr_t)memalign;
-  if (!is_new && allocator != (uintptr_t)realloc && allocator != (uintptr_t)calloc)
+bool scc_begin_block_of(uintptr_t allocator, void *block) {
+  if (allocator == (uintptr_t)malloc || allocator == (uintptr_t)aligned_alloc ||
+      allocator == (uintptr_t)memalign)
+    __scc_begin_block(block, SCC_NEW_BLOCK);
+  else if (allocator == (uintptr_t)realloc)
+    __scc_begin_block(block, SCC_GROWN_BLOCK);
+  else if (allocator == (uintptr_t)calloc)
+    __scc_begin_block(block, SCC_ZEROED_BLOCK);
+  else
     return false;
-  scc_with_vectors_saved(begin_allocation,
-                         &(struct allocation){block, is_new ? SCC_NEW_BLOCK
-                                                     : allocator == (uintptr_t)calloc
-                                                         ? SCC_ZEROED_BLOCK
-                                                         : SCC_GROWN_BLOCK});
   return true;
 }
 

@@ -12,6 +12,8 @@
 #include "state.h"
 #include "uninitialized/uses.h"
 
+#include <stdlib.h>
+
 #define PASSES ((uint64_t)1 << 63)
 enum {
   RETURNS = 2,
@@ -81,12 +83,19 @@ uint64_t scc_enter_function(const struct scc_stub_call *call) {
   return SCC_RUNS_OUTSIDE;
 }
 
-size_t scc_enter_resume(const struct scc_stub_call *call) {
+static size_t resume(const struct scc_frame *site) {
   const uint64_t callee = scc_call_state.callee;
   scc_call_state.callee = 0;
-  if (callee == RETURNS || callee == DESCRIBED)
-    return callee == RETURNS;
-  if (!call->arguments[0] || !scc_begin_block_of(callee, (void *)call->arguments[0]))
-    come_from_outside(callee, &call->caller);
-  return false;
+  if (callee != RETURNS && callee != DESCRIBED && callee != (uintptr_t)free)
+    come_from_outside(callee, site);
+  return callee == RETURNS;
+}
+
+size_t scc_enter_resume(const struct scc_stub_call *call) { return resume(&call->caller); }
+
+size_t __scc_resume_with_pointer(void *result) {
+  if (scc_begin_block_of(scc_call_state.callee, result))
+    scc_call_state.callee = DESCRIBED;
+  const struct scc_frame site = SCC_CALLER();
+  return resume(&site);
 }

@@ -17,8 +17,7 @@ static inline uint64_t scc_next_salt(void) {
 
 void scc_seed_salt(void);
 
-// What __scc_begin_block does, for a call through a pointer. False if that is to no allocator. Keeps the
-// vector registers.
+// What __scc_begin_block does, for a call through a pointer. False if that is to no allocator.
 bool scc_begin_block_of(uintptr_t allocator, void *block);
 
 #endif

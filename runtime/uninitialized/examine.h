@@ -15,8 +15,4 @@ void scc_note_unwritten(uintptr_t address, size_t size, uint32_t origin);
 // scc_copy_values, for where the source's shadow is not all 0.
 void scc_copy_unwritten(uintptr_t to, uintptr_t from, size_t size, const struct scc_frame *site);
 
-// Counts a place where a value may be unwritten, but cannot be reported.
-void scc_note_doubt(uintptr_t pc);
-bool scc_is_in_doubt(uintptr_t pc);
-
 #endif

@@ -133,10 +133,21 @@ void scc_forget_values(struct scc_range range) {
   memset((void *)pages.high, 0, (uintptr_t)first + size - pages.high);
 }
 
+// Gives back the memory of the leaves that lie wholly in the range.
+static void discard_cells(struct scc_range range) {
+  enum { SPAN = 1 << SCC_LEAF_SHIFT };
+  for (uintptr_t at = scc_round_up(range.low, SPAN); at + SPAN <= range.high; at += SPAN)
+    if (*scc_leaf_number(at))
+      scc_discard((uintptr_t)scc_cell_at(at), SCC_CELLS_PER_LEAF * sizeof(struct scc_cell));
+}
+
 void scc_forget_block_values(const struct scc_object *block) {
   if (block->size >= SCC_LARGEST_FILL && scc_birth_of(scc_end_of(block))->salt == SCC_ZERO_SALT)
     scc_values.lazy_blocks--;
-  scc_forget_values((struct scc_range){block->start, scc_end_of(block) + sizeof(struct scc_birth)});
+  const size_t after = sizeof(struct scc_birth) +
+                       (block->size >= SCC_LARGE_HOME ? sizeof(struct scc_large_home) : 0);
+  scc_forget_values((struct scc_range){block->start, scc_end_of(block) + after});
+  discard_cells((struct scc_range){block->start, scc_end_of(block)});
 }
 
 // The new block takes over the old one's birth, so its bytes and cells keep their meaning.

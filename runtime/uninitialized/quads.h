@@ -20,6 +20,8 @@ INLINE uint32_t bytes_within(uintptr_t at, struct scc_range range) {
   return range.high < at + 4 ? from_low & UINT32_MAX >> 8 * (at + 4 - range.high) : from_low;
 }
 
+INLINE unsigned count_bytes(uint32_t mask) { return (mask & 0x01010101) * 0x01010101 >> 24; }
+
 INLINE unsigned first_byte(uint32_t mask) { return (unsigned)__builtin_ctz(mask) / 8; }
 
 // Byte by byte, since another thread may be storing to the others.
@@ -56,6 +58,7 @@ INLINE struct state examine_quad(const struct scc_home *home, uintptr_t at, uint
   const uint32_t changed = nonzero_bytes(*(const quad *)at ^ witness) & set;
   if (SCC_UNLIKELY(changed)) {
     set_shadow(at, changed, 0);
+    scc_values.changes_seen += count_bytes(changed);
     origin |= SCC_IS_EXPOSED;
   }
   return (struct state){set & ~changed, changed, origin};

@@ -1,5 +1,6 @@
 #include "uses.h"
 
+#include "doubts.h"
 #include "examine.h"
 #include "report/report.h"
 #include "report/seen.h"
@@ -60,7 +61,8 @@ static bool judge(const struct scc_site *site, uint32_t origin, size_t length,
   if (!(origin & SCC_IS_PROVEN) &&
       (origin & SCC_IS_EXPOSED || scc_is_in_doubt(site->frame.pc) || may_be_written_unseen())) {
     scc_note_doubt(site->frame.pc);
-    return false;
+    if (!scc_has_met_enough_suspects(site->frame.pc, origin))
+      return false;
   }
   if (scc_values.expects_use) {
     scc_values.expected_origin = origin;
@@ -107,8 +109,8 @@ bool scc_require_written(const struct scc_site *site, const void *p, size_t size
       continue;
     const uint32_t origin =
         scc_examine(run.low, run.high - run.low, SCC_IS_USED_WHOLE, 0, site->frame.pc);
-    if (origin)
-      return judge(site, origin, run.high - run.low, purpose);
+    if (origin && judge(site, origin, run.high - run.low, purpose))
+      return true;
   }
 }
 

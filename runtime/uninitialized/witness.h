@@ -12,18 +12,27 @@
 #include "origins.h"
 #include "values.h"
 
+// A place in the code that has met a value in doubt.
+struct scc_doubt {
+  _Atomic uintptr_t pc;
+  _Atomic uint64_t byte_count, bytes[4]; // the set of those that it has used
+};
+
 struct scc_value_state {
   _Alignas(64) _Atomic uint32_t clock; // at SCC_OUTSIDE_CLOCK_ADDRESS
   // How often unchecked code has been seen to write. Each time, it might have matched the witness.
   _Alignas(64) _Atomic uint64_t writes_seen;
+  _Atomic uint64_t changes_seen; // the same, in bytes that were compared
+  _Atomic uint64_t suspect;      // see doubts.h
   _Atomic uint32_t leaves_used, lazy_blocks, origin_count, threads_entered;
   struct scc_thread_note *_Atomic threads;
   // For MSan's interface.
   _Atomic int muted; // library calls use nothing while this is above 0
   bool expects_use;
   uint32_t expected_origin;
-  // The addresses of the code that has met a value in doubt.
-  _Atomic uintptr_t doubts[1 << 14];
+  // The ends of large blocks, by a hash of an address in them.
+  _Atomic uintptr_t large_ends[256];
+  struct scc_doubt doubts[1 << 14];
 };
 #define scc_values (*(struct scc_value_state *)SCC_OUTSIDE_CLOCK_ADDRESS)
 
@@ -50,6 +59,13 @@ struct scc_home {
   uint64_t maker; // its tag's site, or the stack that allocated it
 };
 struct scc_home scc_find_home(uintptr_t address);
+
+// Follows the birth of a large block, whose gap has room, to spare the search of the registry.
+struct __attribute__((packed, may_alias)) scc_large_home {
+  uintptr_t start, end;
+  uint64_t maker;
+};
+enum { SCC_LARGE_HOME = 64 << 10 }; // the least size of such a block
 
 // For 4 aligned bytes.
 struct scc_cell {

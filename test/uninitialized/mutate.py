@@ -19,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 INPUTS = HERE / "Inputs" / "mutate"
 IMAGES = Path("/usr/share/doc/afl++-doc/afl/testcases/images")
 KITTIES = [IMAGES / name for name in ("png/not_kitty.png", "png/not_kitty_gamma.png")]
+UNWRITTEN = "uninitiali[sz]ed[- ](value|byte)"
 
 
 @dataclass
@@ -59,7 +60,8 @@ PROJECTS = {
         "libpng1.6",
         ["png.c", "pngmem.c", "pngr*.c", "pngset.c"],
         KITTIES,
-        ["png.c", "pngerror.c", "pngget.c", "pngmem.c", "pngr*.c", "pngset.c", "pngtrans.c"],
+        ["png.c", "pngerror.c", "pngget.c", "pngmem.c", "pngr*.c", "pngset.c", "pngtrans.c"]
+        + ["pngw*.c"],
         ["-lz"],
         {"scripts/pnglibconf.h.prebuilt": "pnglibconf.h"},
         suits_msan=False,
@@ -92,8 +94,8 @@ def guard_initialisations(file: Path, sites: list[str]) -> None:
             lines[index] = f"{found[1]}is_kept({site}) ? (void)({found[2]}) : (void)0;"
         elif found := DECLARATION.match(line):
             lines[index] = f"{found[1]}; if (is_kept({site})) {found[2]} = {found[3]};"
-        # A line that follows an opening brace at the margin may be a member of a class.
-        if found and line.startswith("  ") and not is_in_class(lines, index):
+        continues = lines[index - 1].rstrip().endswith("=")
+        if found and not continues and not is_in_class(lines, index):
             sites.append(f"{file.name}:{index + 1}: {line.strip()}")
         else:
             lines[index] = line
@@ -111,7 +113,7 @@ def damage(samples: list[Path], count: int, folder: Path) -> list[Path]:
     for number in range(count):
         data = bytearray(samples[number % len(samples)].read_bytes())
         if chance.random() < 0.5:
-            del data[chance.randrange(1, len(data)) :]
+            data = data[: chance.randrange(1, len(data))]
         else:
             for _ in range(chance.randint(1, 4)):
                 data[chance.randrange(min(len(data), 4096))] = chance.randrange(256)
@@ -176,13 +178,18 @@ def compare(name: str, arguments: argparse.Namespace) -> tuple[int, int, int]:
     finds = {}
     for tool, command in commands.items():
         logs = run(command, trials, tree)[1]
-        finds[tool] = {i for i, log in enumerate(logs) if re.search("(?i)uninitiali[sz]ed", log)}
+        # A removal may lead to an overflow or a stale pointer first, and we stop there.
+        earlier = "|-overflow|-after-free|-free on" if tool == "ours" else ""
+        finds[tool] = {i for i, log in enumerate(logs) if re.search(UNWRITTEN + earlier, log)}
+        if tool == "ours":
+            unwritten = {i for i, log in enumerate(logs) if re.search(UNWRITTEN, log)}
     theirs = finds["MSan" if project.suits_msan else "Valgrind"]
     counts = ", ".join(f"{tool} {len(found)}" for tool, found in finds.items())
     print(f"{Path(name).stem}: {len(removals)} removed, {arguments.damaged} damaged: {counts}")
     for label, indexes in (
         ("missed", theirs - finds["ours"]),
-        ("only ours", finds["ours"] - theirs - finds["Valgrind"]),
+        ("as another kind of error", theirs & finds["ours"] - unwritten),
+        ("only ours", unwritten - theirs - finds["Valgrind"]),
     ):
         for site, path in (trials[index] for index in sorted(indexes)):
             print(f"  {label}: {site} {path.name} without {sites[max(site, 0)]}", flush=True)
