@@ -191,15 +191,19 @@ void CallFollower::lowerPrologue() {
                                : Hot.CreateICmpNE(Found, IsClosed ? Caller : Hot.createAddress(&F));
   RarePath Path(IsRare, Place, At);
   Builder &B = Path.inside();
-  Value *From = callRuntime(B, runtime::__scc_enter,
-                            {&F, B.getInt64(slotCount(*F.getFunctionType(), F.getDataLayout())),
-                             B.getInt64(StartsThread)});
+  RarePath Foreign(B.CreateICmpNE(Found, B.CreateOr(B.createAddress(&F), SCC_PASSES)),
+                   &*B.GetInsertPoint(), At);
+  Value *From = Foreign.orZero(
+      callRuntime(Foreign.inside(), runtime::__scc_enter,
+                  {&F, B.getInt64(slotCount(*F.getFunctionType(), F.getDataLayout())),
+                   B.getInt64(StartsThread)}));
+  B.SetInsertPoint(&*B.GetInsertPoint());
+  B.SetCurrentDebugLocation(At);
   Builder After(Place);
   After.SetCurrentDebugLocation({});
-  if (!IsClosed) {
+  if (!IsClosed)
     Caller = Path.orZero(From);
-    setCallee(After, B.getInt64(0));
-  }
+  setCallee(IsClosed ? B : After, B.getInt64(0));
   auto Load = [&](Type *T, size_t Offset) {
     return Path.orZero(B.CreateAlignedLoad(T, field(B, Offset), Align(4)));
   };
@@ -253,7 +257,14 @@ void CallFollower::announce(CallBase &Call, ArrayRef<Passed> Arguments, bool IsV
       Scalars |= uint64_t{Each.Out && Call.paramHasAttr(Each.Index, Attribute::NoUndef)} << Slot;
     }
   }
-  callRuntime(B, runtime::__scc_pass_values, {Callee, B.getInt64(Slots), B.getInt64(Scalars)});
+  // Within one module an origin needs no translation, and the callee will not use what it is passed unseen.
+  const Function *Known = Call.getCalledFunction();
+  if (Known && followsValues(*Known) && Known->isDSOLocal()) {
+    B.CreateStore(B.getInt32(0), field(B, offsetof(scc_call_state, pending_origin)));
+    setCallee(B, B.CreateOr(B.createAddress(Callee), SCC_PASSES));
+  } else {
+    callRuntime(B, runtime::__scc_pass_values, {Callee, B.getInt64(Slots), B.getInt64(Scalars)});
+  }
 }
 
 void CallFollower::resumeAfter(CallBase &Call, bool TakesResult) {

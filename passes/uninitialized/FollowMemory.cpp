@@ -120,6 +120,25 @@ void MemoryFollower::followUnwritten(CallInst &Call) {
   });
 }
 
+/// Whether what \p Load reads of a local is still its fill, and no unchecked code has run since. The runtime
+/// would find the same.
+static Value *isAsBorn(Builder &B, LoadInst &Load, const GlobalVariable &Variable, Type *Shadow) {
+  auto Field = [&](unsigned Index) {
+    return cast<ConstantInt>(Variable.getInitializer()->getAggregateElement(Index))->getZExtValue();
+  };
+  const uint64_t Size = Field(0);
+  const uint64_t Offset = Field(1);
+  auto FromBirth = [&](Type *T, uint64_t At) {
+    return loadShadow(B, T,
+                      B.CreatePtrAdd(Load.getPointerOperand(), B.getInt64(Size - Offset + At)));
+  };
+  Value *Clock = B.CreateLoad(
+      B.getInt32Ty(), B.CreateIntToPtr(B.getInt64(SCC_OUTSIDE_CLOCK_ADDRESS), B.getPtrTy()));
+  return B.CreateAnd(B.CreateICmpEQ(FromBirth(B.getInt32Ty(), offsetof(scc_birth, time)), Clock),
+                     B.CreateICmpEQ(FromBirth(Shadow, offsetof(scc_birth, salt) + (Offset % 8)),
+                                    B.CreateBitOrPointerCast(&Load, Shadow)));
+}
+
 static void lowerLoad(LoadInst &Load, const Follower::Load &Followed, uint64_t Facts) {
   const Source &From = *Followed.Of;
   const Follower::Use *Use = Followed.ReportsFor;
@@ -138,7 +157,20 @@ static void lowerLoad(LoadInst &Load, const Follower::Load &Followed, uint64_t F
                 {Address, SizeAndFacts, Member, B.getInt64(Use->Mark.Purpose)});
     return;
   }
-  Value *Origin = callRuntime(B, runtime::__scc_load_unwritten, {Address, SizeAndFacts, Member});
+  auto Examine = [&](Builder &At) {
+    return callRuntime(At, runtime::__scc_load_unwritten, {Address, SizeAndFacts, Member});
+  };
+  Value *Origin = nullptr;
+  if (const MDNode *Node = Load.getMetadata(VariableMetadata)) {
+    auto *Variable = mdconst::extract<GlobalVariable>(Node->getOperand(0));
+    Value *IsAsBorn = isAsBorn(B, Load, *Variable, Shadow);
+    RarePath Otherwise(B.CreateNot(IsAsBorn), &*B.GetInsertPoint(), Load.getDebugLoc());
+    Value *Found = Otherwise.orZero(Examine(Otherwise.inside()));
+    B.SetInsertPoint(&*B.GetInsertPoint());
+    Origin = B.CreateSelect(IsAsBorn, originOf(B, Variable), Found);
+  } else {
+    Origin = Examine(B);
+  }
   Value *Left = B.CreateSelect(B.CreateIsNull(Origin), Constant::getNullValue(Shadow),
                                loadShadow(B, Shadow, Address));
   From.resolve(Path.orZero(Left), Path.orZero(Origin));

@@ -138,6 +138,28 @@ static void markAddresses(BasicBlock &Block) {
   }
 }
 
+/// A correct program may pass on a value that it has not set, again and again. See isAsBorn. Another thread
+/// may match fewer than 4 bytes by chance, so those are left to the runtime.
+static void markPassedLocal(LoadInst &Load) {
+  int64_t Offset = 0;
+  const DataLayout &Layout = Load.getDataLayout();
+  auto *Local = dyn_cast<AllocaInst>(
+      GetPointerBaseWithConstantOffset(Load.getPointerOperand(), Offset, Layout));
+  const bool IsPassed = any_of(Load.users(), [](const User *U) {
+    return isa<ReturnInst>(U) || (isa<CallBase>(U) && !isa<IntrinsicInst>(U));
+  });
+  if (Local && IsPassed && !Local->isArrayAllocation() && !Load.getFunction()->hasOptNone() &&
+      Load.getType()->isIntOrPtrTy() && Offset >= 0 &&
+      Layout.getTypeStoreSize(Load.getType()) >= 4 &&
+      (Offset % 8) + Layout.getTypeStoreSize(Load.getType()) <= 8 &&
+      Offset + Layout.getTypeStoreSize(Load.getType()) <=
+          Layout.getTypeAllocSize(Local->getAllocatedType()))
+    Load.setMetadata(
+        VariableMetadata,
+        MDNode::get(Load.getContext(), ConstantAsMetadata::get(describeVariable(
+                                           *Local, Offset, textOf(Load, MemberMetadata)))));
+}
+
 static void markFunction(Function &F, const TargetLibraryInfo &Library) {
   SmallVector<AllocaInst *> Locals;
   SmallVector<Instruction *> Unwritten;
@@ -150,6 +172,8 @@ static void markFunction(Function &F, const TargetLibraryInfo &Library) {
       Store->eraseFromParent();
     } else if (auto *Call = dyn_cast<CallBase>(I)) {
       markLibraryCall(*Call, Library);
+    } else if (auto *Load = dyn_cast<LoadInst>(I)) {
+      markPassedLocal(*Load);
     } else if (auto *Local = dyn_cast<AllocaInst>(I)) {
       Locals.push_back(Local);
     }

@@ -10,6 +10,8 @@ namespace scc {
 inline constexpr llvm::StringLiteral FollowsValuesAttribute = "scc-follows-values";
 /// On a load: the member that it reads, as in "job.retries".
 inline constexpr llvm::StringLiteral MemberMetadata = "scc.member";
+/// On a load from a local: the struct scc_variable of the part that it reads.
+inline constexpr llvm::StringLiteral VariableMetadata = "scc.variable";
 /// On a local that is only loaded and stored whole. Its shadow lies beside it.
 inline constexpr llvm::StringLiteral PrivateMetadata = "scc.private";
 /// On a call of a known library function. The arguments that it depends on have been marked as uses.

@@ -14,7 +14,6 @@
 
 #include <stdlib.h>
 
-#define PASSES ((uint64_t)1 << 63)
 enum {
   RETURNS = 2,
   // What runs is a library function that the table describes, or the kernel, with a signal. Neither
@@ -45,7 +44,7 @@ static void note_thread(void) {
 // Unchecked code has run. `callee` is what the call state was left with.
 static void come_from_outside(uint64_t callee, const struct scc_frame *site) {
   scc_note_library_ran();
-  if (callee & PASSES && scc_call_state.pending_origin)
+  if (callee & SCC_PASSES && scc_call_state.pending_origin)
     scc_use_value(&(struct scc_site){.frame = *site}, scc_call_state.pending_origin, SCC_IS_PASSED);
 }
 
@@ -59,7 +58,7 @@ void scc_enter_pass(const struct scc_stub_call *call) {
     if (call->arguments[2] >> slot & 1)
       state->pending_origin = state->origins[slot];
   }
-  state->callee = call->arguments[0] | PASSES;
+  state->callee = call->arguments[0] | SCC_PASSES;
 }
 
 void scc_enter_return(const struct scc_stub_call *call) {
@@ -71,7 +70,7 @@ void scc_enter_return(const struct scc_stub_call *call) {
 uint64_t scc_enter_function(const struct scc_stub_call *call) {
   const uint64_t callee = scc_call_state.callee;
   scc_call_state.callee = 0;
-  if (callee == (call->arguments[0] | PASSES))
+  if (callee == (call->arguments[0] | SCC_PASSES))
     return 0;
   for (size_t slot = call->arguments[1]; slot--;)
     ((volatile uint64_t *)scc_call_state.shadows)[slot] = 0;

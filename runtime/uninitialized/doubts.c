@@ -30,8 +30,7 @@ void scc_note_doubt(uintptr_t pc) {
 
 // One word, so that threads cannot pair one's byte with another's origin.
 void scc_note_suspect(uint8_t byte, uint32_t origin) {
-  __c11_atomic_store(&scc_values.suspect, (uint64_t)origin << 8 | byte,
-                     __ATOMIC_RELAXED);
+  __c11_atomic_store(&scc_values.suspect, (uint64_t)origin << 8 | byte, __ATOMIC_RELAXED);
 }
 
 // In a correct program each suspect that is used was written, and matched by a chance of 1 in 255. So there

@@ -36,13 +36,6 @@ struct scc_value_state {
 };
 #define scc_values (*(struct scc_value_state *)SCC_OUTSIDE_CLOCK_ADDRESS)
 
-// Lies in the value shadow of an object's gap.
-struct __attribute__((packed, may_alias)) scc_birth {
-  uint64_t salt; // 0 if the object has had no fill
-  uint32_t time;
-  // A local's size. In a block without a salt, one more than the bytes that realloc has kept, or 0.
-  uint32_t size;
-};
 // The salt of a block that is too large to fill. Its fresh pages are all zeros, which proves nothing.
 #define SCC_ZERO_SALT 1
 

@@ -13,6 +13,14 @@
 // Counts the times that unchecked code has been running, in 32 bits.
 #define SCC_OUTSIDE_CLOCK_ADDRESS 0x2c0000000000
 
+// Lies in the value shadow just behind a local or a block, which was filled with `salt` at `time`.
+struct __attribute__((packed, may_alias)) scc_birth {
+  uint64_t salt; // 0 if the object has had no fill
+  uint32_t time;
+  // A local's size. In a block without a salt, one more than the bytes that realloc has kept, or 0.
+  uint32_t size;
+};
+
 // An origin is 32 bits that say where an unwritten value comes from. With this bit, the others are the low
 // ones of the address of a struct scc_variable. The rest are the runtime's business.
 #define SCC_VARIABLE_ORIGIN 0x80000000U
@@ -58,3 +66,4 @@ struct scc_call_state {
 #define SCC_RUNS_OUTSIDE 1                 // in `callee`: unchecked code is running
 
 #endif
+#define SCC_PASSES ((uint64_t)1 << 63) // added to `callee`: the slots are filled in
