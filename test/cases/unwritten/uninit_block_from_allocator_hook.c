@@ -15,8 +15,8 @@ __attribute__((noinline)) struct request *new_request(long id) {
 }
 int main(int argc, char **argv) {
   struct request *r = new_request(argc);
-  if (r->deadline > 0)
-    puts("timed"); // BUG
+  if (r->deadline > 0) // BUG
+    puts("timed");
   free(r);
   return 0;
 }

@@ -9,8 +9,8 @@ int main(void) {
   unsigned char *volatile draft = malloc(64);
   unsigned char *volatile rota = calloc(1, 64);
   memcpy(rota, draft, 64);
-  if (rota[20] == 0)
-    puts("day off"); // BUG
+  if (rota[20] == 0) // BUG
+    puts("day off");
   free(draft);
   free(rota);
   return 0;

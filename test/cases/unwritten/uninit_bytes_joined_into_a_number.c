@@ -10,8 +10,8 @@ __attribute__((noinline)) static unsigned port_of(const unsigned char *packet) {
 int main(void) {
   unsigned char *volatile packet = malloc(32);
   packet[0] = 4;
-  if (port_of(packet) < 1024)
-    puts("privileged"); // BUG
+  if (port_of(packet) < 1024) // BUG
+    puts("privileged");
   free(packet);
   return 0;
 }

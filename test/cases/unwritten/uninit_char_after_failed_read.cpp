@@ -7,6 +7,6 @@
 int main() {
   char answer;
   std::cin >> answer;
-  if (answer == 'y')
-    std::puts("erasing"); // BUG
+  if (answer == 'y') // BUG
+    std::puts("erasing");
 }

@@ -10,6 +10,6 @@ struct Ring {
 };
 int main(int argc, char **) {
   Ring ring(argc);
-  if (ring.bytes > 64)
-    std::puts("large"); // BUG
+  if (ring.bytes > 64) // BUG
+    std::puts("large");
 }

@@ -14,8 +14,8 @@ __attribute__((noinline)) void configure(void) {
   timeout = o.timeout;
 }
 __attribute__((noinline)) void serve(void) {
-  if (timeout > 5)
-    puts("patient"); // BUG
+  if (timeout > 5) // BUG
+    puts("patient");
 }
 int main(void) {
   configure();

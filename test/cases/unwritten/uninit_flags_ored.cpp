@@ -11,6 +11,6 @@ struct Widget {
 int main(int argc, char **) {
   Widget widget;
   widget.enable(argc);
-  if (widget.state & 4)
-    std::puts("hidden"); // BUG
+  if (widget.state & 4) // BUG
+    std::puts("hidden");
 }

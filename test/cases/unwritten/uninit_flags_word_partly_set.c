@@ -16,8 +16,8 @@ __attribute__((noinline)) void seek(struct cursor *c, long to) {
 int main(int argc, char **argv) {
   struct cursor *c = malloc(sizeof *c);
   seek(c, argc);
-  if (c->flags & OPEN)
-    puts("open"); // BUG
+  if (c->flags & OPEN) // BUG
+    puts("open");
   free(c);
   return 0;
 }

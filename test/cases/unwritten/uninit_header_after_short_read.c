@@ -10,7 +10,7 @@ int main(int argc, char **argv) {
   char header[16];
   if (pipe(ends) || write(ends[1], "AR", 2) != 2 || read(ends[0], header, sizeof header) < 0)
     return 2;
-  if (memcmp(header, "ARCHIVE1", 7 + argc) == 0)
-    puts("archive"); // BUG
+  if (memcmp(header, "ARCHIVE1", 7 + argc) == 0) // BUG
+    puts("archive");
   return 0;
 }

@@ -16,7 +16,7 @@ int main(void) {
   ticket.number = 1;
   fread(ticket.holder, 1, sizeof ticket.holder, file);
   fread(ticket.seats, 1, sizeof ticket.seats, file);
-  if (ticket.seats[16] == 1)
-    puts("taken"); // BUG
+  if (ticket.seats[16] == 1) // BUG
+    puts("taken");
   return 0;
 }

@@ -12,7 +12,7 @@ int main() {
   try {
     throw Refused("busy");
   } catch (const Refused &error) {
-    if (error.status >= 500)
-      std::puts(error.why); // BUG
+    if (error.status >= 500) // BUG
+      std::puts(error.why);
   }
 }

@@ -11,6 +11,6 @@ struct Body {
 };
 int main() {
   Body body;
-  if (std::sin(body.angle) > 0.5)
-    std::puts("steep"); // BUG
+  if (std::sin(body.angle) > 0.5) // BUG
+    std::puts("steep");
 }

@@ -14,8 +14,8 @@ int main(void) {
   unsigned char *volatile percent = malloc(16);
   struct lamp lamp;
   apply(&lamp, percent);
-  if (lamp.brightness > 100)
-    puts("too bright"); // BUG
+  if (lamp.brightness > 100) // BUG
+    puts("too bright");
   free(percent);
   return 0;
 }

@@ -7,7 +7,7 @@ int main(void) {
   FILE *empty = tmpfile();
   unsigned char pixel[3];
   fread(pixel, 1, sizeof pixel, empty);
-  if (pixel[0] > 127)
-    puts("bright"); // BUG
+  if (pixel[0] > 127) // BUG
+    puts("bright");
   return 0;
 }

@@ -15,6 +15,6 @@ __attribute__((noinline)) Outcome attempt(int tries) {
   return outcome;
 }
 int main(int argc, char **) {
-  if (attempt(argc).retry)
-    std::puts("again"); // BUG
+  if (attempt(argc).retry) // BUG
+    std::puts("again");
 }

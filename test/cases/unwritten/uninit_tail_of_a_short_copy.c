@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
   volatile size_t arrived = 4, wanted = 16;
   char greeting[16];
   memcpy(greeting, wire, arrived);
-  if (memcmp(greeting, "HELO-V2-EXTENDED", wanted) == 0)
-    puts("extended"); // BUG
+  if (memcmp(greeting, "HELO-V2-EXTENDED", wanted) == 0) // BUG
+    puts("extended");
   return 0;
 }

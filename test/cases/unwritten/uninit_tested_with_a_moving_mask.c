@@ -7,7 +7,7 @@ int main(void) {
   unsigned days;
   sscanf("never", "%u", &days);
   for (unsigned day = 1; day < 128; day *= 2)
-    if (days & day)
-      puts("open"); // BUG
+    if (days & day) // BUG
+      puts("open");
   return 0;
 }

@@ -9,8 +9,8 @@ int main(void) {
   char *volatile field = malloc(32);
   char *volatile caption = malloc(32);
   strncpy(caption, field, 20);
-  if (caption[0] == ' ')
-    puts("padded"); // BUG
+  if (caption[0] == ' ') // BUG
+    puts("padded");
   free(field);
   free(caption);
   return 0;

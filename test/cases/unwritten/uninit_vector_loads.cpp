@@ -13,7 +13,7 @@ int main(int argc, char **) {
   const int size = 64 * argc;
   int *counts = new int[size];
   counts[0] = 1;
-  if (total(counts, size) > 10)
-    std::puts("busy"); // BUG
+  if (total(counts, size) > 10) // BUG
+    std::puts("busy");
   delete[] counts;
 }
