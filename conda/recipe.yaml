@@ -9,7 +9,7 @@ source:
 build:
   script:
     - export PATH="$PREFIX/bin:$PATH"
-    - cmake -S . -B build -G Ninja -DSCC_BUILD_TESTS=OFF
+    - cmake -S . -B build -G Ninja -DSCC_LLVM=22 -DSCC_BUILD_TESTS=OFF
     - cmake --build build
     - cmake --install build --prefix "$PREFIX"
 

@@ -19,6 +19,8 @@ jobs:
           path: .scc-clang
       - uses: mamba-org/setup-micromamba@v2
       - name: Build scc-clang
+        env:
+          SCC_LLVM: 22 # From conda-forge, if apt lacks it.
         run: |
           .scc-clang/dev build
           echo "$PWD/.scc-clang/build/bin" >> "$GITHUB_PATH"

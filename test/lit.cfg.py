@@ -33,6 +33,8 @@ config.environment["PLAIN_CXX"] = config.clangxx
 for tool in ("cargo", "clang-14", "gfortran", "javac", "node"):
     if shutil.which(tool):
         config.available_features.add(tool)
+if os.path.exists("/usr/include/sqlite3.h"):
+    config.available_features.add("system-sqlite")
 # `REQUIRES: llvm-22+` is for a test of what older versions lack, or write in another way.
 for version in range(20, config.llvm_version + 1):
     config.available_features.add(f"llvm-{version}+")

@@ -142,3 +142,19 @@ TEST_CASE("our allocators come right before the library that has the system's") 
   CHECK(has(Both, "libscc-heap.o,--pop-state -lc"));
   CHECK_FALSE(has(plan({"a.o", "-Wl,--exclude-libs,libstdc++.a"}), "libscc-new"));
 }
+
+TEST_CASE("conda's clang sees the system, if that has headers") {
+  const std::pair Config{"/bin/x86_64-conda-linux-gnu-clang.cfg", "--sysroot=/conda"};
+  const std::pair Sysroot{"/x86_64-conda-linux-gnu/sysroot/usr/include/stdio.h", ""};
+  const std::pair Headers{"/usr/include/stdio.h", ""};
+  const std::pair Gcc{"/usr/lib/gcc/x86_64-linux-gnu/14/crtbegin.o", ""};
+  const char *Target = "--target=x86_64-conda-linux-gnu";
+
+  CHECK(has(plan({Target, "a.c"}, {Config, Sysroot}), "--sysroot=/conda"));
+  const std::string Line = plan({Target, "a.c"}, {Config, Sysroot, Headers, Gcc});
+  CHECK(has(Line, "--sysroot=/ --gcc-toolchain=/usr"));
+  CHECK_FALSE(has(Line, "--sysroot=/conda"));
+  CHECK(has(plan({Target, "a.c"}, {Config, Sysroot, Headers}), "--sysroot=/ --end"));
+  CHECK_FALSE(has(plan({"--sysroot=/mine", "a.c"}, {Sysroot, Headers, Gcc}), "--gcc-toolchain"));
+  CHECK_FALSE(has(plan({"a.c"}, {Headers, Gcc}), "--sysroot"));
+}
