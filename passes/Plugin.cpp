@@ -1,11 +1,11 @@
 // The plugin's entry point, and the one place that says in which order the passes run.
 #include "fields/CheckIndexes.h"
 #include "retarget/SimplifyStructRegSignatures.h"
+#include "support/LlvmVersions.h"
 #include "support/Options.h"
 #include "support/Pipeline.h"
 
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 
 using namespace llvm;
 using namespace scc;
@@ -88,27 +88,28 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
 
 static void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineParsingCallback(parsePass);
+  honourNoSanitizeFlags(Builder);
   // Again, now that variables no longer hide where their pointers lead.
   Builder.registerPipelineEarlySimplificationEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+      withPhase([](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(KeepOverflowsPass());
-      });
+      }));
   registerKeepLoopOverflows(Builder);
   registerSimplifyIndexChecks(Builder);
   Builder.registerOptimizerEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+      withPhase([](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(TagVectorReadsPass());
-      });
+      }));
   Builder.registerPipelineStartEPCallback([&Builder](ModulePassManager &Passes, OptimizationLevel) {
     Passes.addPass(beforeOptimizer());
     // Registered this late so as to follow clang's own additions: a fuzzer's coverage must not
     // count the branches of our checks.
     Builder.registerOptimizerLastEPCallback(
-        [](ModulePassManager &Last, OptimizationLevel, ThinOrFullLTOPhase Phase) {
+        withPhase([](ModulePassManager &Last, OptimizationLevel, ThinOrFullLTOPhase Phase) {
           Last.addPass(afterOptimizer(Phase));
           if (Phase == ThinOrFullLTOPhase::None)
             Last.addPass(AllowShrinkWrappingPass());
-        });
+        }));
   });
 }
 

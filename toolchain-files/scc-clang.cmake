@@ -15,12 +15,13 @@ set(CMAKE_CXX_COMPILER "${_scc_compiler}++")
 set(CMAKE_ASM_COMPILER "${_scc_compiler}")
 
 # CMake looks for LLVM's archiver beside the compiler, and needs it for LTO.
-find_program(_scc_ar llvm-ar-22 NO_CACHE)
-find_program(_scc_ranlib llvm-ranlib-22 NO_CACHE)
-foreach(_scc_language C CXX)
-  if(_scc_ar AND _scc_ranlib)
-    set(CMAKE_${_scc_language}_COMPILER_AR "${_scc_ar}" CACHE FILEPATH "LLVM's archiver")
-    set(CMAKE_${_scc_language}_COMPILER_RANLIB "${_scc_ranlib}" CACHE FILEPATH "LLVM's ranlib")
+foreach(_scc_tool AR RANLIB)
+  string(TOLOWER llvm-${_scc_tool} _scc_name)
+  execute_process(COMMAND "${_scc_compiler}" -print-prog-name=${_scc_name}
+    OUTPUT_VARIABLE _scc_path OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(IS_ABSOLUTE "${_scc_path}")
+    set(CMAKE_C_COMPILER_${_scc_tool} "${_scc_path}" CACHE FILEPATH "${_scc_name}")
+    set(CMAKE_CXX_COMPILER_${_scc_tool} "${_scc_path}" CACHE FILEPATH "${_scc_name}")
   endif()
 endforeach()
 

@@ -1,5 +1,6 @@
 #include "Runtime.h"
 
+#include "LlvmVersions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCAsmInfo.h"
@@ -46,7 +47,7 @@ AllocaInst *scc::Builder::createSlot(Type *Type, const Twine &Name) {
 
 /// -masm=intel arrives as a private option of the back end, which only its assembler's rules reveal.
 static bool printsIntelSyntax() {
-  const Triple Machine("x86_64-unknown-linux-gnu");
+  const TargetTriple Machine("x86_64-unknown-linux-gnu");
   std::string Problem;
   const Target *X86 = TargetRegistry::lookupTarget(Machine, Problem);
   const std::unique_ptr<MCRegisterInfo> Registers(X86 ? X86->createMCRegInfo(Machine) : nullptr);
@@ -121,7 +122,7 @@ Instruction *scc::gatherStaticAllocas(Function &F) {
   const auto First = find_if_not(Entry, IsStatic);
   for (Instruction &I : make_early_inc_range(make_range(First, Entry.end())))
     if (IsStatic(I))
-      I.moveBefore(First);
+      I.moveBefore(Entry, First);
   return &*First;
 }
 

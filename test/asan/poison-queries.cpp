@@ -1,4 +1,5 @@
 // Questions about poison get ASan's answers: the same program asserts them under both tools.
+// REQUIRES: llvm-20+
 // RUN: %clang-cxx -fsanitize=address %s -o %t && env ASAN_OPTIONS=detect_leaks=0 %t
 // RUN: %scc-cxx -O0 -fsanitize=address %s -o %t && %t
 // RUN: %scc-cxx -O2 -fsanitize=address %s -o %t && %t

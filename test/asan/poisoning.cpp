@@ -1,3 +1,4 @@
+// REQUIRES: llvm-22+
 // RUN: %scc-cxx -w -O0 -fsanitize=address %s -o %t && %every-bug %s %t
 // RUN: %scc-cxx -w -O2 -fsanitize=address %s -o %t && %every-bug %s %t
 #if !__has_feature(address_sanitizer) || !defined(__SANITIZE_ADDRESS__)

@@ -1,5 +1,6 @@
 // Locals of every shape stay dead after their function, and frames that are left by other ways than
 // a return neither raise an alarm nor use up the rings.
+// REQUIRES: llvm-22+
 // RUN: %scc-cxx -O0 -w -fsanitize=address %s -o %t && %every-bug %s %t
 // RUN: %scc-cxx -O2 -w -fsanitize=address %s -o %t && %every-bug %s %t
 #include <sanitizer/asan_interface.h>

@@ -1,6 +1,6 @@
 // lldb stops at a report: by itself under -fsanitize=address, and otherwise at our breakpoint.
 // REQUIRES: debian
-// RUN: debug() { lldb-22 -b -o 'settings set target.disable-aslr false' "$@" -o run -k bt -o bt %t 2>&1; }
+// RUN: debug() { lldb -b -o 'settings set target.disable-aslr false' "$@" -o run -k bt -o bt %t 2>&1; }
 // RUN: %scc-cc -g -fsanitize=address %s -o %t && debug | FileCheck %s --check-prefixes=CHECK,ASAN
 // RUN: %scc-cc -g %s -o %t && debug -o 'breakpoint set -n __scc_on_report' | FileCheck %s
 // CHECK: SUMMARY

@@ -48,7 +48,7 @@ symbolize::LLVMSymbolizer::Options Rewriter::keepingMangledNames() {
 /// Innermost first, and never empty.
 SmallVector<DILineInfo> Rewriter::lookUp(StringRef Module, uint64_t Offset) {
   SmallVector<DILineInfo> Levels;
-  if (Expected<DIInliningInfo> Info = Symbolizer.symbolizeInlinedCode(Module, {Offset}))
+  if (Expected<DIInliningInfo> Info = Symbolizer.symbolizeInlinedCode(Module.str(), {Offset}))
     for (unsigned Level = 0; Level < Info->getNumberOfFrames(); ++Level)
       Levels.push_back(Info->getFrame(Level));
   else

@@ -28,14 +28,18 @@ The exit status is 86 if there is a finding that no baseline lists. Otherwise it
 )";
 }
 
+static StringRef takeFirst(ArrayRef<StringRef> &Arguments) {
+  return std::exchange(Arguments, Arguments.drop_front()).front();
+}
+
 Expected<Request> Request::parse(ArrayRef<StringRef> Arguments) {
   if (Arguments.empty() || (Arguments.front() != "run" && Arguments.front() != "show"))
     return createStringError("expected 'run' or 'show'; --help explains them");
   Request R;
-  R.Runs = Arguments.consume_front() == "run";
+  R.Runs = takeFirst(Arguments) == "run";
   StringRef Wait;
   while (!Arguments.empty() && Arguments.front().starts_with("--")) {
-    const StringRef Argument = Arguments.consume_front();
+    const StringRef Argument = takeFirst(Arguments);
     if (Argument == "--")
       break;
     if (Argument == "--keep-going" || Argument == "--print-suppressions") {
@@ -54,7 +58,7 @@ Expected<Request> Request::parse(ArrayRef<StringRef> Arguments) {
     if (!Field)
       return createStringError("unknown option '" + Argument + "'");
     if (Name == Argument && !Arguments.empty() && Arguments.front() != "--")
-      Value = Arguments.consume_front();
+      Value = takeFirst(Arguments);
     if (Value.empty())
       return createStringError("'" + Name + "' needs a value");
     *Field = Value;

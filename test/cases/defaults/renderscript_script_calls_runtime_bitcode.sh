@@ -24,7 +24,7 @@ extern rs_allocation input;
 int width(void), through_pointer(rs_allocation *);
 int main(void) { return width() != 7 || rsAllocationGetDimX(input) != 7 || through_pointer(&input) != 14; }
 END
-clang-22 --target=aarch64-none-linux-gnueabi -O2 -c -emit-llvm library.c script.c
+${PLAIN_CC:-clang-22} --target=aarch64-none-linux-gnueabi -O2 -c -emit-llvm library.c script.c
 for level in -O0 -O2; do
   $CC $level -Werror -fscc-renderscript library.bc script.bc native.c -o app
   ./app
