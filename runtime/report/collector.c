@@ -41,7 +41,6 @@ long scc_send_draft(void) {
   if (options->report_socket && (error || !options->report_folder) &&
       !scc_send_to_socket(options->report_socket, with_header()))
     error = 0;
-  scc_release_signals();
   return error;
 }
 

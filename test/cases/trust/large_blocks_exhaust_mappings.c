@@ -28,7 +28,10 @@ int main(void) {
     if (((volatile char *)blocks[i])[COUNT - i])
       return 2;
   }
-  for (int i = 0; i < COUNT; i++)
+  // A block that a pointer is left to would be held back.
+  for (int i = 0; i < COUNT; i++) {
     free(blocks[i]);
+    ((char *volatile *)blocks)[i] = 0;
+  }
   return count_mappings() > COUNT / 16 ? 3 : 0;
 }

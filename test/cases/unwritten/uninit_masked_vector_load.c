@@ -15,6 +15,10 @@ __attribute__((noinline)) static void warn_of_zero(const int *levels, int count)
 }
 
 int main(int argc, char **argv) {
+#if __clang_major__ < 21
+  puts("this LLVM does not follow AVX masked loads");
+  return 77;
+#endif
   int count = 4 + argc, *levels = malloc(count * sizeof *levels);
   for (int i = 0; i < count - 1; i++)
     levels[i] = i + 1;

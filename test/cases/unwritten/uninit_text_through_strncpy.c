@@ -1,4 +1,4 @@
-// Unwritten text must be reported when strncpy copies it or when the copy is examined.
+// Unwritten text must be reported when strncpy copies it, since it looks for the end.
 // expect: use-of-uninitialized-value
 // flags: -fscc-uninitialized
 // twin: *volatile field = malloc(32) -> *volatile field = calloc(1, 32)
@@ -8,8 +8,8 @@
 int main(void) {
   char *volatile field = malloc(32);
   char *volatile caption = malloc(32);
-  strncpy(caption, field, 20);
-  if (caption[0] == ' ') // BUG
+  strncpy(caption, field, 20); // BUG
+  if (caption[0] == ' ')
     puts("padded");
   free(field);
   free(caption);

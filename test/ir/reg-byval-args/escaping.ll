@@ -15,8 +15,8 @@ define i32 @peek(ptr %bytes, i32 %argc) sanitize_address noinline uwtable {
 }
 
 ; CHECK-LABEL: @escapes(
-; CHECK: call void @llvm.memcpy{{.*}} %record.copy, ptr align 8 %record, i64 24
 ; CHECK: call void @__scc_begin_local(i64 %{{.*}}, ptr %record.copy, i64 24)
+; CHECK: call void @llvm.memcpy{{.*}} %record.copy, ptr align 8 %record, i64 24
 ; CHECK: call i32 @peek(ptr %record.copy
 ; CHECK: call void @__scc_end_local(ptr %record.copy)
 ; CHECK-NEXT: ret
