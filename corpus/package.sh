@@ -67,7 +67,8 @@ reports_are_as_expected() {
         grep -q " x $pattern" "$REPORTS.txt" || { echo "missing report: $pattern"; return 1; }
     done
     # That says if a check was off.
-    ! grep '^scc-report: error: ' "$REPORTS.txt" && grep -q ' checked$' "$REPORTS.txt"
+    ! grep '^scc-report: error: ' "$REPORTS.txt" || return
+    grep -q ' checked$' "$REPORTS.txt" || { echo "no checked process ran"; return 1; }
 }
 
 # How many places met a value that may have been unwritten, added up over the processes.

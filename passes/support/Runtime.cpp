@@ -47,7 +47,7 @@ AllocaInst *scc::Builder::createSlot(Type *Type, const Twine &Name) {
 
 /// -masm=intel arrives as a private option of the back end, which only its assembler's rules reveal.
 static bool printsIntelSyntax() {
-  const TargetTriple Machine("x86_64-unknown-linux-gnu");
+  const scc::TargetTriple Machine("x86_64-unknown-linux-gnu");
   std::string Problem;
   const Target *X86 = TargetRegistry::lookupTarget(Machine, Problem);
   const std::unique_ptr<MCRegisterInfo> Registers(X86 ? X86->createMCRegInfo(Machine) : nullptr);
