@@ -1,5 +1,6 @@
 // qsort moves elements by its own means. To give each its state back afterwards, this keeps a copy of them
-// all, and finds each one's old self by its bytes.
+// all, and finds each one's old self by its bytes. Meanwhile the states stay where they were. That is right
+// for an element's first comparison, and once it has moved, its bytes are not the ones that were unwritten.
 #include "tracking.h"
 
 #include <string.h>
@@ -30,6 +31,20 @@ static size_t *slot_for(const struct sort *sort, const char *element) {
   }
 }
 
+// Unless another element has the same byte at the same offset, and moves there.
+static void forget_ambiguous_bytes(const struct sort *sort) {
+  const uint8_t *end = (const uint8_t *)sort->array + sort->count * sort->size;
+  for (size_t offset = 0; offset < sort->size; offset++) {
+    const uint8_t *first = (const uint8_t *)sort->array + offset;
+    bool is_written_somewhere[UINT8_MAX + 1] = {0};
+    for (const uint8_t *byte = first; byte < end; byte += sort->size)
+      is_written_somewhere[*byte] |= *scc_value_shadow((uintptr_t)byte) != UINT8_MAX;
+    for (const uint8_t *byte = first; byte < end; byte += sort->size)
+      if (is_written_somewhere[*byte] && !scc_are_written(byte, 1))
+        scc_note_written(byte, 1);
+  }
+}
+
 void __scc_libc_track_sort(const char *f, const void *array, size_t count, size_t size,
                            void *state) {
   (void)f;
@@ -42,8 +57,10 @@ void __scc_libc_track_sort(const char *f, const void *array, size_t count, size_
     return;
   sort->mask = (SIZE_MAX >> __builtin_clzll(count)) * 2 + 1;
   sort->table = scc_take_scratch(&sort->scratch, 0, 0, (sort->mask + 1) * sizeof(size_t) + bytes);
-  if (!sort->table)
+  if (!sort->table) {
+    scc_note_written(array, bytes);
     return;
+  }
   sort->copy = (char *)(sort->table + sort->mask + 1);
   scc_copy_values(sort->copy, array, bytes);
   memcpy(sort->copy, array, bytes);
@@ -55,6 +72,7 @@ void __scc_libc_track_sort(const char *f, const void *array, size_t count, size_
     if (!have_same_state(first, sort->copy + i * size, size))
       scc_note_written(first, size);
   }
+  forget_ambiguous_bytes(sort);
 }
 
 void __scc_libc_track_sorted(const char *f, void *state) {

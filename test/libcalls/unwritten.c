@@ -115,10 +115,34 @@ static void send_structs(void) {
 
 struct sample {
   short key;
-  long value;
+  char value;
 };
 
-static int by_key(const void *a, const void *b) { return *(const short *)a - *(const short *)b; }
+static int by_key(const void *a, const void *b) {
+  const struct sample *one = a, *other = b;
+  if (one->key != other->key) // BUG use-of-uninitialized-value
+    return one->key - other->key;
+  return one->key < 0 ? one->value - other->value : 0;
+}
+
+// Whatever byte an unwritten value holds, some other element brings the same to its place.
+static void sort_every_byte(void) {
+  struct sample *samples = fresh(512 * sizeof *samples);
+  for (int i = 0; i < 512; i++) {
+    samples[i].key = i < 256 ? 1 : -1;
+    if (i >= 256)
+      samples[i].value = i;
+  }
+  qsort(samples, 512, sizeof *samples, by_key);
+  for (int i = 0; i < 256; i++)
+    USE(samples[i].value);
+
+  samples = fresh(2 * sizeof *samples);
+  samples[1].key = 1;
+  if (!over)
+    samples[0].key = 2;
+  qsort(samples, 2, sizeof *samples, by_key);
+}
 
 static void copy_states(void) {
   struct sample *samples = fresh(3 * sizeof *samples);
@@ -143,4 +167,5 @@ int main(int argc, char **argv) {
   use_what_the_format_names();
   send_structs();
   copy_states();
+  sort_every_byte();
 }
