@@ -2,6 +2,7 @@
 """Compares scc-clang with plain clang and ASan. docs/performance.md explains the method."""
 
 import argparse
+import re
 from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean, median
@@ -9,7 +10,7 @@ from typing import Iterable, Sequence
 
 import chart
 from harness import Harness, Tool
-from workloads import PROGRAMS, Program, Workload, all_cliffs, all_workloads, small, zlib
+from workloads import PROGRAMS, SETS, Group, Program, Workload, all_cliffs, small, zlib
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
@@ -44,8 +45,9 @@ class Benchmark:
         self.harness = Harness(build / "bench", options.rounds, options.reuse)
         self.workloads = [
             workload
-            for workload in all_workloads(self.harness.work)
-            if options.only in workload.name
+            for name in options.sets or SETS
+            for workload in SETS[name](self.harness.work)
+            if re.search(options.only, workload.name)
         ]
         self.real = [workload for workload in self.workloads if workload.is_real]
         self.plain = Tool("clang", "clang-22", "clang++-22")
@@ -80,6 +82,20 @@ class Benchmark:
         print()
         return real, overall
 
+    def print_groups(self, tools: Sequence[Tool], rows: dict[str, list[float]]) -> None:
+        """The overhead in time of each tool, as a fraction of the first one's."""
+        groups = {group.value: [w for w in self.real if w.group == group] for group in Group}
+        groups["that were held out of tuning"] = [w for w in self.real if w.is_held_out]
+        table: list[list[str | float]] = []
+        for name, members in groups.items():
+            if members:
+                times = means(rows[workload.name] for workload in members)[: len(tools)]
+                fractions = [(time - 1) / (times[0] - 1) for time in times[1:]]
+                table.append([f"The {len(members)} {name}", *times, *fractions])
+        names = [tool.name for tool in tools]
+        print_table(["Workloads", f"Time: {names[0]}", *names[1:],
+                     *(f"Overhead of {name}" for name in names[1:])], table)
+
     def run_time(self) -> None:
         lean_asan = replace(
             self.asan,
@@ -94,6 +110,7 @@ class Benchmark:
         real, overall = self.compare(self.workloads, tools)
         for ours, theirs in ((2, 0), (2, 1), (3, 0)):
             print_overhead(tools, overall, ours, theirs)
+        self.print_groups(tools, real)
         if self.options.chart:
             bars = {**real, "Geometric mean": overall}
             chart.draw(self.options.chart, [(name, row[0], row[2]) for name, row in bars.items()])
@@ -117,7 +134,7 @@ class Benchmark:
     def cliffs(self) -> None:
         rows: list[list[str | float]] = []
         for program in all_cliffs():
-            if self.options.only not in program.name:
+            if not re.search(self.options.only, program.name):
                 continue
             tools = [self.asan, replace(self.ours, environment=self.asan.environment)]
             _, small_run = self.harness.run(Workload(program.name, program, ["1"]), tools)
@@ -332,7 +349,10 @@ def main() -> None:
     parser.add_argument("build", type=Path, help="the build tree of scc-clang")
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (default: all)")
     parser.add_argument("--rounds", type=int, default=5, help="runs of each workload (default: 5)")
-    parser.add_argument("--only", default="", help="only the workloads whose name has this text")
+    parser.add_argument("--only", default="", help="only the workloads whose name matches this")
+    parser.add_argument(
+        "--set", dest="sets", action="append", choices=SETS, help="only this set of workloads"
+    )
     parser.add_argument("--reuse", action="store_true", help="keep the programs of the last run")
     parser.add_argument("--chart", type=Path, help="draw the run times into this SVG file")
     parser.add_argument(
@@ -341,6 +361,8 @@ def main() -> None:
     options = parser.parse_intermixed_args()
     for section in set(options.sections) - set(SECTIONS):
         parser.error(f"unknown section '{section}'")
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"On {processor[1] if processor else 'an unknown processor'}.")
     benchmark = Benchmark(options)
     if options.against:
         benchmark.against(options.against.resolve())

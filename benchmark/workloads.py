@@ -2,7 +2,8 @@
 
 import re
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import Enum
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -17,14 +18,28 @@ class Program:
     level: str = "-O2"
 
 
+class Group(Enum):
+    """Where a workload's time goes."""
+
+    ALLOCATING = "that live in `malloc`"
+    COMPUTING = "that do not"
+    CONTRIVED = "that were chosen to be hard"
+
+
 @dataclass(frozen=True)
 class Workload:
     name: str
     program: Program
     arguments: list[str]
-    is_real: bool = True
+    group: Group = Group.COMPUTING
+    # The checks are not tuned by its profile, so that it shows what a new program would.
+    is_held_out: bool = False
     # Output lines without this hold timings, and so differ from run to run.
     compared: str = ""
+
+    @property
+    def is_real(self) -> bool:
+        return self.group != Group.CONTRIVED
 
 
 def unpack(work: Path, package: str) -> Path:
@@ -159,6 +174,24 @@ def zlib(work: Path) -> Program:
     return compressor("zlib", unpack(work, "zlib"), ["[!g]*.c"])
 
 
+def mawk(work: Path) -> Program:
+    tree = prepare(unpack(work, "mawk"), ["./configure"], ["make", "scancode.c", "parse.c"])
+    return Program("mawk", sources_of(tree, "$(OBJS)"), ["-DHAVE_CONFIG_H", f"-I{tree}"])
+
+
+def theora(work: Path) -> Program:
+    tree, ogg = unpack(work, "libtheora"), prepare(unpack(work, "libogg"), ["./configure"])
+    left_out = re.compile("apiwrapper|encoder_disabled")
+    files = [file for file in matching(tree, "lib/*.c") if not left_out.search(file.name)]
+    flags = [f"-I{ogg}/include"]
+    return library("theora", "video.c", tree / "include", [*files, ogg / "src/bitwise.c"], *flags)
+
+
+def from_package(work: Path, package: str, user: str, headers: str, *patterns: str) -> Program:
+    tree = unpack(work, package)
+    return library(package, user, tree / headers, matching(tree, *patterns), "-DNDEBUG", "-DSASR")
+
+
 def small(file: str) -> Program:
     return Program(Path(file).stem, [PROGRAMS / file], ["-pthread"])
 
@@ -173,7 +206,30 @@ def all_cliffs() -> list[Program]:
     ]
 
 
-def all_workloads(work: Path) -> list[Workload]:
+def load_and_store_workloads(work: Path) -> list[Workload]:
+    stb = from_package(work, "libstb", "images.c", ".")
+    brotli = from_package(work, "brotli", "round_trip.c", "c/include", "c/[cde]*/*.c")
+    gsm = from_package(work, "libgsm", "speech.c", "inc", "src/[!t]*.c", "src/table.c")
+    picosat = from_package(work, "picosat", "pigeons.c", ".", "picosat.c")
+    kissfft = from_package(work, "kissfft", "spectrum.c", ".", "kiss_fft.c")
+    xxhash = from_package(work, "xxhash", "hashes.c", ".", "xxhash.c")
+    text = str(unpack(work, "libstb") / "stb_image.h")
+    return [
+        Workload("JPEG", stb, ["jpeg", "8"]),
+        Workload("Brotli, level 11", brotli, [text, "1", "11"]),
+        Workload("mawk", mawk(work), ["-f", str(PROGRAMS / "collatz.awk")]),
+        Workload("KISS FFT", kissfft, []),
+        Workload("PNG", stb, ["png", "70"], is_held_out=True),
+        Workload("image scaling", stb, ["resize", "15"], is_held_out=True),
+        Workload("GSM", gsm, [], is_held_out=True),
+        Workload("Theora", theora(work), [], is_held_out=True),
+        Workload("Lua, queens", lua(work), [str(PROGRAMS / "queens.lua")], is_held_out=True),
+        Workload("PicoSAT", picosat, [], is_held_out=True),
+        Workload("xxHash", xxhash, [], is_held_out=True),
+    ]
+
+
+def general_workloads(work: Path) -> list[Workload]:
     database = sqlite(work)
     text = str(database.sources[0])
     bzip2 = compressor(
@@ -190,24 +246,41 @@ def all_workloads(work: Path) -> list[Workload]:
         "-DZSTD_DISABLE_ASM",
     )
     cjson = unpack(work, "cjson")
-    return [
+    json = library("cjson", "documents.c", cjson, [cjson / "cJSON.c"])
+    allocating = [
         Workload("Lua, mixed", lua(work), [str(PROGRAMS / "mixed.lua")]),
         Workload("Lua, trees", lua(work), [str(PROGRAMS / "trees.lua")]),
         Workload("SQLite", database, ["--memdb", "--size", "25", "--verify"], compared="Hash"),
         Workload("gawk", gawk(work), ["-b", "-f", str(PROGRAMS / "words.awk"), text]),
         Workload("CPython", cpython(work), ["-I", "-S", str(PROGRAMS / "objects.py"), text]),
-        Workload("Expat", expat(work), ["30"]),
         Workload("libxml2", libxml2(work), ["6"]),
-        Workload("cJSON", library("cjson", "documents.c", cjson, [cjson / "cJSON.c"]), ["10"]),
+        Workload("cJSON", json, ["10"]),
+        Workload("C++ containers", small("containers.cpp"), []),
+        Workload("Abseil's containers", abseil(work), []),
+        Workload("thread pool", small("server.c"), []),
+    ]
+    return [
+        *(replace(workload, group=Group.ALLOCATING) for workload in allocating),
+        Workload("Expat", expat(work), ["30"]),
         Workload("PCRE2", pcre2(work), [text]),
         Workload("bzip2", bzip2, [text, "1", "9"]),
         Workload("zlib", zlib(work), [text, "1", "1", "6"]),
         Workload("lz4", lz4, [text, "2", "1", "1", "1", "1", "6"]),
         Workload("zstd", zstd, [text, "2", "1", "3", "7"]),
-        Workload("C++ containers", small("containers.cpp"), []),
-        Workload("Abseil's containers", abseil(work), []),
-        Workload("thread pool", small("server.c"), []),
-        Workload("24-byte nodes", small("nodes.c"), [], is_real=False),
-        Workload("512 MB walk", small("walk.c"), [], is_real=False),
-        Workload("one-based matrix", small("one_based.c"), [], is_real=False),
     ]
+
+
+def contrived_workloads(_: Path) -> list[Workload]:
+    return [
+        Workload("24-byte nodes", small("nodes.c"), [], Group.CONTRIVED),
+        Workload("512 MB walk", small("walk.c"), [], Group.CONTRIVED),
+        Workload("one-based matrix", small("one_based.c"), [], Group.CONTRIVED),
+    ]
+
+
+# Each downloads and configures its own sources.
+SETS = {
+    "general": general_workloads,
+    "loads": load_and_store_workloads,
+    "contrived": contrived_workloads,
+}

@@ -1,5 +1,5 @@
 // Compresses a file in memory and expands it again: round_trip FILE ROUNDS LEVEL...
-// One of BZIP2, ZLIB, LZ4 and ZSTD is defined, to choose the library.
+// One of BROTLI, BZIP2, ZLIB, LZ4 and ZSTD is defined, to choose the library.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +20,18 @@ static size_t unpack(struct buffer to, struct buffer from) {
   unsigned size = to.size;
   BZ2_bzBuffToBuffDecompress(to.bytes, &size, from.bytes, from.size, 0, 0);
   return size;
+}
+#elif defined(BROTLI)
+#include <brotli/decode.h>
+#include <brotli/encode.h>
+static size_t pack(struct buffer to, struct buffer from, int level) {
+  BrotliEncoderCompress(level, BROTLI_DEFAULT_WINDOW, BROTLI_MODE_GENERIC, from.size,
+                        (uint8_t *)from.bytes, &to.size, (uint8_t *)to.bytes);
+  return to.size;
+}
+static size_t unpack(struct buffer to, struct buffer from) {
+  BrotliDecoderDecompress(from.size, (uint8_t *)from.bytes, &to.size, (uint8_t *)to.bytes);
+  return to.size;
 }
 #elif defined(LZ4)
 #include <lz4.h>
