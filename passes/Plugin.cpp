@@ -59,6 +59,9 @@ static ModulePassManager afterOptimizer(ThinOrFullLTOPhase Phase) {
   Passes.addPass(FollowControlFlowPass());
   // A pointer that a library call's check has seen needs no check for escaping.
   Passes.addPass(CheckLibcCallsPass());
+  // Not where the linker is still to inline.
+  if (Phase == ThinOrFullLTOPhase::None)
+    Passes.addPass(DropRedZonesPass());
   Passes.addPass(CheckAccessesPass());
   // This late, its branches do not keep those checks from being merged.
   Passes.addPass(LowerIndexChecksPass());

@@ -2,6 +2,7 @@
 
 #include "Bases.h"
 
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
@@ -24,6 +25,32 @@ static uint64_t multiply(uint64_t A, uint64_t B) {
     return std::min(A, B) <= LargestElement ? Rising : Unbounded;
   const uint64_t Product = SaturatingMultiply(A, B);
   return Product <= Modest ? Product : Unbounded;
+}
+
+/// The largest that \p Operand can be, going by the branches that lead straight to its user.
+static uint64_t largestAfterBranches(const Use &Operand) {
+  constexpr unsigned MostBlocks = 4;
+  if (!isa<Instruction>(Operand.getUser()) || !Operand->getType()->isIntegerTy() ||
+      isa<Constant>(Operand))
+    return Unbounded;
+  ConstantRange Possible = ConstantRange::getFull(Operand->getType()->getIntegerBitWidth());
+  const BasicBlock *Block = cast<Instruction>(Operand.getUser())->getParent();
+  for (unsigned Steps = 0; Steps < MostBlocks && Block->getSinglePredecessor(); ++Steps) {
+    const BasicBlock *Taken = std::exchange(Block, Block->getSinglePredecessor());
+    const auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
+    const auto *Test =
+        Branch && Branch->isConditional() ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
+    const auto *Limit = Test ? dyn_cast<ConstantInt>(Test->getOperand(1)) : nullptr;
+    // `samesign` takes the program to be correct, and lets the comparison be made either way.
+    if (Limit && Test->getOperand(0) == Operand && !Test->hasSameSign())
+      Possible = Possible.intersectWith(
+          ConstantRange::makeExactICmpRegion(
+              Branch->getSuccessor(0) == Taken ? Test->getPredicate() : Test->getInversePredicate(),
+              Limit->getValue()),
+          ConstantRange::Unsigned);
+  }
+  const uint64_t Largest = Possible.getUnsignedMax().getLimitedValue();
+  return !Possible.isEmptySet() && Largest <= Modest ? Largest : Unbounded;
 }
 
 namespace {
@@ -65,7 +92,9 @@ uint64_t ValueBounds::ofMerge(const Instruction &Merge) {
 }
 
 uint64_t ValueBounds::ofInstruction(const Instruction &I) {
-  auto Operand = [&](unsigned Index) { return largest(I.getOperand(Index)); };
+  auto Operand = [&](unsigned Index) {
+    return std::min(largest(I.getOperand(Index)), largestAfterBranches(I.getOperandUse(Index)));
+  };
   auto NotNegative = [&](uint64_t Largest) {
     const unsigned Bits = I.getOperand(0)->getType()->getScalarSizeInBits();
     return Bits <= 64 && Largest <= static_cast<uint64_t>(maxIntN(Bits)) ? Largest : Unbounded;
@@ -136,15 +165,16 @@ std::optional<IndexedAddress> scc::asIndexedAddress(Value *Address) {
 
 static uint64_t largestStep(const GEPOperator &Step, const DataLayout &Layout) {
   uint64_t Largest = 0;
+  const Use *Next = Step.idx_begin();
   for (auto Index = gep_type_begin(Step); Index != gep_type_end(Step); ++Index) {
-    const Value *Operand = Index.getOperand();
+    const Use &Operand = *Next++;
     if (StructType *Struct = Index.getStructTypeOrNull()) {
       Largest = add(Largest, Layout.getStructLayout(Struct)->getElementOffset(
                                  cast<ConstantInt>(Operand)->getZExtValue()));
       continue;
     }
     // A narrow index is sign-extended.
-    const uint64_t Count = largestValue(Operand);
+    const uint64_t Count = std::min(largestValue(Operand), largestAfterBranches(Operand));
     const unsigned Bits = std::min(Operand->getType()->getScalarSizeInBits(), 64U);
     if (Count > static_cast<uint64_t>(maxIntN(Bits)))
       return Unbounded;

@@ -13,10 +13,8 @@ using namespace llvm;
 using namespace scc;
 
 constexpr StringLiteral Back = ".Lscc_back${:uid}";
-constexpr StringLiteral Distance = ".Lscc_distance${:uid}";
 constexpr StringLiteral MayReach = ".Lscc_may_reach${:uid}";
 constexpr StringLiteral Retry = ".Lscc_retry${:uid}";
-constexpr StringLiteral Returned = ".Lscc_returned${:uid}";
 constexpr StringLiteral Slow = ".Lscc_slow${:uid}";
 
 namespace {
@@ -129,23 +127,24 @@ void Fuser::goOutOfLine() {
 
 void Fuser::beginSlowCall() {
   Code.add(Slow + ":");
-  Code.skipRedZone();
+  Code.skipRedZone(*C.place()->getFunction());
   Code.add("push " + Code.inRegister(C.Base));
 }
 
-/// The runtime is told where the check is, since an assembler may pad or re-encode the jump back.
+/// \p PushedOffset is how far beyond the anchor the last push lies.
 void Fuser::endSlowCall(int64_t PushedOffset, const EntryPoint &Entry) {
-  pushSiteWord(Code, C.Members.front(), PushedOffset);
-  // Intel syntax has no way to write the difference as an operand.
-  Code.add(".set " + Distance + ", " + Back + "-" + Returned);
-  Code.add("pushq $$" + Distance);
-  Code.call(Entry);
-  Code.add(Returned + ":");
+  const Check::Member &Only = C.Members.front();
+  const auto Size = cast<ConstantInt>(Only.Of.Size)->getSExtValue();
+  // Most checks have the access's end at hand, and a word without an offset is three bytes shorter.
+  const bool HasEnd =
+      &Entry == &runtime::__scc_slow_from_aside && PushedOffset == Only.Offset + Size;
+  pushSiteWord(Code, Only, HasEnd ? Only.Offset : PushedOffset);
+  Code.call(HasEnd ? runtime::__scc_slow_until_aside : Entry);
 }
 
 void Fuser::passAnchorToSlowPath() {
   beginSlowCall();
-  if (C.Anchor == C.Base) {
+  if (C.Anchor == C.Base && (HeldOffset != C.High || C.Low == 0)) {
     endSlowCall(0, runtime::__scc_slow_at_aside);
   } else {
     Code.add("push " + Held);
@@ -154,7 +153,9 @@ void Fuser::passAnchorToSlowPath() {
 }
 
 void Fuser::finish() {
-  Code.add("jmp " + Back);
+  // The runtime reads this jump to find the check, so the assembler must not pad it.
+  Code.add(".byte 0xe9");
+  Code.add(".long " + Back + "-.-4");
   Code.add(".subsection 0");
   Code.emit(B);
 }

@@ -41,7 +41,7 @@ void scc::pushSiteWord(Assembly &Code, const Check::Member &M, int64_t PushedOff
 static void judgeFromAssembly(Builder &B, const Check &C, const Check::Member &M) {
   Assembly Code;
   Value *Base = baseFor(B, C);
-  Code.skipRedZone();
+  Code.skipRedZone(*C.place()->getFunction());
   if (Base != C.Anchor)
     Code.add("push " + Code.value(Base));
   Code.add("push " + Code.value(C.Anchor));

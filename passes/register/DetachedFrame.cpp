@@ -12,12 +12,14 @@
 using namespace llvm;
 using namespace scc;
 
-void DetachedFrame::add(Function &F, Value &Local, const LocalUses &Uses, uint64_t Size,
-                        Align Alignment) {
-  // After a longjmp, a register that holds the frame's address could be stale. Assembly may have no
-  // register to spare for it.
-  if (!(options::UseAfterReturn || options::UseAfterReturnByOption) || !Uses.Escapes ||
-      F.callsFunctionThatReturnsTwice() || isAsmMemoryOperand(Local))
+// After a longjmp, a register that holds the frame's address could be stale.
+DetachedFrame::DetachedFrame(Function &F)
+    : F(F), IsPossible((options::UseAfterReturn || options::UseAfterReturnByOption) &&
+                       !F.callsFunctionThatReturnsTwice()) {}
+
+void DetachedFrame::add(Value &Local, const LocalUses &Uses, uint64_t Size, Align Alignment) {
+  // Assembly may have no register to spare for the frame's address.
+  if (!IsPossible || !Uses.Escapes || isAsmMemoryOperand(Local))
     return;
   Alignment = std::max(Alignment, Align(SCC_GRANULE));
   const uint64_t Offset = alignTo(Length + SCC_GRANULE, Alignment);

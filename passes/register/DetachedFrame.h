@@ -16,9 +16,10 @@ namespace scc {
 
 class DetachedFrame {
 public:
+  explicit DetachedFrame(llvm::Function &F);
+
   /// Finds room for \p Local, an alloca or a by-value argument of \p F, if it should be detached.
-  void add(llvm::Function &F, llvm::Value &Local, const LocalUses &Uses, uint64_t Size,
-           llvm::Align Alignment);
+  void add(llvm::Value &Local, const LocalUses &Uses, uint64_t Size, llvm::Align Alignment);
   [[nodiscard]] bool holds(const llvm::Value &Local) const { return Offsets.contains(&Local); }
 
   /// These two do nothing for an empty frame. The release must follow the end of each local.
@@ -29,6 +30,8 @@ public:
   llvm::Instruction *relocate(Builder &B, llvm::Value &Local) const;
 
 private:
+  llvm::Function &F;
+  bool IsPossible;
   llvm::SmallDenseMap<const llvm::Value *, uint64_t> Offsets;
   uint64_t Length = 0;
   llvm::Align Strictest;

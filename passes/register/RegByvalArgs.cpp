@@ -35,8 +35,8 @@ static void registerArgument(Argument &Parameter, const LocalUses &Uses) {
   Builder B(gatherStaticAllocas(F));
   locateAtDeclaration(B, Parameter);
   const bool MayRealign = !asmNeedsFrameRegisters(F);
-  DetachedFrame Frame;
-  Frame.add(F, Parameter, Uses, Size, Alignment);
+  DetachedFrame Frame(F);
+  Frame.add(Parameter, Uses, Size, Alignment);
   Frame.acquire(B, MayRealign);
   Instruction *Copy = nullptr;
   if (Frame.holds(Parameter)) {

@@ -221,10 +221,10 @@ static bool registerLocals(Function &F) {
   for_each(Exits, endScopesBefore);
   if (any_of(Locals, [](auto &Entry) { return !Entry.first->isStaticAlloca(); }))
     releaseDynamicLocals(F, Exits, Prologue);
-  DetachedFrame Frame;
+  DetachedFrame Frame(F);
   for (auto &[Local, Uses] : Locals)
     if (Local->isStaticAlloca())
-      Frame.add(F, *Local, Uses, sizeOf(*Local), Local->getAlign());
+      Frame.add(*Local, Uses, sizeOf(*Local), Local->getAlign());
   Builder B(Prologue);
   B.SetCurrentDebugLocation({});
   Frame.acquire(B, MayRealign);

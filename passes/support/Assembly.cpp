@@ -34,12 +34,19 @@ void Assembly::add(const Twine &Line) { Code += (Code.empty() ? Line : "\n\t" + 
 
 void Assembly::call(const EntryPoint &Entry) {
   Callee = &Entry;
-  add("call " + Entry.Name);
+  add("call " + Entry.Name + (LacksRedZone ? "_tight" : ""));
 }
 
-// 128 does not fit a signed byte, but -128 does.
-void Assembly::skipRedZone() { add("add $$" + Twine(-SCC_RED_ZONE) + ", %rsp"); }
-void Assembly::returnOverRedZone() { add("sub $$" + Twine(-SCC_RED_ZONE) + ", %rsp"); }
+void Assembly::skipRedZone(const Function &F) {
+  LacksRedZone = F.hasFnAttribute(Attribute::NoRedZone) && F.hasFnAttribute(Attribute::NoInline);
+  if (!LacksRedZone) // 128 does not fit a signed byte, but -128 does.
+    add("add $$" + Twine(-SCC_RED_ZONE) + ", %rsp");
+}
+
+void Assembly::returnOverRedZone() {
+  if (!LacksRedZone)
+    add("sub $$" + Twine(-SCC_RED_ZONE) + ", %rsp");
+}
 
 Value *Assembly::emit(Builder &B) const {
   assert(Scratches + Inputs.size() <= 10);

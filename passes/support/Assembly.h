@@ -24,12 +24,13 @@ public:
   void call(const EntryPoint &Entry);
   /// A leaf function keeps data below its stack pointer, and link-time optimisation may inline this
   /// code into any function.
-  void skipRedZone();
+  void skipRedZone(const llvm::Function &F);
   void returnOverRedZone();
 
   llvm::Value *emit(Builder &B) const;
 
 private:
+  bool LacksRedZone = false;
   const EntryPoint *Callee = nullptr;
   std::string Code;
   llvm::SmallVector<llvm::Value *, 4> Inputs;

@@ -24,6 +24,7 @@ SCC_DECLARE_PASS(CheckFieldsPass);
 SCC_DECLARE_PASS(CheckInitOrderPass);
 SCC_DECLARE_PASS(NotePaddingPass);
 SCC_DECLARE_PASS(CheckLibcCallsPass);
+SCC_DECLARE_PASS(DropRedZonesPass);
 SCC_DECLARE_PASS(CheckPointerPairsPass);
 SCC_DECLARE_PASS(FollowControlFlowPass);
 SCC_DECLARE_PASS(FollowValuesPass);

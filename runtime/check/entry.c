@@ -22,6 +22,30 @@ static bool settle_use(unsigned *use) {
   return checks_bulk_accesses();
 }
 
+// Pointers that are out of bounds on purpose come here from hot loops, and so do those into a table with
+// poison or into argv. So scc_is_known_to_pass is asked first, before the stub saves any more registers.
+// Each part saves only those that it needs itself, as long as it makes no call.
+#define QUICK(name)                                                                                \
+  __attribute__((preserve_most, noinline)) bool name(uintptr_t base, uintptr_t address,            \
+                                                     uint64_t access)
+#define JUMP_TO(part) __attribute__((musttail)) return part(base, address, access)
+
+static QUICK(escapes_harmlessly) { return scc_escape_needs_no_mark(base, address, USE_OF(access)); }
+static QUICK(is_cached) { return scc_cached_end(base, address, SIZE_OF(access)); }
+static QUICK(is_recalled) { return scc_recalls_quickly(base, address, SIZE_OF(access)); }
+
+QUICK(scc_is_known_to_pass) {
+  if (SCC_UNLIKELY(scc_trips.are_counted))
+    return false;
+  if (USE_OF(access) - SCC_ESCAPE < SCC_IN_BULK - SCC_ESCAPE)
+    JUMP_TO(escapes_harmlessly);
+  // No cached end helps a base whose entry is split, or has been cut short by poison.
+  const int64_t end = scc_entry(base);
+  if (end == SCC_SPLIT || (end > (int64_t)base && scc_control.has_poison))
+    JUMP_TO(is_recalled);
+  JUMP_TO(is_cached);
+}
+
 // Returns the end that a loop can carry on with, if `wants_end` says that there is one.
 static inline int64_t enter(const struct scc_stub_call *call, bool wants_end) {
   const uintptr_t base = call->arguments[0], address = call->arguments[1];

@@ -17,8 +17,8 @@
 
 // Calls `function` with a struct scc_stub_call (entry.h), and returns its result in r11. Since its
 // call the stub has pushed `saved` bytes, and its caller took `passed` bytes of stack before that.
-// A call from `aside` has no line and no unwind table, so the check that it belongs to stands in. It has
-// pushed the distance to that check.
+// A call from `aside` has no line and no unwind table, so the check that it belongs to stands in. The
+// jump that follows the call leads there.
 .macro call_c function, saved=0, passed=0, aside=0
   .cfi_remember_state
   push %rbp
@@ -37,7 +37,11 @@
   push %rax
   mov (8 + \saved)(%rbp), %rax
   .if \aside
-  add (16 + \saved)(%rbp), %rax
+  cmpb $0xe9, (%rax) // A debugger's breakpoint may hide it, and a binary optimiser shorten it.
+  jne 1f
+  movslq 1(%rax), %r9
+  lea 5(%rax, %r9), %rax
+1:
   .endif
   push %rax
   .cfi_offset %rip, -(16 + \saved + \passed + 48)

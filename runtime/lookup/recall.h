@@ -54,6 +54,19 @@ static inline struct scc_recalled scc_recall_object(uintptr_t base, uintptr_t ad
   return (struct scc_recalled){end, poison};
 }
 
+// The same where that takes no call. False may only mean that it would.
+static inline bool scc_recalls_quickly(uintptr_t base, uintptr_t address, size_t size) {
+  const struct scc_record *record = scc_remembered(base);
+  if (!record || record->object.state != SCC_LIVE || record->object.unconfirmed ||
+      record->children || record->parent || scc_entry(base) == SCC_UNFILLED ||
+      !scc_contains(&record->object, base) || !scc_contains(&record->object, address) ||
+      size > scc_min(scc_end_of(&record->object) - address, SCC_QUICK_POISON_SIZE))
+    return false;
+  struct scc_poison_map *poison = record->poison;
+  return !poison || (!scc_is_poisoned(poison, address, size) &&
+                     (address < base + SCC_FAR_DISTANCE || --poison->trips_left >= 0));
+}
+
 static inline bool scc_recall(uintptr_t base, uintptr_t address, size_t size) {
   return scc_recall_object(base, address, size).end;
 }

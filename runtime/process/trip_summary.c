@@ -6,8 +6,10 @@
 #include "shared/control.h"
 #include "shared/notices.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const char *const reasons[SCC_TRIP_REASONS] = {
     [SCC_FOR_UNFILLED] = "shadow that was not filled in yet",
@@ -29,7 +31,18 @@ static struct scc_trip_site busiest_site(unsigned reason) {
   return busiest;
 }
 
+// Many a program closes stderr as it exits, to see whether all was written.
+static long spare_stderr = -1;
+
+__attribute__((constructor)) static void keep_stderr(void) {
+  const int out_of_the_way = 512;
+  if (scc_trips.are_counted)
+    spare_stderr = scc_syscall(SYS_fcntl, STDERR_FILENO, F_DUPFD_CLOEXEC, out_of_the_way);
+}
+
 void scc_print_trip_summary(void) {
+  if (spare_stderr >= 0 && scc_failed(scc_syscall(SYS_fcntl, STDERR_FILENO, F_GETFD)))
+    scc_syscall(SYS_dup2, spare_stderr, STDERR_FILENO);
   // Every program makes a few trips as it starts.
   const uint64_t fewest = scc_control.options.verbosity > 1 ? 1 : 1000;
   for (unsigned reason = 0; reason < SCC_TRIP_REASONS; reason++) {

@@ -59,8 +59,10 @@ static inline uint64_t scc_poison_bits(const struct scc_poison_map *map, uintptr
   return *(const unaligned *)(map->bytes + bit / 8) >> bit % 8;
 }
 
+enum { SCC_QUICK_POISON_SIZE = 56 };
+
 static inline bool scc_is_poisoned(const struct scc_poison_map *map, uintptr_t start, size_t size) {
-  if (size <= 56)
+  if (size <= SCC_QUICK_POISON_SIZE)
     return scc_poison_bits(map, start) & (((uint64_t)1 << size) - 1);
   return scc_find_poison(map, (struct scc_range){start, start + size}) != UINTPTR_MAX;
 }

@@ -3,7 +3,7 @@ target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK-LABEL: @indexed(
 ; CHECK: lea 4($3), $1\0A\09cmpq 2147450880(,$0,8), $1
-; CHECK-SAME: push $$33\0A{{.*}}call __scc_slow_from_aside{{.*}}(ptr %base, ptr %cell)
+; CHECK-SAME: push $$33\0A{{.*}}call __scc_slow_{{[a-z]+}}_aside{{.*}}(ptr %base, ptr %cell)
 define void @indexed(ptr %base, i64 %index) sanitize_address {
   %cell = getelementptr inbounds nuw i32, ptr %base, i64 %index
   store i32 0, ptr %cell
@@ -12,7 +12,7 @@ define void @indexed(ptr %base, i64 %index) sanitize_address {
 
 ; CHECK-LABEL: @selected(
 ; CHECK: %p.base = select i1 %which, ptr %a, ptr %b
-; CHECK: __scc_slow_from_aside{{.*}}(ptr %p.base, ptr %p)
+; CHECK: __scc_slow_{{[a-z]+}}_aside{{.*}}(ptr %p.base, ptr %p)
 define i8 @selected(i1 %which, ptr %a, ptr %b, i64 %index) sanitize_address {
   %in.a = getelementptr i8, ptr %a, i64 %index
   %p = select i1 %which, ptr %in.a, ptr %b
@@ -23,7 +23,7 @@ define i8 @selected(i1 %which, ptr %a, ptr %b, i64 %index) sanitize_address {
 ; CHECK-LABEL: @through_variable(
 ; CHECK: store ptr %a, ptr %variable.base
 ; CHECK: %base = load ptr, ptr %variable.base
-; CHECK: __scc_slow_from_aside{{.*}}(ptr %base, ptr %p)
+; CHECK: __scc_slow_{{[a-z]+}}_aside{{.*}}(ptr %base, ptr %p)
 define i8 @through_variable(ptr %a, i64 %index) sanitize_address noinline optnone {
   %variable = alloca ptr
   %in.a = getelementptr i8, ptr %a, i64 %index
@@ -34,7 +34,7 @@ define i8 @through_variable(ptr %a, i64 %index) sanitize_address noinline optnon
 }
 
 ; CHECK-LABEL: @escapes(
-; CHECK: push $$3\0A{{.*}}call __scc_slow_from_aside{{.*}}(ptr %base, ptr %biased)
+; CHECK: push $$3\0A{{.*}}call __scc_slow_{{[a-z]+}}_aside{{.*}}(ptr %base, ptr %biased)
 define ptr @escapes(ptr %base, i64 %index) sanitize_address {
   %biased = getelementptr i8, ptr %base, i64 %index
   ret ptr %biased

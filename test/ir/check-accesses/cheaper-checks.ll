@@ -27,7 +27,7 @@ define void @masks(ptr %p, i32 %index) sanitize_address {
 ; Each choice is above its own base, so the merged pointer needs no lower bound.
 ; CHECK-LABEL: @merged_side_by_side(
 ; CHECK-NOT: scc_retry
-; CHECK: __scc_slow_from_aside
+; CHECK: __scc_slow_{{[a-z]+}}_aside
 ; CHECK-NOT: scc_retry
 ; CHECK: ret void
 define void @merged_side_by_side(i1 %which, ptr %a, ptr %b, i8 %index) sanitize_address {

@@ -23,10 +23,10 @@ define void @fields(ptr %p) sanitize_address {
 }
 
 ; CHECK-LABEL: @across_calls(
-; CHECK: __scc_slow_at_aside
+; CHECK: __scc_slow_{{[a-z]+}}_aside
 ; CHECK-NOT: __scc
 ; CHECK: call void @unknown()
-; CHECK: __scc_slow_at_aside
+; CHECK: __scc_slow_{{[a-z]+}}_aside
 ; CHECK-NOT: __scc
 define void @across_calls(ptr %p) sanitize_address {
   store i32 0, ptr %p
