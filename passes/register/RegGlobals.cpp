@@ -93,14 +93,16 @@ static Align alignmentOf(const GlobalVariable &Global) {
   return std::max(Global.getDataLayout().getPreferredAlign(&Global), Align(SCC_GRANULE));
 }
 
-/// The gap of one global is also before the next. But a file's first array of records in each section
-/// may follow memory that we know nothing about, where `&records[-1]` would go unnoticed.
+/// The gap of one global is also before the next. But a file's first array or struct in each section
+/// may follow memory that we know nothing about. Its start would pass for the end of that, and `table[-1]`
+/// would go unnoticed.
 static unsigned gapBefore(const GlobalVariable &Global,
                           SmallSet<std::pair<bool, bool>, 4> &SectionsSeen) {
-  const auto *Array = dyn_cast<ArrayType>(Global.getValueType());
-  if (!Array || !Array->getElementType()->isAggregateType() || Global.hasComdat() ||
-      alignmentOf(Global) > SCC_MAX_GAP ||
-      !SectionsSeen.insert({Global.isConstant(), isZeroed(Global)}).second)
+  // The loader writes to a constant that holds addresses, so that has a section of its own.
+  const bool IsRelocated = Global.isConstant() && Global.getInitializer()->needsRelocation();
+  if (!Global.getValueType()->isAggregateType() || Global.hasPrivateLinkage() ||
+      Global.hasComdat() || alignmentOf(Global) > SCC_MAX_GAP ||
+      !SectionsSeen.insert({Global.isConstant(), IsRelocated || isZeroed(Global)}).second)
     return 0;
   return alignTo(gapAfter(Global), alignmentOf(Global));
 }

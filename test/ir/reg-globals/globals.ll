@@ -9,7 +9,7 @@ target triple = "x86_64-pc-linux-gnu"
 $inline = comdat any
 %opaque = type opaque
 
-; CHECK: @table.padded = private global <{ [3 x i32], [12 x i8], i64 }> {{.*}} align 32
+; CHECK: @table.padded = private global <{ [32 x i8], [3 x i32], [12 x i8], i64 }> {{.*}} align 32
 @table = global [3 x i32] [i32 1, i32 2, i32 0]
 ; CHECK: @inline.padded = private global {{.*}} comdat($inline)
 @inline = linkonce_odr global i32 0, comdat
@@ -28,7 +28,7 @@ $inline = comdat any
 
 ; CHECK: @scc.descriptor{{.*}} = {{.*}} i64 12, {{.*}} section ".scc_globals", {{.*}} !associated
 ; CHECK: @scc.descriptor{{.*}} = {{.*}} i64 4, {{.*}} section "scc_zeroed_globals", {{.*}}comdat($inline), {{.*}}!associated
-; CHECK: @table = alias [3 x i32], ptr @table.padded
+; CHECK: @table = alias [3 x i32], getelementptr {{.*}}@table.padded, i64 32
 ; CHECK: @inline = linkonce_odr alias i32, ptr @inline.padded
 ; CHECK: declare hidden void @__scc_init()
 
