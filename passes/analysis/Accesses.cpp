@@ -2,6 +2,7 @@
 
 #include "MaskedWords.h"
 #include "X86Intrinsics.h"
+#include "support/LlvmVersions.h"
 #include "support/Runtime.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -191,17 +192,17 @@ void AccessLister::listIntrinsic(IntrinsicInst &Call) {
     return add(Operand(0), I.getFunction()->getCallingConv() == CallingConv::Win64 ? 8 : VaListSize,
                SCC_WRITE);
   case Intrinsic::masked_load:
-    return addMasked(Operand(0), Call.getType(), Operand(1), SCC_READ);
+    return addMasked(Operand(0), Call.getType(), maskOf(Call), SCC_READ);
   case Intrinsic::masked_store:
-    return addMasked(Operand(1), Operand(0)->getType(), Operand(2), SCC_WRITE);
+    return addMasked(Operand(1), Operand(0)->getType(), maskOf(Call), SCC_WRITE);
   case Intrinsic::masked_expandload:
     return addPacked(Operand(0), Call.getType(), Operand(1), SCC_READ);
   case Intrinsic::masked_compressstore:
     return addPacked(Operand(1), Operand(0)->getType(), Operand(2), SCC_WRITE);
   case Intrinsic::masked_gather:
-    return addLanes(LanesOf(0), lanesOf(Call.getType()), Call.getType(), Operand(1), SCC_READ);
+    return addLanes(LanesOf(0), lanesOf(Call.getType()), Call.getType(), maskOf(Call), SCC_READ);
   case Intrinsic::masked_scatter:
-    return addLanes(LanesOf(1), lanesOf(Operand(0)->getType()), Operand(0)->getType(), Operand(2),
+    return addLanes(LanesOf(1), lanesOf(Operand(0)->getType()), Operand(0)->getType(), maskOf(Call),
                     SCC_WRITE);
   default:
     return listX86(Call);

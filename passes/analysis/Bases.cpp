@@ -59,7 +59,8 @@ bool scc::isPlainVariable(const Value *V) {
   const auto *Slot = dyn_cast<AllocaInst>(V);
   return Slot && !isOurs(*Slot) && Slot->isStaticAlloca() && isAllocaPromotable(Slot) &&
          all_of(Slot->users(), [&](const User *U) {
-           return !isa<LoadInst, StoreInst>(U) || getLoadStoreType(U) == Slot->getAllocatedType();
+           return !isa<LoadInst, StoreInst>(U) ||
+                  cast<Instruction>(U)->getAccessType() == Slot->getAllocatedType();
          });
 }
 
@@ -110,7 +111,8 @@ Value *BaseFinder::strip(Value *Pointer) {
   SmallVector<Value *, 4> Chain;
   while (Value *Before = stepBack(Pointer)) {
     Chain.push_back(Pointer);
-    Pointer = Stripped.lookup_or(Pointer, Before);
+    Value *Known = Stripped.lookup(Pointer);
+    Pointer = Known ? Known : Before;
   }
   for (Value *Link : Chain)
     Stripped[Link] = Pointer;
@@ -192,7 +194,7 @@ void BaseFinder::resolveComponent(ArrayRef<Instruction *> Component) {
     Value *Merged = mergeBases(*Component.front());
     Bases[Component.front()] = Merged;
   } else {
-    Forgetful.insert_range(Entrances);
+    Forgetful.insert(Entrances.begin(), Entrances.end());
     resolve(Inner);
   }
 }

@@ -82,6 +82,7 @@ Epochs::Epochs(Function &F, DominatorTree &Dominators, const Barriers &Known) {
       First =
           Known.isBarrier(*Above->getTerminator()) ? Above->getTerminator() : atTerminator(Above);
     }
-    Bounds[Block] = {First, LastBarrier.lookup_or(Block, First)};
+    const Value *Last = LastBarrier.lookup(Block);
+    Bounds[Block] = {First, Last ? Last : First};
   }
 }

@@ -7,6 +7,7 @@
 // marks the object, `counts`, and from then on allows accesses that reach it from outside.
 #include "Accesses.h"
 #include "Bases.h"
+#include "support/LlvmVersions.h"
 #include "support/Options.h"
 #include "support/Runtime.h"
 

@@ -300,8 +300,8 @@ void scc::findLaterAccesses(LoadInst &Load, const DominatorTree &Dominators, con
     const DebugLoc &UsersLine = cast<Instruction>(Steps.front()->getUser())->getDebugLoc();
     B.SetCurrentDebugLocation((Line && Line.getLine()) || !UsersLine ? Line : UsersLine);
     Value *Size = bytesUsedIfTaken(B, Steps, Dominators);
-    Found.push_back(
-        {B.CreateIntrinsic(Intrinsic::donothing, {}), Load.getPointerOperand(), Size, SCC_READ});
+    Found.push_back({B.CreateIntrinsic(B.getVoidTy(), Intrinsic::donothing, {}),
+                     Load.getPointerOperand(), Size, SCC_READ});
   }
 }
 

@@ -2,12 +2,14 @@
 
 #include "Bases.h"
 
+#include "support/LlvmVersions.h"
+
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
-using namespace llvm;
+    using namespace llvm;
 using namespace scc;
 
 /// What may be added or multiplied without a thought for wrapping.
@@ -42,7 +44,7 @@ static uint64_t largestAfterBranches(const Use &Operand) {
         Branch && Branch->isConditional() ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
     const auto *Limit = Test ? dyn_cast<ConstantInt>(Test->getOperand(1)) : nullptr;
     // `samesign` takes the program to be correct, and lets the comparison be made either way.
-    if (Limit && Test->getOperand(0) == Operand && !Test->hasSameSign())
+    if (Limit && Test->getOperand(0) == Operand && !Test->hasPoisonGeneratingFlags())
       Possible = Possible.intersectWith(
           ConstantRange::makeExactICmpRegion(
               Branch->getSuccessor(0) == Taken ? Test->getPredicate() : Test->getInversePredicate(),
@@ -152,7 +154,7 @@ uint64_t scc::largestValue(const Value *Integer) { return ValueBounds().largest(
 
 std::optional<IndexedAddress> scc::asIndexedAddress(Value *Address) {
   auto *Step = dyn_cast<GetElementPtrInst>(Address);
-  SmallMapVector<Value *, APInt, 4> Indices;
+  ScaledIndices Indices;
   APInt Rest(64, 0);
   if (!Step || !Step->collectOffset(Step->getDataLayout(), 64, Indices, Rest) ||
       Indices.size() != 1 || !Rest.isZero())

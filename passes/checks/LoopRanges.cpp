@@ -4,6 +4,7 @@
 #include "analysis/Epochs.h"
 #include "analysis/Objects.h"
 #include "analysis/Offsets.h"
+#include "support/LlvmVersions.h"
 #include "support/Runtime.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
@@ -79,7 +80,7 @@ static bool isWorthCopying(const Loop &L, const Barriers &Known) {
       if (++Size > MostInstructions || Known.isBarrier(I) ||
           (isa<CallBase, AllocaInst>(I) && !isa<IntrinsicInst>(I)))
         return false;
-      HasVectors |= isa<LoadInst, StoreInst>(I) && getLoadStoreType(&I)->isVectorTy();
+      HasVectors |= isa<LoadInst, StoreInst>(I) && I.getAccessType()->isVectorTy();
     }
   }
   // The scalar loop after a vector loop has few rounds left.
@@ -209,7 +210,7 @@ std::optional<CountedLoop> RangeFinder::tryLoop(Loop &L) {
   BasicBlock *Preheader = L.getLoopPreheader();
   if (!Preheader)
     Preheader = InsertPreheaderForLoop(&L, &Dominators, &Loops, nullptr, /*PreserveLCSSA=*/false);
-  SCEVExpander Expander(Evolution, "range", /*PreserveLCSSA=*/false);
+  auto Expander = makeExpander<SCEVExpander>(Evolution, "range", /*PreservesLcssa=*/false);
   Expander.disableCanonicalMode();
   SmallVector<const SCEV *> Needed{End->LastRound, End->Counter->getStart(),
                                    End->Counter->getStepRecurrence(Evolution), End->Limit};
@@ -275,7 +276,7 @@ DenseSet<const Instruction *> scc::checkLoopRanges(Function &F, const Barriers &
   DenseSet<const Instruction *> InRange;
   for (const CountedLoop &Counted : Chosen) {
     addCheckedCopy(Counted);
-    InRange.insert_range(Counted.Accesses);
+    InRange.insert(Counted.Accesses.begin(), Counted.Accesses.end());
   }
   return InRange;
 }

@@ -1,6 +1,7 @@
 #include "Rebases.h"
 
 #include "analysis/Bases.h"
+#include "support/LlvmVersions.h"
 #include "support/Runtime.h"
 
 #include "llvm/IR/InstIterator.h"

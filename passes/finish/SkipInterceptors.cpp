@@ -54,19 +54,20 @@ static void callThroughSlot(CallBase &Call, Function &Callee) {
 
 /// Whether the code generator would make a call of \p I. A wrong guess only costs time.
 static bool becomesCall(const MemIntrinsic &I, const TargetTransformInfo &Target) {
-  const std::optional<APInt> Size = I.getLengthInBytes();
+  const auto *Size = dyn_cast<ConstantInt>(I.getLength());
   const Function &F = *I.getFunction();
-  if (I.isForceInlined() || I.getDestAddressSpace() != 0)
+  if (is_contained({Intrinsic::memcpy_inline, Intrinsic::memset_inline}, I.getIntrinsicID()) ||
+      I.getDestAddressSpace() != 0)
     return false;
   if (auto *Transfer = dyn_cast<MemTransferInst>(&I); Transfer && Transfer->getSourceAddressSpace())
     return false;
   if (!Size)
     return true;
   if (F.hasOptNone())
-    return isa<MemSetInst>(I) || Size->ugt(32);
+    return isa<MemSetInst>(I) || Size->getValue().ugt(32);
   const uint64_t MostStores = (F.hasOptSize() ? 4ULL : 8ULL) << (isa<MemSetInst>(I) ? 1 : 0);
   const uint64_t Bits = Target.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector);
-  return Size->ugt(MostStores * std::max<uint64_t>(Bits, 64) / 8);
+  return Size->getValue().ugt(MostStores * std::max<uint64_t>(Bits, 64) / 8);
 }
 
 static void replaceIntrinsic(MemIntrinsic &I) {

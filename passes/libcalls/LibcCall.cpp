@@ -322,7 +322,8 @@ void CallChecker::compareInline() {
       if (Base != Pointer)
         Path.enterIf(B.CreateICmpSLT(Address, B.createAddress(Base)));
     }
-    Checker->moveBefore(Path.cold().GetInsertPoint());
+    const Builder &Cold = Path.cold();
+    Checker->moveBefore(*Cold.GetInsertBlock(), Cold.GetInsertPoint());
   }
 }
 

@@ -110,8 +110,8 @@ private:
 } // namespace
 
 void Parser::fail(const Twine &Problem) const {
-  reportFatalUsageError("in scc-clang's table of library functions: " + Problem + " before '" +
-                        Rest.take_front(20) + "' in\n" + Whole);
+  report_fatal_error("in scc-clang's table of library functions: " + Problem + " before '" +
+                     Rest.take_front(20) + "' in\n" + Whole);
 }
 
 StringRef Parser::peek() {
@@ -285,13 +285,17 @@ void Parser::extent(Access &A) {
 }
 
 static std::optional<Parameter::Kind> kindNamed(StringRef Name) {
-  return StringSwitch<std::optional<Parameter::Kind>>(Name)
-      .Cases({"int", "errno"}, Parameter::Int)
-      .Case("uint", Parameter::Unsigned)
-      .Cases({"long", "capacity", "bound"}, Parameter::Long)
-      .Cases({"ptr", "chars", "variable", "stream"}, Parameter::Pointer)
-      .Cases({"void", "float", "double", "long_double", "any"}, Parameter::Anything)
-      .Default(std::nullopt);
+  if (is_contained({"int", "errno"}, Name))
+    return Parameter::Int;
+  if (Name == "uint")
+    return Parameter::Unsigned;
+  if (is_contained({"long", "capacity", "bound"}, Name))
+    return Parameter::Long;
+  if (is_contained({"ptr", "chars", "variable", "stream"}, Name))
+    return Parameter::Pointer;
+  if (is_contained({"void", "float", "double", "long_double", "any"}, Name))
+    return Parameter::Anything;
+  return std::nullopt;
 }
 
 static bool isVerb(StringRef Word) {

@@ -67,8 +67,7 @@ void Table::define(StringRef List, StringRef Prefix) {
   for (const StringRef Each : split(List, ',')) {
     const auto [Name, Digits] = Each.trim().rsplit(' ');
     if (Digits.getAsInteger(0, Known[(Prefix + Name).str()]))
-      reportFatalUsageError("in scc-clang's table of library functions: no value in '" + Each +
-                            "'");
+      report_fatal_error("in scc-clang's table of library functions: no value in '" + Each + "'");
   }
 }
 
@@ -117,9 +116,9 @@ SmallVector<const Entry *, 2> Table::find(StringRef Name) {
 /// Those whose entry has \p Clause. This parses none.
 std::vector<StringRef> Table::names(StringRef Clause) const {
   std::vector<StringRef> Names;
-  for (const auto &[Name, Listings] : Index)
-    if (any_of(Listings, [&](const Listing &Each) { return Each.Text.contains(Clause); }))
-      Names.push_back(Name);
+  for (const auto &Named : Index)
+    if (any_of(Named.getValue(), [&](const Listing &Each) { return Each.Text.contains(Clause); }))
+      Names.push_back(Named.getKey());
   sort(Names);
   return Names;
 }

@@ -15,8 +15,8 @@ using namespace scc::libc;
 CallInst *scc::libc::callChecker(Builder &B, StringRef Name, ArrayRef<Value *> Arguments) {
   const EntryPoint *Checker = findEntryPoint(("__scc_libc_" + Name).str());
   if (!Checker)
-    reportFatalUsageError("the table of library functions calls '" + Name +
-                          "', which is not in library_calls.def");
+    report_fatal_error("the table of library functions calls '" + Name +
+                       "', which is not in library_calls.def");
   return callEntryPoint(B, *Checker, Arguments);
 }
 
@@ -62,9 +62,11 @@ static Value *applyOperator(Builder &B, StringRef Name, ArrayRef<Value *> Operan
   const auto Comparison = StringSwitch<CmpInst::Predicate>(Name)
                               .Case("==", CmpInst::ICMP_EQ)
                               .Case("!=", CmpInst::ICMP_NE)
-                              .Cases({"<", "min"}, CmpInst::ICMP_SLT)
+                              .Case("<", CmpInst::ICMP_SLT)
+                              .Case("min", CmpInst::ICMP_SLT)
                               .Case("<=", CmpInst::ICMP_SLE)
-                              .Cases({">", "max"}, CmpInst::ICMP_SGT)
+                              .Case(">", CmpInst::ICMP_SGT)
+                              .Case("max", CmpInst::ICMP_SGT)
                               .Case(">=", CmpInst::ICMP_SGE)
                               .Case("exceeds", CmpInst::ICMP_UGT)
                               .Default(CmpInst::BAD_ICMP_PREDICATE);
@@ -90,7 +92,8 @@ static Value *applyOperator(Builder &B, StringRef Name, ArrayRef<Value *> Operan
                            .Case("+", Instruction::Add)
                            .Case("-", Instruction::Sub)
                            .Case("&", Instruction::And)
-                           .Cases({"|", "or"}, Instruction::Or),
+                           .Case("|", Instruction::Or)
+                           .Case("or", Instruction::Or),
                        Left, Right);
 }
 

@@ -82,10 +82,10 @@ private:
 
 /// A project's other programs may use the same names without the global, which then reads as null.
 static Value *addressOfGlobal(Builder &B, Module &M, StringRef Name) {
-  GlobalVariable *Global = M.getOrInsertGlobal(Name, B.getPtrTy(), [&] {
+  auto *Global = cast<GlobalVariable>(M.getOrInsertGlobal(Name, B.getPtrTy(), [&] {
     return new GlobalVariable(M, B.getPtrTy(), false, GlobalValue::ExternalWeakLinkage, nullptr,
                               Name);
-  });
+  }));
   if (Global->isThreadLocal())
     return B.CreateThreadLocalAddress(Global);
   if (!Global->hasExternalWeakLinkage())

@@ -8,6 +8,7 @@
 #include "Freestanding.h"
 
 #include "support/GiveUps.h"
+#include "support/LlvmVersions.h"
 #include "support/Pipeline.h"
 #include "support/Runtime.h"
 
@@ -38,7 +39,7 @@ static bool canCopy(const Function &F) {
          none_of(instructions(F), [](const Instruction &I) {
            const auto *Call = dyn_cast<CallBase>(&I);
            const auto *Code = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
-           return Code && Code->getAsmString().contains(':');
+           return Code && StringRef(Code->getAsmString()).contains(':');
          });
 }
 
@@ -96,7 +97,7 @@ void scc::makeRuntimeOptional(Module &M) {
       // An unchecked main registers its arguments, for one.
       auto *Call = dyn_cast<CallInst>(U);
       if (Call && Call->use_empty() && isOpen(*Call->getFunction()))
-        Call->moveBefore(ifHosted(Call, /*LeavesFunction=*/false)->getIterator());
+        moveBefore(*Call, *ifHosted(Call, /*LeavesFunction=*/false));
     }
   }
   // A weak reference takes nothing from an archive. This one does, and with no use it is no error.

@@ -5,6 +5,7 @@
 //
 // A main without parameters can still reach the environment, so it is given them.
 #include "support/Counter.h"
+#include "support/LlvmVersions.h"
 #include "support/Pipeline.h"
 #include "support/Runtime.h"
 #include "support/SignatureRewriter.h"
@@ -36,7 +37,7 @@ PreservedAnalyses RegArgvPass::run(Module &M, ModuleAnalysisManager & /*Analyses
     return PreservedAnalyses::all();
 
   Main->removeParamAttr(1, Attribute::ReadNone);
-  Main->removeParamAttr(1, Attribute::Captures);
+  Main->removeParamAttr(1, CapturesAttribute);
   Builder B(&*Main->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   callRuntime(B, runtime::poolargvregister, {Main->getArg(0), Main->getArg(1)});
   ++NumMains;

@@ -69,7 +69,7 @@ static void noteMatches(Module &M, const AllocatorTable &Table,
                         const DescriptionsByFunction &Descriptions) {
   SmallPtrSet<const Allocator *, 4> Matched;
   for (const auto &Entry : Descriptions)
-    Matched.insert_range(Entry.second);
+    Matched.insert(Entry.second.begin(), Entry.second.end());
   std::string Notes;
   for (const Allocator &Described : Table.all()) {
     if (Described.isStandard())

@@ -187,7 +187,7 @@ static void createTables(Module &M, MutableArrayRef<Move> Moves) {
 static void keepRetainedStorage(Module &M, ArrayRef<Move> Moves) {
   SmallVector<GlobalValue *> Used;
   collectUsedGlobalVariables(M, Used, /*CompilerUsed=*/false);
-  const SmallPtrSet<GlobalValue *, 4> Retained(from_range, Used);
+  const SmallPtrSet<GlobalValue *, 4> Retained(Used.begin(), Used.end());
   Used.clear();
   for (const Move &Each : Moves)
     if (Retained.contains(Each.Original))
@@ -273,7 +273,7 @@ static void markStrayPointers(Module &M, ArrayRef<Move> Holders) {
 
 PreservedAnalyses RegGlobalsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   const SmallVector<GlobalVariable *> Globals(
-      make_pointer_range(make_filter_range(M.globals(), isEligible)));
+      make_pointer_range(make_filter_range(M.globals(), &isEligible)));
   if (Globals.empty())
     return PreservedAnalyses::all();
 

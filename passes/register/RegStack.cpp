@@ -13,6 +13,7 @@
 #include "analysis/Objects.h"
 #include "support/AsmRegisters.h"
 #include "support/Counter.h"
+#include "support/LlvmVersions.h"
 #include "support/Options.h"
 #include "support/Pipeline.h"
 
@@ -182,7 +183,7 @@ static void releaseDynamicLocals(Function &F, ArrayRef<Instruction *> Exits,
 /// A scope that ends after a tail call can end before it, which leaves the call last.
 static void endScopesBefore(Instruction *Exit) {
   while (!Exit->isTerminator() && Exit->getNextNode()->isLifetimeStartOrEnd())
-    Exit->getNextNode()->moveBefore(Exit->getIterator());
+    moveBefore(*Exit->getNextNode(), *Exit);
 }
 
 static bool canRegister(const AllocaInst &Local) {

@@ -15,7 +15,8 @@ using Texts = SmallVector<std::string, 8>;
 
 static StringRef typeInC(StringRef Word) {
   return StringSwitch<StringRef>(Word)
-      .Cases({"float", "double"}, Word)
+      .Case("float", Word)
+      .Case("double", Word)
       .Case("long_double", "long double")
       .Default("long");
 }

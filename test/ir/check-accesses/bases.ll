@@ -1,3 +1,4 @@
+; REQUIRES: llvm-22+
 ; RUN: %scc-opt -passes=check-accesses,verify -S %s | FileCheck %s
 target triple = "x86_64-pc-linux-gnu"
 

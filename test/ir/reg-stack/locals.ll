@@ -1,3 +1,4 @@
+; REQUIRES: llvm-22+
 ; RUN: %scc-opt -passes=reg-stack,verify -S %s | FileCheck %s
 ; RUN: %scc-opt -passes=reg-stack,check-accesses,seal,verify %s -o %t.bc
 ; RUN: %scc-cc %t.bc -o %t && %t && %reports %t over | FileCheck %s --check-prefix=REPORT
