@@ -57,7 +57,8 @@ void __scc_libc_track_compare(const char *f, const void *a, const void *b, size_
 }
 
 void __scc_libc_track_compare_bytes(const char *f, const void *a, const void *b, size_t size) {
-  if (!scc_control.options.strict_memcmp && a && b) {
+  // What follows a difference does not matter, but MemorySanitizer reports it.
+  if (!(scc_control.options.strict_memcmp && scc_control.options.report_padding) && a && b) {
     size_t same = 0;
     while (same < size && ((const char *)a)[same] == ((const char *)b)[same])
       same++;

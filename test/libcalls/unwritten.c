@@ -79,9 +79,10 @@ static void use_what_the_format_names(void) {
   const int *number = fresh(sizeof *number);
   const long double *real = fresh(sizeof *real);
   char *text = memcpy(fresh(8), "abc", 3);
-  fprintf(nowhere, over ? "%f %d" : "%f", 1.0, *number); // BUG use-of-uninitialized-value
-  fprintf(nowhere, over ? "%d %Lf" : "%d", 1, *real);    // BUG use-of-uninitialized-value
-  fprintf(nowhere, "%.*s", 3 + over, text);              // BUG use-of-uninitialized-value
+  fprintf(nowhere, over ? "%f %d" : "%f", 1.0, *number);       // BUG use-of-uninitialized-value
+  fprintf(nowhere, over ? "%d %Lf" : "%d", 1, *real);          // BUG use-of-uninitialized-value
+  fprintf(nowhere, "%.*s", 3 + over, text);                    // BUG use-of-uninitialized-value
+  sink = memcmp(text, over ? "abcde" : "abxde", 5 + !nowhere); // BUG use-of-uninitialized-value
   print(over ? "%2$d %1$d" : "%d", 1, *number);
 }
 
