@@ -9,7 +9,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
-    using namespace llvm;
+using namespace llvm;
 using namespace scc;
 
 /// What may be added or multiplied without a thought for wrapping.

@@ -10,6 +10,7 @@
 // `alloca` call goes through __scc_begin_local.
 #include "DetachedFrame.h"
 #include "Locals.h"
+#include "analysis/FirstUse.h"
 #include "analysis/Objects.h"
 #include "support/AsmRegisters.h"
 #include "support/Counter.h"
@@ -17,6 +18,7 @@
 #include "support/Options.h"
 #include "support/Pipeline.h"
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -40,9 +42,12 @@ static Value *entryAddress(Builder &B, Value *Granule) {
       B.CreateLShr(B.createAddress(Granule), SCC_GRANULE_SHIFT - 3, "", /*isExact=*/true));
 }
 
+constexpr uint64_t MostInlineEntries = 16;
+
+static uint64_t entriesFor(uint64_t Size) { return scc_padded_size(Size) / SCC_GRANULE; }
+
 static Instruction *fillShadow(Builder &B, Value *Start, uint64_t Size, Value *Entry) {
-  constexpr uint64_t MostInlineEntries = 16;
-  const uint64_t Count = scc_padded_size(Size) / SCC_GRANULE;
+  const uint64_t Count = entriesFor(Size);
   Value *Entries = entryAddress(B, Start);
   if (Count > MostInlineEntries)
     return callRuntime(B, runtime::__scc_fill, {Entries, B.getInt64(Count), Entry});
@@ -74,8 +79,13 @@ static void beginScope(Builder &B, Value *Start, uint64_t Size, StringRef Name) 
   fillShadow(B, Start, Size, End);
 }
 
-static void endScope(Builder &B, Value *Start, uint64_t Size) {
-  noteEnding(*fillShadow(B, Start, Size, B.getInt64(SCC_DEAD_LOCAL)));
+/// \p Filled is null, or holds the number of entries that have been filled in.
+static void endScope(Builder &B, Value *Start, uint64_t Size, AllocaInst *Filled) {
+  Value *Dead = B.getInt64(SCC_DEAD_LOCAL);
+  noteEnding(
+      Filled ? *callRuntime(B, runtime::__scc_fill,
+                            {entryAddress(B, Start), B.CreateLoad(B.getInt64Ty(), Filled), Dead})
+             : *fillShadow(B, Start, Size, Dead));
 }
 
 static void dropScopes(LocalUses &Uses) {
@@ -105,8 +115,38 @@ static uint64_t sizeOf(const AllocaInst &Local) {
   return *Local.getAllocationSize(Local.getDataLayout());
 }
 
+/// A large local that only some paths use is registered on those. Returns the block for each such local.
+static DenseMap<const AllocaInst *, BasicBlock *>
+findLateBeginnings(Function &F, ArrayRef<std::pair<AllocaInst *, LocalUses>> Locals,
+                   Instruction *Prologue) {
+  auto Large = make_filter_range(Locals, [](const auto &Each) {
+    return Each.first->isStaticAlloca() && Each.second.Starts.size() <= 1 &&
+           entriesFor(sizeOf(*Each.first)) > MostInlineEntries;
+  });
+  DenseMap<const AllocaInst *, BasicBlock *> Late;
+  if (Large.empty() || F.hasOptNone() || F.callsFunctionThatReturnsTwice())
+    return Late;
+  const DominatorTree Dominators(F);
+  CycleInfo Cycles;
+  Cycles.compute(F);
+  for (const auto &[Local, Uses] : Large) {
+    Instruction *Start = Uses.Starts.empty() ? Prologue : Uses.Starts.front();
+    // In a loop, a pointer from the round before may still lead there.
+    if (Cycles.getCycle(Start->getParent()))
+      continue;
+    Instruction *Place = latestPlace(*Local, Start, Dominators, Cycles);
+    auto MayPrecede = [&](const Instruction *End) {
+      return isPotentiallyReachable(End, Place, nullptr, &Dominators);
+    };
+    if (Place != Start && none_of(Uses.Ends, MayPrecede))
+      Late[Local] = Place->getParent();
+  }
+  return Late;
+}
+
 static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instruction *> Exits,
-                          Instruction *Prologue, const DetachedFrame &Frame, bool MayRealign) {
+                          Instruction *Prologue, const DetachedFrame &Frame, bool MayRealign,
+                          BasicBlock *Late) {
   const uint64_t Size = sizeOf(Local);
   const std::string Name = sourceName(Local);
 
@@ -123,6 +163,12 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
   SmallVector<Instruction *> Beginnings(Uses.Starts.begin(), Uses.Starts.end());
   if (Beginnings.empty())
     Beginnings.push_back(Prologue);
+  AllocaInst *Filled = Late ? B.createSlot(B.getInt64Ty(), "filled") : nullptr;
+  if (Late) {
+    B.CreateStore(B.getInt64(0), Filled);
+    B.SetInsertPoint(Late->getFirstInsertionPt());
+    Beginnings = {B.CreateStore(B.getInt64(entriesFor(Size)), Filled)};
+  }
   for (Instruction *Beginning : Beginnings) {
     B.SetInsertPoint(Beginning);
     locateAtDeclaration(B, Local);
@@ -131,12 +177,12 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
   for (Instruction *End : Uses.Ends) {
     B.SetInsertPoint(End);
     storeInHeader(B, Start, EndMember, B.getInt64(0));
-    endScope(B, Start, Size);
+    endScope(B, Start, Size, Filled);
   }
   for (Instruction *Exit : Exits) {
     B.SetInsertPoint(Exit);
     if (Uses.Ends.empty())
-      endScope(B, Start, Size);
+      endScope(B, Start, Size, Filled);
     storeInHeader(B, Start, CookieMember, B.getInt64(0));
   }
   replaceLocal(Local, Start, Uses);
@@ -222,6 +268,7 @@ static bool registerLocals(Function &F) {
   for_each(Exits, endScopesBefore);
   if (any_of(Locals, [](auto &Entry) { return !Entry.first->isStaticAlloca(); }))
     releaseDynamicLocals(F, Exits, Prologue);
+  const auto Late = findLateBeginnings(F, Locals, Prologue);
   DetachedFrame Frame(F);
   for (auto &[Local, Uses] : Locals)
     if (Local->isStaticAlloca())
@@ -231,7 +278,7 @@ static bool registerLocals(Function &F) {
   Frame.acquire(B, MayRealign);
   for (auto &[Local, Uses] : Locals) {
     if (Local->isStaticAlloca())
-      registerFixed(*Local, Uses, Exits, Prologue, Frame, MayRealign);
+      registerFixed(*Local, Uses, Exits, Prologue, Frame, MayRealign, Late.lookup(Local));
     else
       registerDynamic(*Local, Uses, MayRealign);
   }

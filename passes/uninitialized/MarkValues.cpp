@@ -4,6 +4,7 @@
 //   call void @llvm.lifetime.start(ptr %line)   gets   call void @__scc_begin_unwritten(ptr %line, i64 80)
 //   load i32, ptr %p                            gets   freeze ptr %p, !scc.use
 #include "Marks.h"
+#include "analysis/FirstUse.h"
 #include "analysis/Objects.h"
 #include "libcalls/Unwritten.h"
 #include "support/Pipeline.h"
@@ -26,27 +27,6 @@ static bool onlyKeepsUnwritten(const StoreInst &Store) {
   const Value *Stored = Store.getValueOperand();
   return Local && isUnwritten(Stored) &&
          variableNameIn(cast<CallInst>(Stored)->getArgOperand(0)) == sourceName(*Local);
-}
-
-/// The last place after \p Start that is ahead of all uses of \p Local, and in no loop of its own. A buffer
-/// that only an error needs is then filled only for an error.
-static Instruction *latestPlace(AllocaInst &Local, Instruction *Start,
-                                const DominatorTree &Dominators, const CycleInfo &Cycles) {
-  BasicBlock *First = Start->getParent();
-  BasicBlock *Common = nullptr;
-  for (const Use &U : Local.uses()) {
-    auto *I = cast<Instruction>(U.getUser());
-    BasicBlock *Block = isa<PHINode>(I) ? cast<PHINode>(I)->getIncomingBlock(U) : I->getParent();
-    if (!I->isLifetimeStartOrEnd() && Dominators.isReachableFromEntry(Block))
-      Common = Common ? Dominators.findNearestCommonDominator(Common, Block) : Block;
-  }
-  if (!Common || !Dominators.dominates(First, Common))
-    return Start;
-  while (Common != First && Cycles.getCycle(Common) && !Cycles.getCycle(Common)->contains(First))
-    Common = Dominators[Common]->getIDom()->getBlock();
-  // Within an irreducible loop, a block may come round again without its dominator.
-  const bool Repeats = Cycles.getCycle(Common) && !Cycles.getCycle(Common)->isReducible();
-  return Common == First || Repeats ? Start : &*Common->getFirstInsertionPt();
 }
 
 static void markLocals(Function &F, ArrayRef<AllocaInst *> Locals) {
