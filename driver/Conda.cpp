@@ -30,7 +30,7 @@ static std::string gccFolderWith(StringRef File, StringRef Prefix, vfs::FileSyst
 }
 
 Strings flagsForSystem(StringRef Clang, bool IsCxx, vfs::FileSystem &Files) {
-  const StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Clang));
+  const StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Clang)).rtrim('/');
   if (!Files.exists(Prefix + "/" + CondaTriple) || !Files.exists("/usr/include/stdio.h"))
     return {};
   if (!gccFolderWith("crtbegin.o", "/usr", Files).empty() &&
