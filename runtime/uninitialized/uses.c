@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 // libFuzzer has a thread that only watches the size of the process.
-__attribute__((weak, visibility("default"))) int LLVMFuzzerRunDriver(void);
+__attribute__((weak, visibility("default"))) int fuzzer_driver(void) __asm__("LLVMFuzzerRunDriver");
 
 static bool is_in_unchecked_code(const struct scc_thread_note *note) {
   uint64_t callee;
@@ -21,7 +21,7 @@ static bool is_in_unchecked_code(const struct scc_thread_note *note) {
 // The clock ticks when unchecked code hands over to checked code. A thread that has not done so may have
 // written the value, and told us by a flag or a lock.
 static bool may_be_written_unseen(void) {
-  const uint32_t known = scc_values.threads_entered + !!LLVMFuzzerRunDriver;
+  const uint32_t known = scc_values.threads_entered + !!fuzzer_driver;
   struct stat tasks; // The kernel's own workers, as io_uring has, show only here.
   if (scc_control.threads_created + 1 > known ||
       (!scc_control.is_sandboxed && !scc_syscall(SYS_stat, "/proc/self/task", &tasks) &&

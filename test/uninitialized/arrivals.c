@@ -99,7 +99,7 @@ static void by_stream(byte *to, const byte *from, size_t size) {
 
 #define WAY(name, ...)                                                                             \
   static void name(byte *to, const byte *from, size_t size) { __VA_ARGS__; }
-#define FROM_SOCKET(name, call) WAY(name, write(ends[1], from, size); call)
+#define FROM_SOCKET(name, call) WAY(name, write(ends[1], from, size); if ((call) != size) abort())
 #define PART (&(struct iovec){to, size})
 
 static void (*volatile pointer_to_copy)(byte *, const byte *, size_t) = copy_unchecked;
@@ -147,7 +147,7 @@ APART static void deliver(way *by, byte *place, unsigned round) {
   copy_unchecked(leftovers, place, ROOM);
   by(place + offset, data, size);
   (turn % 3 == 0 ? use_directly : turn % 3 == 1 ? use_a_copy : use_in_libc)(place + offset, size);
-  if (memcmp(place + offset, data, size))
+  if (memcmp(place + offset, data, size) != 0)
     abort();
 }
 

@@ -149,8 +149,8 @@ def build(name: str, project: Project, tree: Path, level: str) -> dict[str, list
         compilers["MSan"] = ["clang-22", "-fsanitize=memory"]
     for tool, compiler in compilers.items():
         flags = [level, "-w", "-gdwarf-4", "-DNDEBUG", "-I.", "-include", str(INPUTS / "harness.h")]
-        command = [*compiler, *flags, *sources, INPUTS / "harness.c", *project.flags, "-lm"]
-        subprocess.run([*command, "-o", tool], cwd=tree, check=True)
+        command = [*compiler, *flags, *map(str, [*sources, INPUTS / "harness.c"]), *project.flags]
+        subprocess.run([*command, "-lm", "-o", tool], cwd=tree, check=True)
     valgrind = ["valgrind", "-q", "--exit-on-first-error=yes", "--error-exitcode=9"]
     return {tool: [*(valgrind if tool == "Valgrind" else []), f"./{tool}"] for tool in compilers}
 
@@ -160,6 +160,7 @@ def compare(name: str, arguments: argparse.Namespace) -> tuple[int, int, int]:
     project, tree = PROJECTS[name], arguments.work.resolve() / Path(name).stem
     unpack = HERE.parents[1] / "corpus" / "sources.sh"
     subprocess.run([unpack, arguments.work, project.package, tree], check=True)
+    (tree / "stb").symlink_to(".")  # Debian installs these headers in a folder of that name.
     for original, copy in project.copies.items():
         shutil.copy(tree / original, tree / copy)
     sites = ["nothing"]

@@ -64,6 +64,6 @@ struct scc_call_state {
 };
 #define SCC_CALL_STATE "__msan_call_state" // a thread-local
 #define SCC_RUNS_OUTSIDE 1                 // in `callee`: unchecked code is running
-#define SCC_PASSES ((uint64_t)1 << 63) // added to `callee`: the slots are filled in
+#define SCC_PASSES ((uint64_t)1 << 63)     // added to `callee`: the slots are filled in
 
 #endif

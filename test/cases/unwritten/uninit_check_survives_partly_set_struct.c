@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
   last = lookup(argc);
   struct stat info;
   stat("no such file", &info); // fails, and writes nothing
-  if (info.st_size > 4096) // BUG
+  if (info.st_size > 4096)     // BUG
     puts("large");
   return 0;
 }

@@ -19,6 +19,6 @@ __attribute__((noinline)) void find_dark(const Levels &levels) {
 }
 int main(int argc, char **) {
   const Levels original = ramp(256 * argc);
-  const Levels copy = original;
+  const Levels copy = original; // NOLINT(performance-unnecessary-copy-initialization)
   find_dark(copy);
 }

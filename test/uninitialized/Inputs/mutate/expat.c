@@ -1,3 +1,5 @@
+#include "harness.h"
+
 #include "expat.h"
 
 #include <string.h>

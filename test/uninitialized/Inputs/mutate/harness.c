@@ -35,9 +35,10 @@ static void parse_file(const char *path) {
 }
 
 int main(void) {
-  char path[4096];
+  char number[16], path[4096];
   setbuf(stdin, 0);
-  while (scanf("%d %4095[^\n]", &removed, path) == 2) {
+  while (scanf("%15s %4095[^\n]", number, path) == 2) {
+    removed = (int)strtol(number, 0, 10);
     fputs("\n#trial\n", stderr);
     if (removed < 0) { // In this process, so that Valgrind translates the code once.
       parse_file(path);

@@ -1,3 +1,5 @@
+#include "harness.h"
+
 #include <fstream>
 #include <json/json.h>
 

@@ -1,3 +1,5 @@
+#include "harness.h"
+
 #include "png.h"
 
 #include <stdlib.h>
