@@ -121,15 +121,18 @@ class Benchmark:
         print_overhead(tools, self.compare(workloads, tools)[1], 1, 0)
 
     def uninitialized(self) -> None:
-        flag = "-fscc-uninitialized"
-        ignored = PROGRAMS.parent / "unwritten.txt"
-        flags = [flag, f"-fscc-ignorelist={ignored}"]
-        tools = [self.asan, replace(self.ours, name=f"`{flag}`", flags=flags)]
-        print_overhead(tools, self.compare(self.real, tools)[1], 1, 0)
+        ignored = f"-fsanitize-ignorelist={PROGRAMS.parent / 'unwritten.txt'}"
+        flags = ["-fsanitize=memory", ignored]
+        msan = replace(self.plain, name="MSan", flags=flags)
         # MemorySanitizer cannot run with the system's C++ library.
         in_c = [w for w in self.real if w.name in ("Lua, mixed", "bzip2", "zlib", "Expat", "cJSON")]
-        flags = ["-fsanitize=memory", f"-fsanitize-ignorelist={ignored}"]
-        self.compare(in_c, [replace(self.plain, name="MSan", flags=flags), tools[1]])
+        rows, _ = self.compare(in_c, [self.asan, msan, replace(self.ours, flags=flags)])
+        shares = {name: [r[2] / (r[0] + r[1]), r[5] / (r[3] + r[4])] for name, r in rows.items()}
+        shares["**Geometric mean**"] = means(shares.values())
+        print_table(
+            ["As a share of ASan and MSan added", "Time", "Memory"],
+            ([name, *share] for name, share in shares.items()),
+        )
 
     def cliffs(self) -> None:
         rows: list[list[str | float]] = []

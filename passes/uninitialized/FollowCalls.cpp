@@ -275,6 +275,11 @@ void CallFollower::resumeAfter(CallBase &Call, bool TakesResult) {
       Result ? Result->Probe : Values.Probing.addSink(Builder(Place).getTrue(), Place).Probe;
   Values.defer([this, &Call, Result, Anchor] {
     Builder Hot(Anchor);
+    // Until a longjmp comes back, setjmp has written nothing but its own buffer.
+    if (Call.hasFnAttr(Attribute::ReturnsTwice) && Call.getType()->isIntegerTy() &&
+        Call.getCalledOperand()->getName().ends_with("setjmp"))
+      setCallee(Hot, Hot.CreateSelect(Hot.CreateIsNull(&Call), Hot.getInt64(0),
+                                      Hot.getInt64(SCC_RUNS_OUTSIDE)));
     RarePath Path(Hot.CreateIsNotNull(Hot.CreateLoad(Hot.getInt64Ty(), State, /*isVolatile=*/true)),
                   Anchor, Call.getDebugLoc());
     Builder &B = Path.inside();

@@ -1,6 +1,7 @@
 // RUN: for level in -O0 -O2; do %scc-cc -w $level -fscc-uninitialized %s -o %t && \
 // RUN:   %every-bug %s %t || exit 1; done
 #include <fcntl.h>
+#include <setjmp.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,6 +108,13 @@ APART static void output(void) {
     abort();
 }
 
+APART static void after_setjmp(void) {
+  const struct record *record = make();
+  jmp_buf back;
+  if (!setjmp(back) && record->is_open) // BUG use-of-uninitialized-value
+    note();
+}
+
 __attribute__((no_sanitize("memory"))) static void exempt(void) {
   if (make()->count)
     note();
@@ -118,5 +126,6 @@ int main(int argc, char **argv) {
   travels();
   addresses_and_sizes();
   output();
+  after_setjmp();
   exempt();
 }

@@ -33,5 +33,6 @@ int main(void) {
     free(blocks[i]);
     ((char *volatile *)blocks)[i] = 0;
   }
-  return count_mappings() > COUNT / 16 ? 3 : 0;
+  // The quarantine keeps the last 1 GiB of addresses, which is some 3,400 of these blocks.
+  return count_mappings() > COUNT / 8 ? 3 : 0;
 }
