@@ -33,9 +33,11 @@ struct scc_conversions {
 void scc_read_first_batch(struct scc_conversions *read, struct scc_format format);
 bool scc_read_batch(struct scc_conversions *read);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `c` is declared here.
 #define SCC_FOR_EACH_CONVERSION(c, read, format)                                                   \
   for (bool more = (scc_read_first_batch(read, format), true); more; more = scc_read_batch(read))  \
     for (struct scc_conversion *c = (read)->list; (c) < (read)->list + (read)->count; (c)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline size_t scc_last_argument_of(const struct scc_conversion *c) {
   return scc_max(c->argument, scc_max(c->width_argument, c->precision_argument));

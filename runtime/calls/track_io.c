@@ -11,7 +11,7 @@
 #include <sys/uio.h>
 #include <sys/un.h>
 
-#define USE_MEMBER(site, member) scc_call_uses(site, &(member), sizeof(member))
+#define USE_MEMBER(site, member) scc_call_uses(site, &(member), sizeof(__typeof__(member)))
 #define WRITE_MEMBER(member) scc_call_writes(&(member), sizeof(member))
 
 // The call has succeeded, so the list can be read.
@@ -131,7 +131,9 @@ void __scc_libc_track_got_line(const char *f, const void *line, int64_t length) 
 void __scc_libc_track_line(const char *f, const void *line, size_t limit, size_t stream,
                            size_t style) {
   (void)f;
-  size_t at = line ? scc_length_within(line, limit, style) : limit;
+  if (!line)
+    return;
+  size_t at = scc_length_within(line, limit, style);
   if (at + 1 >= limit || (at && scc_character_at(line, at - 1, style) == '\n') ||
       feof_unlocked((FILE *)stream) || ferror_unlocked((FILE *)stream))
     return;

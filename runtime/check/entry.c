@@ -25,16 +25,20 @@ static bool settle_use(unsigned *use) {
 // Pointers that are out of bounds on purpose come here from hot loops, and so do those into a table with
 // poison or into argv. So scc_is_known_to_pass is asked first, before the stub saves any more registers.
 // Each part saves only those that it needs itself, as long as it makes no call.
-#define QUICK(name)                                                                                \
-  __attribute__((preserve_most, noinline)) bool name(uintptr_t base, uintptr_t address,            \
-                                                     uint64_t access)
+#define QUICK __attribute__((preserve_most, noinline))
 #define JUMP_TO(part) __attribute__((musttail)) return part(base, address, access)
 
-static QUICK(escapes_harmlessly) { return scc_escape_needs_no_mark(base, address, USE_OF(access)); }
-static QUICK(is_cached) { return scc_cached_end(base, address, SIZE_OF(access)); }
-static QUICK(is_recalled) { return scc_recalls_quickly(base, address, SIZE_OF(access)); }
+QUICK static bool escapes_harmlessly(uintptr_t base, uintptr_t address, uint64_t access) {
+  return scc_escape_needs_no_mark(base, address, USE_OF(access));
+}
+QUICK static bool is_cached(uintptr_t base, uintptr_t address, uint64_t access) {
+  return scc_cached_end(base, address, SIZE_OF(access));
+}
+QUICK static bool is_recalled(uintptr_t base, uintptr_t address, uint64_t access) {
+  return scc_recalls_quickly(base, address, SIZE_OF(access));
+}
 
-QUICK(scc_is_known_to_pass) {
+QUICK bool scc_is_known_to_pass(uintptr_t base, uintptr_t address, uint64_t access) {
   if (SCC_UNLIKELY(scc_trips.are_counted))
     return false;
   if (USE_OF(access) - SCC_ESCAPE < SCC_IN_BULK - SCC_ESCAPE)

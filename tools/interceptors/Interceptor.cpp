@@ -151,7 +151,8 @@ void Writer::add(const Check &C) {
     if (isPointer(E))
       Operands.push_back(Value);
     // Such a checker must leave its notes in any case, and passes over a null pointer.
-    Operands.push_back(isPointer(E) && C.hasState() ? Applies + " ? " + Value + " : 0" : Value);
+    Operands.push_back(isPointer(E) && C.hasState() ? formatv("{0} ? {1} : 0", Applies, Value).str()
+                                                    : Value);
   }
   const std::string Call =
       formatv("{0}{1}({2});", Preparation, checkerName(C), join(Operands, ", "));
@@ -267,7 +268,7 @@ void Writer::writeBody(raw_ostream &Out) const {
 void Writer::write(raw_ostream &Out) const {
   Texts Declared;
   for (const auto &[Type, Argument] : zip(Types, Arguments))
-    Declared.push_back(Type + " " + Argument);
+    Declared.push_back(formatv("{0} {1}", Type, Argument));
   if (HasList)
     Declared.emplace_back("...");
   const std::string Rest =
