@@ -40,7 +40,10 @@ int main(void) {
         planes[plane][i] = scene(i % width, i / width, time + plane);
     }
     th_encode_ycbcr_in(encoder, picture);
-    for (ogg_packet packet; th_encode_packetout(encoder, time + 1 == FRAMES, &packet) > 0;) {
+    const int is_last = time + 1 == FRAMES;
+    ogg_packet packet;
+    // NOLINTNEXTLINE(bugprone-infinite-loop): the encoder runs out of packets.
+    while (th_encode_packetout(encoder, is_last, &packet) > 0) {
       th_decode_packetin(decoder, &packet, NULL);
       th_decode_ycbcr_out(decoder, picture);
       sum += (unsigned long)packet.bytes + picture[0].data[time];

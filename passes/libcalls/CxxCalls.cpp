@@ -208,6 +208,10 @@ static bool trackStrings(const CallBase &Call, const Signature &S, StringRef Sym
     Found.Positions.push_back(Index);
     Found.Trackers.push_back({"track_cxx_text", {String, Kept, Layout}, {}, /*IsAfter=*/true});
   }
+  // Such as the iterator that rbegin() returns.
+  if (Call.hasStructRetAttr() &&
+      Call.getDataLayout().getTypeAllocSize(Call.getParamStructRetType(0)) != Size)
+    return false;
   return S.Function == "_M_data" ||
          none_of(S.Types, [](StringRef Type) { return Type == "char*" || Type == "wchar_t*"; });
 }

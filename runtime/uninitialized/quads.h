@@ -59,6 +59,8 @@ INLINE struct state examine_quad(const struct scc_home *home, uintptr_t at, uint
   if (SCC_UNLIKELY(changed)) {
     set_shadow(at, changed, 0);
     scc_values.changes_seen += count_bytes(changed);
+    if (!(origin & SCC_IS_EXPOSED)) // Something has written unseen, so trust no other byte either.
+      scc_note_library_ran();
     origin |= SCC_IS_EXPOSED;
   }
   return (struct state){set & ~changed, changed, origin};

@@ -1,4 +1,4 @@
-// The compiled half of the C++ library writes into buffers that a program's own stream buffer owns.
+// The compiled half of the C++ library writes into a program's own stream buffers and iterators.
 // RUN: for level in -O0 -O2; do %scc-cxx $level -fscc-uninitialized %s -o %t && %t || exit 1; done
 #include <fstream>
 #include <istream>
@@ -47,6 +47,8 @@ int main() {
     Text << Letter << Round;
     const std::string Copy = Text.str();
     dependOn(Copy.data(), Copy.data() + Copy.size());
+    for (auto Backwards = Copy.rbegin(); Backwards != Copy.rend(); ++Backwards)
+      dependOn(&*Backwards, &*Backwards + 1);
     const char Back = static_cast<char>(Text.rdbuf()->sgetc());
     dependOn(&Back, &Back + 1);
   }
