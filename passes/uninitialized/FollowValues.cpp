@@ -152,6 +152,7 @@ PreservedAnalyses FollowValuesPass::run(Module &M, ModuleAnalysisManager &Analys
   runMemorySanitizer(M, Analyses);
   for (FollowedFunction &Each : All)
     Each.lower();
+  reachVariadicArraysByPointer(M);
   dropMemoryPromises(M);
 
   FunctionPassManager Tidying;

@@ -7,6 +7,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Transforms/Instrumentation/MemorySanitizer.h"
 
 using namespace llvm;
@@ -187,10 +188,7 @@ static void removeModuleFlag(Module &M, StringRef Name) {
 static void correctItsGlobals(Module &M) {
   for (GlobalVariable &Global : make_early_inc_range(M.globals())) {
     const StringRef Name = Global.getName();
-    // These are too large for the room that a library gets when it is opened later.
-    if (Name.starts_with("__msan_va_arg_"))
-      Global.setThreadLocalMode(GlobalValue::GeneralDynamicTLSModel);
-    else if (Name == "__msan_track_origins" && options::TrackOrigins)
+    if (Name == "__msan_track_origins" && options::TrackOrigins)
       Global.setInitializer(ConstantInt::get(Global.getValueType(), options::TrackOrigins));
     else if ((Name == "__msan_track_origins" || Name == "__msan_keep_going") && Global.use_empty())
       Global.eraseFromParent();
@@ -219,4 +217,23 @@ void scc::runMemorySanitizer(Module &M, ModuleAnalysisManager &Analyses) {
   MemorySanitizerPass({/*TrackOrigins=*/1, /*Recover=*/true, /*Kernel=*/false}).run(M, Analyses);
   for_each(Flipped, Flip);
   correctItsGlobals(M);
+}
+
+void scc::reachVariadicArraysByPointer(Module &M) {
+  for (const StringRef Name : {"__msan_va_arg_tls", "__msan_va_arg_origin_tls"}) {
+    GlobalVariable *Array = M.getNamedGlobal(Name);
+    if (!Array)
+      continue;
+    auto *Pointer =
+        cast<GlobalVariable>(M.getOrInsertGlobal((Name + "_at").str(), Array->getType()));
+    Pointer->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+    convertUsersOfConstantsToInstructions({Array});
+    for (Use &U : make_early_inc_range(Array->uses())) {
+      auto *Place = cast<Instruction>(U.getUser());
+      if (auto *Phi = dyn_cast<PHINode>(Place))
+        Place = Phi->getIncomingBlock(U)->getTerminator();
+      U.set(Builder(Place).CreateLoad(Array->getType(), Pointer, /*isVolatile=*/true));
+    }
+    Array->eraseFromParent();
+  }
 }

@@ -59,6 +59,9 @@ void eraseProbes(llvm::Function &F);
 /// Runs the pass on the functions that follow values.
 void runMemorySanitizer(llvm::Module &M, llvm::ModuleAnalysisManager &Analyses);
 
+/// Last of all. runtime/msan/border.c says why.
+void reachVariadicArraysByPointer(llvm::Module &M);
+
 llvm::Type *shadowTypeOf(llvm::Type *T, const llvm::DataLayout &Layout);
 /// Whether any bit of \p Shadow is set.
 llvm::Value *isSet(llvm::IRBuilderBase &B, llvm::Value *Shadow);

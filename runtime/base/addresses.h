@@ -25,6 +25,10 @@
 #define SCC_RESERVED_END 0x240000000000
 
 // Only where uninitialised values are checked. SCC_OUTSIDE_CLOCK_ADDRESS comes first.
+// The areas leave room for mappings under an unlimited stack, the heap, the executable, and all else.
+#define SCC_VALUE_AREAS                                                                            \
+  {0x24UL << 40, 0x2aUL << 40}, {0x2cUL << 40, 0x40UL << 40}, {0x44UL << 40, 0x55UL << 40},        \
+      {0x57UL << 40, 0x78UL << 40}
 #define SCC_ORIGINS_ADDRESS 0x2c0100000000
 #define SCC_CELL_DIRECTORY_ADDRESS 0x2c0400000000
 #define SCC_CELLS_ADDRESS 0x2d0000000000

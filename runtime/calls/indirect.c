@@ -7,7 +7,7 @@ SCC_OPTIONAL extern const struct scc_taken_function __start_scc_taken_functions[
     __stop_scc_taken_functions[];
 
 #define FOR_EACH_TAKEN(each)                                                                       \
-  for (const struct scc_taken_function *(each) = __start_scc_taken_functions;                        \
+  for (const struct scc_taken_function *(each) = __start_scc_taken_functions;                      \
        (each) < __stop_scc_taken_functions; (each)++)
 
 bool __scc_libc_may_be_taken[SCC_TAKEN_SLOTS];

@@ -24,18 +24,30 @@ enum {
 
 _Thread_local struct scc_call_state scc_call_state = {.callee = NEW_THREAD};
 
-// LLVM's pass keeps variadic arguments in these.
-SCC_EXPORT _Thread_local uint64_t __msan_va_arg_tls[100], __msan_va_arg_overflow_size_tls;
-SCC_EXPORT _Thread_local uint32_t __msan_va_arg_origin_tls[200];
+// LLVM's pass keeps variadic arguments in these. It would have the arrays themselves thread-local, which is
+// more than the loader has room for in a library that is opened later.
+SCC_EXPORT _Thread_local uint64_t __msan_va_arg_overflow_size_tls;
+SCC_EXPORT _Thread_local void *__msan_va_arg_tls_at, *__msan_va_arg_origin_tls_at;
+
+static void adopt(struct scc_thread_note *note) {
+  __msan_va_arg_tls_at = note->variadic_shadows;
+  __msan_va_arg_origin_tls_at = note->variadic_origins;
+}
 
 static void note_thread(void) {
   scc_seed_salt();
   scc_values.threads_entered++;
-  for (const struct scc_thread_note *note = scc_values.threads; note; note = note->next)
-    if (note->state == &scc_call_state) // A new thread has the stack of an old one.
+  for (struct scc_thread_note *note = scc_values.threads; note; note = note->next) {
+    if (note->state == &scc_call_state) { // A new thread has the stack of an old one.
+      adopt(note);
       return;
+    }
+  }
   struct scc_thread_note *note = scc_allocate_metadata(sizeof *note);
-  *note = (struct scc_thread_note){scc_values.threads, &scc_call_state, scc_thread_pointer()};
+  note->next = scc_values.threads;
+  note->state = &scc_call_state;
+  note->thread = scc_thread_pointer();
+  adopt(note);
   while (!__c11_atomic_compare_exchange_weak(&scc_values.threads, &note->next, note,
                                              __ATOMIC_RELEASE, __ATOMIC_RELAXED))
     ;

@@ -22,8 +22,8 @@ static void restart_without_randomisation(void) {
   scc_syscall(SYS_execve, "/proc/self/exe", count + 1, count + *count + 2);
 }
 
-static void reserve(uintptr_t low, uintptr_t high) {
-  if (scc_reserve_exactly((struct scc_range){low << 40, high << 40}))
+static void reserve(struct scc_range area) {
+  if (scc_reserve_exactly(area))
     return;
   restart_without_randomisation();
   SCC_FAIL("the addresses for the shadow of uninitialised values are taken; run the program with "
@@ -33,11 +33,9 @@ static void reserve(uintptr_t low, uintptr_t high) {
 void scc_start_values(void) {
   if (scc_control.tracks_values)
     return;
-  // In TiB. Between them lie mappings under an unlimited stack, the heap, the executable, and all else.
-  reserve(0x24, 0x2a);
-  reserve(0x2c, 0x40);
-  reserve(0x44, 0x55);
-  reserve(0x57, 0x78);
+  static const struct scc_range areas[] = {SCC_VALUE_AREAS};
+  for (size_t i = 0; i < sizeof areas / sizeof *areas; i++)
+    reserve(areas[i]);
   scc_control.tracks_values = true;
 }
 

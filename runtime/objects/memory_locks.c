@@ -52,9 +52,11 @@ static struct scc_range next_freed_block(struct scc_range range) {
 // The lowest stretch of the runtime's memory that ends above the start of `range`.
 static struct scc_range next_exempt(struct scc_range range) {
   const struct scc_range areas[] = {{SCC_SHADOW_OFFSET, SCC_RESERVED_END},
-                                    {SCC_SLABS_ADDRESS, SCC_SLABS_ADDRESS + SCC_SLABS_SIZE}};
+                                    {SCC_SLABS_ADDRESS, SCC_SLABS_ADDRESS + SCC_SLABS_SIZE},
+                                    SCC_VALUE_AREAS};
+  const size_t count = scc_control.tracks_values ? sizeof areas / sizeof *areas : 2;
   struct scc_range lowest = next_freed_block(range);
-  for (size_t i = 0; i < sizeof areas / sizeof *areas; i++)
+  for (size_t i = 0; i < count; i++)
     if (areas[i].high > range.low && areas[i].low < lowest.low)
       lowest = areas[i];
   return lowest;

@@ -123,8 +123,9 @@ void scc_forget_values(struct scc_range range) {
     return;
   }
   // Lazy shadow reads as set again once it is discarded.
-  if (size >= SCC_LARGEST_FILL) {
+  if (size >= SCC_LARGEST_FILL)
     scc_map(pages.low, pages.high - pages.low, MAP_FIXED | MAP_NORESERVE);
+  if (size >= SCC_LARGEST_FILL && !scc_control.is_sandboxed) {
     scc_syscall(SYS_madvise, pages.low, pages.high - pages.low, MADV_DONTDUMP);
     scc_syscall(SYS_madvise, pages.low, pages.high - pages.low, MADV_NOHUGEPAGE);
   }

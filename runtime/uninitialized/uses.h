@@ -9,6 +9,7 @@ struct scc_thread_note {
   struct scc_thread_note *next;
   const struct scc_call_state *state;
   uintptr_t thread; // its thread pointer
+  uint64_t variadic_shadows[100], variadic_origins[100];
 };
 
 // Returns false, and counts a doubt, if another thread may have written the value unseen. Keeps the
