@@ -91,8 +91,9 @@ void scc::makeRuntimeOptional(Module &M) {
     if (!isEntryPoint(Entry))
       continue;
     Entry.setLinkage(GlobalValue::ExternalWeakLinkage);
-    if (Entry.use_empty()) // Only assembly names it.
-      M.appendModuleInlineAsm((".weak " + Entry.getName() + "\n.hidden " + Entry.getName()).str());
+    if (Entry.use_empty()) // Only assembly names it, perhaps in its other form.
+      for (const std::string &Name : {Entry.getName().str(), Entry.getName().str() + "_tight"})
+        M.appendModuleInlineAsm((".weak " + Twine(Name) + "\n.hidden " + Name).str());
     for (User *U : to_vector(Entry.users())) {
       // An unchecked main registers its arguments, for one.
       auto *Call = dyn_cast<CallInst>(U);
