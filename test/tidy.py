@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+RUNTIME = [f"-I{ROOT}/runtime", f"-I{ROOT}/runtime/include"]
 # Debian keeps these libraries' headers in folders of their own.
 LIBRARIES = [f"-isystem/usr/include/{name}" for name in ("jsoncpp", "kissfft", "picosat", "stb")]
 
@@ -21,7 +22,7 @@ def command_for(file: Path, commands: dict[Path, str]) -> list[str]:
         plain = re.sub(r" -Xclang -include(-pch)? -Xclang \S+", "", commands[file])
         return [word for word in plain.split(" -o ")[0].split()[1:] if word != "-Werror"]
     standard = "-std=c++20" if file.suffix == ".cpp" else "-std=gnu17"
-    return [standard, "-w", f"-I{ROOT}/runtime", f"-I{ROOT}/runtime/include", *LIBRARIES]
+    return [standard, "-w", "-fno-builtin-index", *RUNTIME, *LIBRARIES]
 
 
 def complaints_about(file: Path, flags: list[str]) -> str:

@@ -64,7 +64,7 @@ void scc_survive_error(void) {
   if (dladdr && dlopen && dladdr((void *)fail_at_exit, &library))
     dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   __cxa_atexit(fail_at_exit, 0, 0);
-  __typeof__(__cxa_at_quick_exit) *add_handler =
+  int (*add_handler)(void (*)(void *), void *) =
       dlsym ? dlsym(RTLD_DEFAULT, "__cxa_at_quick_exit") : 0;
   if (add_handler)
     add_handler(scc_fail_at_quick_exit, 0);

@@ -17,7 +17,7 @@ void load_plugins(void) { kept = malloc(1); }
 int main(int argc, char **argv) {
   char *block = malloc(4), *object = arena_alloc(arena, 4), copy[8] = "";
   volatile size_t five = 5;
-  switch (*argv[1]) {
+  switch (*argv[1]) { // NOLINT(bugprone-switch-missing-default-case)
   case 'c':
     crc64_update(block);
     break;
