@@ -2,6 +2,7 @@
 """Compares scc-clang with plain clang and ASan. docs/performance.md explains the method."""
 
 import argparse
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -366,6 +367,7 @@ def main() -> None:
         parser.error(f"unknown section '{section}'")
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(f"On {processor[1] if processor else 'an unknown processor'}.")
+    os.environ["SCC_OPTIONS"] = f"suppressions='{PROGRAMS.parent / 'known-bugs.txt'}'"
     benchmark = Benchmark(options)
     if options.against:
         benchmark.against(options.against.resolve())
