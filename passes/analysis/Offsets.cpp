@@ -4,6 +4,7 @@
 
 #include "support/LlvmVersions.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -53,6 +54,28 @@ static uint64_t largestAfterBranches(const Use &Operand) {
   }
   const uint64_t Largest = Possible.getUnsignedMax().getLimitedValue();
   return !Possible.isEmptySet() && Largest <= Modest ? Largest : Unbounded;
+}
+
+/// The largest element of the constant table that \p Load reads, as in `block[zigzag[i]]`.
+static uint64_t largestInTable(const LoadInst &Load) {
+  constexpr uint64_t MostElements = 1024;
+  const auto *Step = dyn_cast<GEPOperator>(Load.getPointerOperand());
+  const auto *Table = dyn_cast<GlobalVariable>(getUnderlyingObject(Load.getPointerOperand()));
+  if (!Step || !Table || !Table->isConstant() || !Table->hasDefinitiveInitializer() ||
+      Load.isVolatile() || !Load.getType()->isIntegerTy())
+    return Unbounded;
+  const auto *Elements = dyn_cast<ConstantDataArray>(Table->getInitializer());
+  if (!Elements || Elements->getElementType() != Load.getType() ||
+      Elements->getNumElements() > MostElements)
+    return Unbounded;
+  // A load from between two elements could be anything.
+  if (Elements->getElementByteSize() > 1 &&
+      (Step->getPointerOperand() != Table || Step->getResultElementType() != Load.getType()))
+    return Unbounded;
+  uint64_t Largest = 0;
+  for (const unsigned Index : seq<unsigned>(Elements->getNumElements()))
+    Largest = std::max(Largest, Elements->getElementAsInteger(Index));
+  return Largest;
 }
 
 namespace {
@@ -138,6 +161,8 @@ uint64_t ValueBounds::ofInstruction(const Instruction &I) {
   case Instruction::PHI:
   case Instruction::Select:
     return ofMerge(I);
+  case Instruction::Load:
+    return largestInTable(cast<LoadInst>(I));
   default:
     break;
   }
@@ -163,6 +188,25 @@ std::optional<IndexedAddress> scc::asIndexedAddress(Value *Address) {
   if (!Index->getType()->isIntegerTy(64) || !Scale.isPowerOf2() || Scale.ugt(8))
     return std::nullopt;
   return IndexedAddress{Step->getPointerOperand(), Index, Scale.getSExtValue()};
+}
+
+std::optional<Subscript> scc::asSubscript(Value *Address, const Value *Base) {
+  constexpr unsigned MostSteps = 4;
+  constexpr unsigned MostBits = 24;
+  ScaledIndices Indices;
+  APInt Rest(64, 0);
+  for (unsigned Steps = 0; Address != Base; ++Steps, Address = stepBack(Address)) {
+    const auto *Step = dyn_cast<GetElementPtrInst>(Address);
+    if (Steps == MostSteps || !Step || !stepBack(Address) ||
+        !Step->collectOffset(Step->getDataLayout(), 64, Indices, Rest))
+      return std::nullopt;
+  }
+  if (Indices.size() != 1 || !Rest.isSignedIntN(MostBits))
+    return std::nullopt;
+  const auto &[Index, Scale] = Indices.front();
+  if (!Index->getType()->isIntegerTy(64) || Scale.isZero() || !Scale.isIntN(MostBits))
+    return std::nullopt;
+  return Subscript{Index, Scale.getSExtValue(), Rest.getSExtValue()};
 }
 
 static uint64_t largestStep(const GEPOperator &Step, const DataLayout &Layout) {

@@ -34,6 +34,13 @@ struct IndexedAddress {
 };
 std::optional<IndexedAddress> asIndexedAddress(llvm::Value *Address);
 
+/// An address that is `Index * Scale + Offset` bytes from its base.
+struct Subscript {
+  llvm::Value *Index;
+  int64_t Scale, Offset;
+};
+std::optional<Subscript> asSubscript(llvm::Value *Address, const llvm::Value *Base);
+
 class OffsetBounds {
 public:
   explicit OffsetBounds(const llvm::DataLayout &Layout) : Layout(Layout) {}

@@ -12,6 +12,7 @@
 #include "Rebases.h"
 #include "analysis/Bases.h"
 #include "analysis/Epochs.h"
+#include "analysis/ParameterRooms.h"
 #include "support/ColdPath.h"
 #include "support/Counter.h"
 #include "support/Options.h"
@@ -108,18 +109,18 @@ static void checkRebase(const Rebase &R) {
   callRuntime(Path.cold(), runtime::__scc_rebase, {R.To, R.From});
 }
 
-static void checkFunction(Function &F, const Barriers &Known, TargetLibraryInfo &Library,
-                          bool GuardsCookies, CheckCounts &Counts) {
+static void checkFunction(Function &F, const Barriers &Known, const ParameterRooms &Rooms,
+                          TargetLibraryInfo &Library, bool GuardsCookies, CheckCounts &Counts) {
   gatherStaticAllocas(F);
   mergeEqualAddresses(F);
   dropInBoundsFlags(F);
-  const DenseSet<const Instruction *> InRange = checkLoopRanges(F, Known, Library);
+  const LoopFacts OfLoops = checkLoopRanges(F, Known, Library);
   BaseFinder Bases(F);
   const SmallVector<MemCpyInst *> Copies = findCopiesThatMayOverlap(F, Bases);
   const SmallVector<Rebase> Rebases = findRebases(F, Bases);
   const SmallVector<Access> NearCookies =
       GuardsCookies ? findAccessesNearCookies(F, Bases) : SmallVector<Access>();
-  CheckPlan Plan = planChecks(F, Bases, Known, InRange, Counts);
+  CheckPlan Plan = planChecks(F, Bases, Known, Rooms, OfLoops, Counts);
   emitChecks(F, Plan);
   for (MemCpyInst *Copy : reverse(Copies))
     checkOverlap(*Copy);
@@ -131,10 +132,12 @@ static void checkFunction(Function &F, const Barriers &Known, TargetLibraryInfo 
 PreservedAnalyses CheckAccessesPass::run(Module &M, ModuleAnalysisManager &Analyses) {
   auto &PerFunction = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   const Barriers Known(M);
+  const ParameterRooms Rooms(M);
   const bool GuardsCookies = options::ReplaceAsan && isCxx(M);
   CheckCounts Counts;
   for (Function &F : make_filter_range(M, isChecked))
-    checkFunction(F, Known, PerFunction.getResult<TargetLibraryAnalysis>(F), GuardsCookies, Counts);
+    checkFunction(F, Known, Rooms, PerFunction.getResult<TargetLibraryAnalysis>(F), GuardsCookies,
+                  Counts);
 
   NumEmitted += Counts.Emitted;
   NumMerged += Counts.Merged;

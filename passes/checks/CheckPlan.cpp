@@ -1,9 +1,11 @@
 #include "CheckPlan.h"
 
+#include "Limits.h"
 #include "analysis/Bases.h"
 #include "analysis/Epochs.h"
 #include "analysis/MaskedWords.h"
 #include "analysis/Offsets.h"
+#include "analysis/ParameterRooms.h"
 #include "support/Options.h"
 #include "support/Runtime.h"
 
@@ -58,10 +60,10 @@ struct LoadedEnd {
 
 class Planner {
 public:
-  Planner(Function &F, BaseFinder &Bases, const Barriers &Known,
-          const DenseSet<const Instruction *> &InRange, CheckCounts &Counts)
-      : F(F), Bases(Bases), Known(Known), InRange(InRange), Counts(Counts), Dominators(F),
-        Loops(Dominators), Periods(F, Dominators, Known), Offsets(F.getDataLayout()),
+  Planner(Function &F, BaseFinder &Bases, const Barriers &Known, const ParameterRooms &Rooms,
+          const LoopFacts &OfLoops, CheckCounts &Counts)
+      : F(F), Bases(Bases), Known(Known), Rooms(Rooms), OfLoops(OfLoops), Counts(Counts),
+        Dominators(F), Loops(Dominators), Periods(F, Dominators, Known), Offsets(F.getDataLayout()),
         Covered(Dominators), Escaped(Dominators), Loaded(Dominators), Dereferenced(Dominators) {}
 
   CheckPlan run();
@@ -71,6 +73,7 @@ private:
                  const DenseMap<Instruction *, SmallVector<Access, 1>> &Accesses);
   void plan(const Access &A);
   bool needsNoCheck(const Check &C);
+  bool isCoveredFromBase(const Check &C);
   bool isCovered(Check &C);
   bool joinOpenCheck(const Check &C);
   void noteDereference(const Check &C);
@@ -82,7 +85,8 @@ private:
   Function &F;
   BaseFinder &Bases;
   const Barriers &Known;
-  const DenseSet<const Instruction *> &InRange;
+  const ParameterRooms &Rooms;
+  const LoopFacts &OfLoops;
   CheckCounts &Counts;
   DominatorTree Dominators;
   LoopInfo Loops;
@@ -107,8 +111,7 @@ private:
 static unsigned useOf(const Check &C) { return C.Members.front().Of.Use; }
 static bool isEscape(const Check &C) { return useOf(C) >= SCC_ESCAPE; }
 
-/// An exact access vouches for its bytes, and can share a comparison.
-static bool isExact(const Check &C) { return useOf(C) <= SCC_WRITE && !C.VariableSize; }
+bool Check::isExact() const { return useOf(*this) <= SCC_WRITE && !VariableSize; }
 
 static bool isFieldAddress(Value *Address, const Value *Base) {
   for (; Address != Base; Address = stepBack(Address)) {
@@ -133,10 +136,9 @@ bool Planner::needsNoCheck(const Check &C) {
     return true;
   if (!C.VariableSize && C.Low == C.High && !isEscape(C))
     return true;
-  if (C.Object && C.Low >= 0) {
+  if (const uint64_t Room = C.Object ? C.Object->Size : Rooms.of(C.Base); Room && C.Low >= 0) {
     const uint64_t Size = C.VariableSize ? largestValue(C.VariableSize) : 0;
-    if (Offsets.staysWithin(C.Anchor, SaturatingAdd<uint64_t>(Size, C.High), C.Base,
-                            C.Object->Size))
+    if (Offsets.staysWithin(C.Anchor, SaturatingAdd<uint64_t>(Size, C.High), C.Base, Room))
       return true;
   }
   if (!isEscape(C) || C.Anchor != C.Base)
@@ -154,6 +156,17 @@ bool Planner::needsNoCheck(const Check &C) {
          isFieldAddress(C.Members.front().Of.Address, C.Base);
 }
 
+/// After `s->count` has passed, so does `s->table[byte]`, if the table lies among the bytes that have.
+bool Planner::isCoveredFromBase(const Check &C) {
+  const std::optional<Subscript> Element = asSubscript(C.Anchor, C.Base);
+  if (!Element || C.VariableSize || C.Low < 0 ||
+      options::ReplaceAsan) // There may be poison between.
+    return false;
+  const Coverage *Before = Covered.find(C.Base, C.place()->getParent());
+  return Before && Before->During == Now && Before->High > 0 && Before->Low <= Element->Offset &&
+         Offsets.staysWithin(C.Anchor, C.High, C.Base, Before->High);
+}
+
 /// May also find that the lower bound is settled.
 bool Planner::isCovered(Check &C) {
   const BasicBlock *Here = C.place()->getParent();
@@ -165,6 +178,8 @@ bool Planner::isCovered(Check &C) {
     return (Before && (FromBase || Before->Low <= C.Low) && C.Low <= Before->High) ||
            (Same && *Same == C.Low && useOf(C) != SCC_STRICT_ESCAPE);
   }
+  if (isCoveredFromBase(C))
+    return true;
   if (!Before || (Before->During != Now && !C.Object))
     return false;
   if (Before->Low <= C.Low && C.Anchor != C.Base)
@@ -173,7 +188,7 @@ bool Planner::isCovered(Check &C) {
 }
 
 bool Planner::joinOpenCheck(const Check &C) {
-  Check *Earlier = isExact(C) ? Open.lookup(C.Anchor) : nullptr;
+  Check *Earlier = C.isExact() ? Open.lookup(C.Anchor) : nullptr;
   if (!Earlier || Earlier->Base != C.Base)
     return false;
   Earlier->Members.push_back(C.Members.front());
@@ -203,7 +218,7 @@ void Planner::noteDereference(const Check &C) {
   constexpr int64_t Below = -4096;
   constexpr int64_t Above = 1 << 16;
   const BasicBlock *Here = C.place()->getParent();
-  if (isExact(C) && C.Low > Below && C.Low < Above && !Dereferenced.find(C.Base, Here) &&
+  if (C.isExact() && C.Low > Below && C.Low < Above && !Dereferenced.find(C.Base, Here) &&
       std::cmp_less(Offsets.largestOffset(C.Anchor, C.Base), Above - C.Low))
     Dereferenced.add(C.Base, Here, C.place());
 }
@@ -224,7 +239,7 @@ Instruction *Planner::placeForLookAhead(const Check &C) const {
   const auto *Table = Inner ? dyn_cast<GetElementPtrInst>(Inner->getPointerOperand()) : nullptr;
   const auto *Element = dyn_cast<GetElementPtrInst>(C.Anchor);
   if (!L || L->getNumBlocks() > MostBlocks || !Table || !L->contains(Table) || !Element ||
-      Element->getPointerOperand() != Inner || Element->getNumIndices() != 1 || !isExact(C) ||
+      Element->getPointerOperand() != Inner || Element->getNumIndices() != 1 || !C.isExact() ||
       F.hasOptNone())
     return nullptr;
   Instruction *Place = hoistedPlace(Element->getOperand(1), C.place());
@@ -234,7 +249,7 @@ Instruction *Planner::placeForLookAhead(const Check &C) const {
 void Planner::chooseEnd(Check &C) {
   // A few bytes below the base, the end found at the address settles both bounds with one load.
   // A longer step could clear a local's tag and find unknown memory, whose end passes anything.
-  if (C.Anchor == C.Base && C.Low < 0 && C.Low >= -SCC_GRANULE && isExact(C))
+  if (C.Anchor == C.Base && C.Low < 0 && C.Low >= -SCC_GRANULE && C.isExact())
     return;
 
   BasicBlock *Here = C.place()->getParent();
@@ -253,20 +268,23 @@ void Planner::chooseEnd(Check &C) {
   }
 
   const Loop *L = Loops.getLoopFor(Here);
-  if (!L || L->contains(C.End->Before))
-    return;
-  ++Counts.Hoisted;
-  if (C.Anchor != C.Base && isExact(C) && !C.End->Carried && !F.hasOptNone()) {
-    C.End->Carried = true;
-    C.End->Bias = C.High;
-  }
+  C.IsHoisted = L && !L->contains(C.End->Before) && !F.hasOptNone();
+  Counts.Hoisted += C.IsHoisted;
+}
+
+/// `-stride`, `~i` or `-3 * stride`.
+static bool looksNegative(const Value *Index) {
+  using namespace PatternMatch;
+  const Value *Inner = nullptr;
+  while (match(Index, m_CombineOr(m_SExt(m_Value(Inner)), m_Shl(m_Value(Inner), m_Constant()))))
+    Index = Inner;
+  return match(Index, m_CombineOr(m_Neg(m_Value()), m_Not(m_Value()))) ||
+         match(Index, m_Mul(m_Value(), m_Negative()));
 }
 
 static bool subtractsIndex(const Value *Address) {
-  using namespace PatternMatch;
   const auto *Step = dyn_cast<GetElementPtrInst>(Address);
-  return Step && Step->getNumIndices() == 1 &&
-         match(Step->getOperand(1), m_CombineOr(m_Neg(m_Value()), m_Not(m_Value())));
+  return Step && Step->getNumIndices() == 1 && looksNegative(Step->getOperand(1));
 }
 
 void Planner::plan(const Access &A) {
@@ -297,7 +315,7 @@ void Planner::plan(const Access &A) {
     ++Counts.Merged;
     return;
   }
-  if (isExact(C)) {
+  if (C.isExact()) {
     const Coverage *Before = Covered.find(Anchor, Here);
     const bool Extends = Before && Before->During == Now;
     Covered.add(Anchor, Here,
@@ -306,7 +324,7 @@ void Planner::plan(const Access &A) {
   } else if (isEscape(C)) {
     Escaped.add(Anchor, Here, C.Low);
   }
-  if (!isEscape(C) && InRange.contains(A.At)) {
+  if (!isEscape(C) && OfLoops.InRange.contains(A.At)) {
     ++Counts.Hoisted;
     return;
   }
@@ -326,7 +344,7 @@ void Planner::plan(const Access &A) {
     if (First != &Added)
       First->HasSiblings = Added.HasSiblings = true;
   }
-  if (isExact(Added))
+  if (Added.isExact())
     Open[Anchor] = &Added;
   ++Counts.Emitted;
 }
@@ -361,7 +379,7 @@ CheckPlan Planner::run() {
   for (Instruction &I : instructions(F)) {
     findAccesses(I, Found);
     findEscapes(I, Bases, Found);
-    if (auto *Load = dyn_cast<LoadInst>(&I); Load && !InRange.contains(Load))
+    if (auto *Load = dyn_cast<LoadInst>(&I); Load && !OfLoops.InRange.contains(Load))
       findLaterAccesses(*Load, Dominators, Periods, Known, Found);
   }
   DenseMap<Instruction *, SmallVector<Access, 1>> Accesses;
@@ -371,10 +389,12 @@ CheckPlan Planner::run() {
   Dominators.updateDFSNumbers();
   for (const DomTreeNode *Node : depth_first(Dominators.getRootNode()))
     planBlock(*Node->getBlock(), Accesses);
+  chooseLimits(Plan, OfLoops);
   return std::move(Plan);
 }
 
 CheckPlan scc::planChecks(Function &F, BaseFinder &Bases, const Barriers &Known,
-                          const DenseSet<const Instruction *> &InRange, CheckCounts &Counts) {
-  return Planner(F, Bases, Known, InRange, Counts).run();
+                          const ParameterRooms &Rooms, const LoopFacts &OfLoops,
+                          CheckCounts &Counts) {
+  return Planner(F, Bases, Known, Rooms, OfLoops, Counts).run();
 }

@@ -8,10 +8,9 @@
 #ifndef SCC_PASSES_CHECKPLAN_H
 #define SCC_PASSES_CHECKPLAN_H
 
+#include "LoopRanges.h"
 #include "analysis/Accesses.h"
 #include "analysis/Objects.h"
-
-#include "llvm/ADT/DenseSet.h"
 
 #include <deque>
 
@@ -22,6 +21,7 @@ class Function;
 namespace scc {
 
 class Barriers;
+class ParameterRooms;
 
 /// One load of a base's end from the shadow, which any number of checks may share.
 struct EndLoad {
@@ -29,11 +29,6 @@ struct EndLoad {
   llvm::Instruction *Before;
   /// The base may be any bit pattern here.
   bool Masked;
-  /// It is loaded outside a loop that indexes from the base. If the base is biased, the loop carries
-  /// on with the end that the slow path settled on.
-  bool Carried = false;
-  /// What is subtracted from the end once, rather than added to the address every time round.
-  int64_t Bias = 0;
   /// Set where a loop indexes from a new base each time round, as in `matrix[row][column]`. There is
   /// no settled end to carry on with then, so the end is looked up a few bytes into the row, which
   /// is inside even a one-based one. How far is worked out before this instruction.
@@ -43,8 +38,18 @@ struct EndLoad {
   bool IsKept = false;
   // Set on emission.
   llvm::Value *LookAhead = nullptr;
-  /// The end less the bias, or the variable that holds that if it is carried.
   llvm::Value *Emitted = nullptr;
+};
+
+/// What a loop compares with in place of an end, so that a check is one instruction. If the base lies outside
+/// its object, the loop carries on with the limit for the end that the slow path settled on.
+struct Limit {
+  const EndLoad *Of;
+  /// With 0, the limit is the highest address that has \p Reach bytes before the end. Otherwise it counts
+  /// the elements of this size, from the base on, that have.
+  int64_t Scale;
+  int64_t Reach;
+  llvm::AllocaInst *Variable = nullptr; // set on emission
 };
 
 /// One comparison that stands for accesses at constant offsets from one pointer, their anchor. For
@@ -63,6 +68,8 @@ struct Check {
   llvm::Value *VariableSize = nullptr;
   bool MayBeBelowBase = false, IsLikelyBelowBase = false;
   bool InLoop = false;
+  /// Its end is loaded outside its loop.
+  bool IsHoisted = false;
   /// Other checks have the same anchor and the same end.
   bool HasSiblings = false;
   /// An escape that needs no check until the process has objects without gaps.
@@ -71,8 +78,14 @@ struct Check {
   // The bound: a constant, a shared end, or if neither the end found at the lowest address.
   std::optional<KnownObject> Object = std::nullopt;
   EndLoad *End = nullptr;
+  Limit *Carried = nullptr;
 
   llvm::Instruction *place() const { return Members.front().Of.At; }
+  /// An exact access vouches for its bytes, and can share a comparison.
+  [[nodiscard]] bool isExact() const;
+  [[nodiscard]] bool comparesIndex() const { return Carried && Carried->Scale; }
+  /// What has been subtracted from the end that it compares with.
+  [[nodiscard]] int64_t bias() const { return Carried ? Carried->Reach : 0; }
 };
 
 struct CheckCounts {
@@ -84,11 +97,11 @@ struct CheckPlan {
   /// In each block's order.
   std::deque<Check> Checks;
   std::deque<EndLoad> Ends;
+  std::deque<Limit> Limits;
 };
 
-/// \p InRange are the loads and stores that have been checked before their loop.
 CheckPlan planChecks(llvm::Function &F, BaseFinder &Bases, const Barriers &Known,
-                     const llvm::DenseSet<const llvm::Instruction *> &InRange, CheckCounts &Counts);
+                     const ParameterRooms &Rooms, const LoopFacts &OfLoops, CheckCounts &Counts);
 
 void emitChecks(llvm::Function &F, CheckPlan &Plan);
 

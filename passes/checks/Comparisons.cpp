@@ -7,12 +7,22 @@
 using namespace llvm;
 using namespace scc;
 
-Value *scc::currentEnd(Builder &B, const EndLoad &End) {
+/// Given the integer of a pointer that walks, the code generator would walk that too, in a second register.
+Value *Comparison::create(Builder &B) const {
+  auto AsPointer = [&](Value *V) {
+    return isa<PtrToIntInst>(V) ? cast<User>(V)->getOperand(0) : B.CreateIntToPtr(V, B.getPtrTy());
+  };
+  return isa<PtrToIntInst>(Left) ? B.CreateICmp(Test, AsPointer(Left), AsPointer(Right))
+                                 : B.CreateICmp(Test, Left, Right);
+}
+
+Value *scc::currentEnd(Builder &B, const Check &C) {
+  const EndLoad &End = *C.End;
   if (!End.IsKept) {
     Value *Base = B.createAddress(End.Base);
     return B.createShadowLoad(End.LookAhead ? B.CreateAdd(Base, End.LookAhead) : Base, End.Masked);
   }
-  return End.Carried ? B.CreateLoad(B.getInt64Ty(), End.Emitted) : End.Emitted;
+  return C.Carried ? B.CreateLoad(B.getInt64Ty(), C.Carried->Variable) : End.Emitted;
 }
 
 Comparison scc::isBeyond(Builder &B, const Check &C, Value *End, int64_t Bias) {
@@ -33,12 +43,22 @@ Comparison scc::isBeyond(Builder &B, const Check &C, Value *End, int64_t Bias) {
 }
 
 Comparison scc::isBelowBase(Builder &B, const Check &C) {
+  if (C.IsHoisted && C.Low < 0) {
+    Builder BeforeLoop(C.End->Before);
+    return {CmpInst::ICMP_SLT, B.createAddress(C.Anchor), BeforeLoop.createAddress(C.Base, -C.Low)};
+  }
   return {CmpInst::ICMP_SLT, B.createAddress(C.Anchor, std::min<int64_t>(C.Low, 0)),
           B.createAddress(C.Base)};
 }
 
+bool scc::isWholeElement(const Check &C) {
+  const std::optional<IndexedAddress> Element = asIndexedAddress(C.Anchor);
+  return Element && Element->Pointer == C.Base && C.Low == 0 && C.High > 1 &&
+         C.High <= Element->Scale;
+}
+
 bool scc::retriesAtAddress(const Check &C) {
-  return C.MayBeBelowBase && C.Anchor != C.Base && !C.End->Carried && !C.VariableSize &&
+  return C.MayBeBelowBase && C.Anchor != C.Base && !C.Carried && !C.VariableSize &&
          C.Members.front().Of.Use < SCC_ESCAPE;
 }
 

@@ -13,17 +13,21 @@ struct Comparison {
   llvm::CmpInst::Predicate Test;
   llvm::Value *Left, *Right;
 
-  llvm::Value *create(Builder &B) const { return B.CreateICmp(Test, Left, Right); }
+  llvm::Value *create(Builder &B) const;
 };
 
-/// The end less its bias.
-llvm::Value *currentEnd(Builder &B, const EndLoad &End);
+/// The end less the check's bias.
+llvm::Value *currentEnd(Builder &B, const Check &C);
 
 /// Whether the checked bytes go beyond \p End, which has had \p Bias subtracted.
 Comparison isBeyond(Builder &B, const Check &C, llvm::Value *End, int64_t Bias);
 
 /// Whether the checked bytes may start before the base.
 Comparison isBelowBase(Builder &B, const Check &C);
+
+/// In `base[i]`, an element below the base ends at the base or before. So the address after it, which the
+/// other comparison needs anyway, can stand in for its own.
+bool isWholeElement(const Check &C);
 
 /// For a check with a constant bound and a fixed size. Left, times Scale, is the distance from the
 /// base to `Anchor + Offset`.

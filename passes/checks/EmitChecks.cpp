@@ -4,7 +4,9 @@
 #include "CheckPlan.h"
 #include "Comparisons.h"
 #include "FusedChecks.h"
+#include "Limits.h"
 #include "SlowPathCalls.h"
+#include "analysis/Offsets.h"
 #include "support/ColdPath.h"
 
 #include "llvm/Analysis/Utils/Local.h"
@@ -18,13 +20,15 @@ using namespace llvm;
 using namespace scc;
 
 static void emitEnd(EndLoad &End) {
-  if (!End.IsKept)
-    return;
   Builder B(End.Before);
-  Value *Loaded = B.createSum(B.createShadowLoad(B.createAddress(End.Base), End.Masked), -End.Bias);
-  End.Emitted = End.Carried ? B.createSlot(B.getInt64Ty(), "end") : Loaded;
-  if (End.Carried)
-    B.CreateStore(Loaded, End.Emitted);
+  if (End.IsKept)
+    End.Emitted = B.createShadowLoad(B.createAddress(End.Base), End.Masked);
+}
+
+static void emitLimit(Limit &L) {
+  Builder B(L.Of->Before);
+  L.Variable = B.createSlot(B.getInt64Ty(), "limit");
+  setLimit(B, L, L.Of->Emitted);
 }
 
 static Value *allObjectsHaveGaps(Builder &B) {
@@ -68,10 +72,31 @@ static void compareAmongPools(ColdPath &Path, const Check &C) {
   });
 }
 
+/// Works the anchor out anew, from an index that the code generator cannot trace. Otherwise the code that passes
+/// would keep the anchor in a register, where the access itself needs none.
+static Check withOwnAnchor(Builder &B, Check C) {
+  const std::optional<Subscript> Element = asSubscript(C.Anchor, C.Base);
+  if (Element && !C.place()->getFunction()->hasOptNone()) {
+    Value *Offset = B.CreateMul(B.createOpaqueCopy(Element->Index), B.getInt64(Element->Scale));
+    C.Anchor = B.CreatePtrAdd(C.Base, B.createSum(Offset, Element->Offset));
+  }
+  return C;
+}
+
+/// The slow path would settle a negative index too, but those are too common for that.
+static void leaveIfInSameObject(ColdPath &Path, const Check &C) {
+  Builder &B = Path.cold();
+  Value *There = B.createShadowLoad(B.createAddress(C.Anchor, C.Low), /*Masked=*/true);
+  Value *End = B.createShadowLoad(B.createAddress(C.Base), C.End->Masked);
+  Path.leaveIfBoth(B.CreateICmpEQ(There, End), [&](Builder &At) {
+    return At.CreateICmpSLE(At.createAddress(C.Anchor, C.High), There);
+  });
+}
+
 static void compareWithEnd(ColdPath &Path, const Check &C) {
   Builder &B = Path.hot();
-  const int64_t Bias = C.End->Bias;
-  Value *End = currentEnd(B, *C.End);
+  const int64_t Bias = C.bias();
+  Value *End = currentEnd(B, C);
   const bool Retries = retriesAtAddress(C) && !C.place()->getFunction()->hasOptNone();
   if (Retries)
     Path.leaveIf(passesAtAddress(Path.cold(), C, End));
@@ -107,9 +132,20 @@ static void emitCheck(const Check &C) {
     return;
   }
   ColdPath Path(C.place());
-  if (C.Object)
+  if (C.Object) {
     compareWithConstant(Path, C);
-  else if (C.OnlyAmongPools)
+    judgeMembers(Path.cold(), withOwnAnchor(Path.cold(), C));
+    return;
+  }
+  if (C.comparesIndex()) {
+    Path.enterIf(exceedsCount(Path.hot(), C).create(Path.hot()));
+    const Check Failed = withOwnAnchor(Path.cold(), C);
+    if (C.MayBeBelowBase)
+      leaveIfInSameObject(Path, Failed);
+    judgeMembers(Path.cold(), Failed);
+    return;
+  }
+  if (C.OnlyAmongPools)
     compareAmongPools(Path, C);
   else if (C.End)
     compareWithEnd(Path, C);
@@ -137,11 +173,13 @@ static void leaveComparisonsToRuntime(CheckPlan &Plan) {
   auto IsLeft = [](const Check &C) { return !C.Object && !C.OnlyAmongPools; };
   for (Check &C : Plan.Checks) {
     C.End = nullptr;
+    C.Carried = nullptr;
     Builder B(C.place());
     if (IsLeft(C))
       judgeMembers(B, C);
   }
   Plan.Ends.clear();
+  Plan.Limits.clear();
   std::erase_if(Plan.Checks, IsLeft);
 }
 
@@ -155,6 +193,7 @@ void scc::emitChecks(Function &F, CheckPlan &Plan) {
   }
   for (EndLoad &End : Plan.Ends)
     emitEnd(End);
+  for_each(Plan.Limits, emitLimit);
   for (const Check &C : Plan.Checks)
     if (C.End && C.End->LookAheadBefore)
       C.End->LookAhead = emitLookAhead(C);
@@ -165,12 +204,9 @@ void scc::emitChecks(Function &F, CheckPlan &Plan) {
       splitBefore(C.place());
   for_each(Plan.Checks, emitCheck);
 
-  SmallVector<AllocaInst *> Carried;
-  for (const EndLoad &End : Plan.Ends)
-    if (End.Carried)
-      Carried.push_back(cast<AllocaInst>(End.Emitted));
-  if (!Carried.empty()) {
+  if (!Plan.Limits.empty()) {
     DominatorTree Dominators(F);
-    PromoteMemToReg(Carried, Dominators);
+    PromoteMemToReg(to_vector(map_range(Plan.Limits, [](const Limit &L) { return L.Variable; })),
+                    Dominators);
   }
 }

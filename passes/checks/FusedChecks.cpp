@@ -92,7 +92,7 @@ void Fuser::jumpIf(const Comparison &Failure, StringRef Label) {
 /// The anchor as a memory operand. It gets no register of its own unless something needs one.
 std::string Fuser::anchorOperand() {
   const std::optional<IndexedAddress> Element = asIndexedAddress(C.Anchor);
-  if (!Element || C.Anchor == C.Base || C.MayBeBelowBase ||
+  if (!Element || C.Anchor == C.Base || (C.MayBeBelowBase && !isWholeElement(C)) ||
       cast<Instruction>(C.Anchor)->getParent() != C.place()->getParent())
     return "(" + Code.inRegister(C.Anchor) + ")";
   const std::string Pointer = Code.inRegister(Element->Pointer);
@@ -112,12 +112,15 @@ void Fuser::jumpIfBeyond(StringRef End, int64_t Reach, StringRef Label) {
 }
 
 void Fuser::jumpIfBelowBase() {
-  const Comparison Failure = isBelowBase(B, C);
-  jumpIf(Failure, Retry);
+  if (HeldOffset == C.High && isWholeElement(C)) {
+    jumpIf(CmpInst::ICMP_SLE, Held, Code.inRegister(C.Base), Retry);
+    return;
+  }
   if (HeldOffset) // The last scratch register is free again.
     --Scratches;
-  Held = Code.inRegister(Failure.Left);
   HeldOffset = std::min<int64_t>(C.Low, 0);
+  Held = Code.inRegister(B.createAddress(C.Anchor, HeldOffset));
+  jumpIf(CmpInst::ICMP_SLT, Held, Code.inRegister(C.Base), Retry);
 }
 
 void Fuser::goOutOfLine() {
@@ -196,8 +199,8 @@ std::string Fuser::loadEndAtAddress() {
 /// An address below the base is in the same object if it has the same end.
 void Fuser::retryBelowBase(StringRef End) {
   const std::string Entry = loadEndAtAddress();
-  if (C.End->Bias)
-    Code.add("sub $$" + Twine(C.End->Bias) + ", " + Entry);
+  if (C.bias())
+    Code.add("sub $$" + Twine(C.bias()) + ", " + Entry);
   jumpIf(CmpInst::ICMP_EQ, Entry, End, Back);
 }
 
@@ -210,12 +213,13 @@ void Fuser::retryAtAddress(StringRef End) {
   jumpIf(CmpInst::ICMP_ULE, End, "$$" + itostr(SCC_LAST_CODE), Slow);
   jumpIf(CmpInst::ICMP_SLT, Base, End, Slow);
   Code.add(MayReach + ":");
-  Code.add("sub $$" + Twine(C.High - HeldOffset) + ", " + Entry);
+  if (C.High != HeldOffset)
+    Code.add("sub $$" + Twine(C.High - HeldOffset) + ", " + Entry);
   jumpIf(CmpInst::ICMP_SLE, Held, Entry, Back);
 }
 
 void Fuser::compareWithEnd() {
-  Value *Kept = C.End->IsKept ? currentEnd(B, *C.End) : nullptr;
+  Value *Kept = C.End->IsKept ? currentEnd(B, C) : nullptr;
   std::string Granule;
   if (!Kept) {
     Granule = newScratch();
@@ -229,10 +233,10 @@ void Fuser::compareWithEnd() {
   auto End = [&] { return Kept ? Code.inRegister(Kept) : entryOperand(Granule); };
   const StringRef IfBeyond = retriesAtAddress(C) ? Retry : Slow;
   if (C.HasSiblings) {
-    jumpIf(isBeyond(B, C, Kept, C.End->Bias), IfBeyond);
+    jumpIf(isBeyond(B, C, Kept, C.bias()), IfBeyond);
     Held = Code.inRegister(C.Anchor);
   } else {
-    jumpIfBeyond(End(), C.High - C.End->Bias, IfBeyond);
+    jumpIfBeyond(End(), C.High - C.bias(), IfBeyond);
   }
   if (C.MayBeBelowBase)
     jumpIfBelowBase();
@@ -252,7 +256,7 @@ void Fuser::compareWithEnd() {
 
 bool scc::canFuse(const Check &C) {
   return C.Members.size() == 1 && canPush(C, C.Members.front()) && !carriesOn(C) &&
-         !(C.End && C.MayBeBelowBase && C.IsLikelyBelowBase);
+         !C.comparesIndex() && !(C.End && C.MayBeBelowBase && C.IsLikelyBelowBase);
 }
 
 void scc::emitFusedCheck(const Check &C) {

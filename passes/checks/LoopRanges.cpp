@@ -26,6 +26,8 @@ struct Range {
   Value *Base;
   const SCEV *First, *Step;
   int64_t Low, High;
+  /// The first round's bytes are known not to lie below the base.
+  bool StartsInside = false;
 };
 
 /// The latch leaves the loop where `Counter Test Limit` holds.
@@ -41,7 +43,8 @@ struct CountedLoop {
   Exit End;
   SmallMapVector<Value *, Range, 4> Ranges;
   SmallVector<Instruction *, 8> Accesses;
-  Value *IsInRange = nullptr;
+  /// All hold if the loop stays in range.
+  SmallVector<Value *> Tests = {};
 };
 
 class RangeFinder {
@@ -50,13 +53,15 @@ public:
       : Layout(F.getDataLayout()), Dominators(Dominators), Loops(Loops), Assumptions(F),
         Evolution(F, Library, Assumptions, Dominators, Loops), Bases(F), Offsets(Layout) {}
 
+  bool hasFewRounds(const Loop &L);
   /// If \p L is worth it, works out in its preheader whether it stays in range.
   std::optional<CountedLoop> tryLoop(Loop &L);
 
 private:
   std::optional<Exit> findExit(const Loop &L);
   void addAccess(CountedLoop &Counted, Instruction &I);
-  Value *emitTest(const CountedLoop &Counted, SCEVExpander &Expander, Instruction *Place);
+  SmallVector<Value *> emitTests(const CountedLoop &Counted, SCEVExpander &Expander,
+                                 Instruction *Place);
 
   const DataLayout &Layout;
   DominatorTree &Dominators;
@@ -71,33 +76,37 @@ private:
 
 static bool isWorthCopying(const Loop &L, const Barriers &Known) {
   constexpr size_t MostInstructions = 128;
-  if (!L.isInnermost() || !L.getLoopLatch() || L.getExitingBlock() != L.getLoopLatch())
+  if (!L.getLoopLatch() || L.getExitingBlock() != L.getLoopLatch())
     return false;
   size_t Size = 0;
-  bool HasVectors = false;
-  for (const BasicBlock *Block : L.blocks()) {
-    for (const Instruction &I : *Block) {
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
       if (++Size > MostInstructions || Known.isBarrier(I) ||
           (isa<CallBase, AllocaInst>(I) && !isa<IntrinsicInst>(I)))
         return false;
-      HasVectors |= isa<LoadInst, StoreInst>(I) && I.getAccessType()->isVectorTy();
-    }
-  }
-  // The scalar loop after a vector loop has few rounds left.
-  return L.isSafeToClone() &&
-         (HasVectors || !getBooleanLoopAttribute(&L, "llvm.loop.isvectorized"));
+  return L.isSafeToClone();
+}
+
+/// A range check would cost more than it saves in what unrolling or the vectoriser has left over.
+bool RangeFinder::hasFewRounds(const Loop &L) {
+  constexpr unsigned FewestRounds = 8;
+  auto HasVectors = [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &I) {
+      return isa<LoadInst, StoreInst>(I) && I.getAccessType()->isVectorTy();
+    });
+  };
+  if (getBooleanLoopAttribute(&L, "llvm.loop.isvectorized") && none_of(L.blocks(), HasVectors))
+    return true;
+  const unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
+  return Most && Most < FewestRounds;
 }
 
 std::optional<Exit> RangeFinder::findExit(const Loop &L) {
-  // Below this, the range check costs more than it saves. That rules out what unrolling left over.
-  constexpr unsigned FewestRounds = 8;
   const auto *Branch = dyn_cast<BranchInst>(L.getLoopLatch()->getTerminator());
   const auto *Test = Branch ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
   const SCEV *LastRound = Test ? Evolution.getBackedgeTakenCount(&L) : nullptr;
   if (!Test || isa<SCEVCouldNotCompute>(LastRound) ||
       Evolution.getTypeSizeInBits(LastRound->getType()) > 64)
-    return std::nullopt;
-  if (const unsigned Most = Evolution.getSmallConstantMaxTripCount(&L); Most && Most < FewestRounds)
     return std::nullopt;
 
   CmpInst::Predicate Leaves =
@@ -142,30 +151,39 @@ void RangeFinder::addAccess(CountedLoop &Counted, Instruction &I) {
   Range &Known = Counted.Ranges.try_emplace(Anchor, Found).first->second;
   Known.Low = std::min(Known.Low, Low);
   Known.High = std::max(Known.High, High);
+  const auto *Distance =
+      dyn_cast<SCEVConstant>(Evolution.getMinusSCEV(Known.First, Evolution.getSCEV(Base)));
+  Known.StartsInside = Distance && Distance->getAPInt().isSignedIntN(32) &&
+                       Distance->getAPInt().getSExtValue() + Known.Low >= 0;
   Counted.Accesses.push_back(&I);
 }
 
-/// Whether the bytes from `Lowest + R.Low` to `Lowest + Span + R.High` are in the base's object.
-static Value *isInObject(Builder &B, const Range &R, Value *Lowest, Value *Span, bool Falls) {
-  Value *Base = B.createAddress(R.Base);
+/// Tests that the bytes from `Lowest + R.Low` to `Lowest + Span + R.High` are in the base's object.
+static void testRange(Builder &B, const Range &R, Value *Lowest, Value *Span, bool Falls,
+                      SmallVectorImpl<Value *> &Tests) {
+  Value *Base = B.CreateFreeze(B.createAddress(R.Base));
   Value *Start = B.createSum(Lowest, R.Low);
   const std::optional<KnownObject> Object =
       constantBound(R.Base, B.GetInsertBlock()->getDataLayout(), /*IsIndexed=*/true);
   Value *End = Object ? B.CreateAdd(Base, B.getInt64(Object->Size))
                       : B.createShadowLoad(Base, /*Masked=*/true);
-  Value *StartsInside = !Object && (Falls || R.Low < 0)
-                            ? B.CreateICmpEQ(B.createShadowLoad(Start, /*Masked=*/true), End)
-                            : B.CreateICmpSGE(Start, Base);
-  return B.CreateAnd(StartsInside,
-                     B.CreateICmpSGE(B.CreateSub(End, Lowest), B.createSum(Span, R.High)));
+  if (Falls || !R.StartsInside) {
+    // As in `pixel[x - stride]`, bytes below the base are in its object if they have its end.
+    Value *Lower = Object ? Start : B.CreateBinaryIntrinsic(Intrinsic::smin, Start, Base);
+    Tests.push_back(Object ? B.CreateICmpSGE(Lower, Base)
+                           : B.CreateICmpEQ(B.createShadowLoad(Lower, /*Masked=*/true), End));
+  }
+  Tests.push_back(B.CreateICmpSGE(B.CreateSub(End, Lowest), B.createSum(Span, R.High)));
 }
 
-Value *RangeFinder::emitTest(const CountedLoop &Counted, SCEVExpander &Expander,
-                             Instruction *Place) {
+SmallVector<Value *> RangeFinder::emitTests(const CountedLoop &Counted, SCEVExpander &Expander,
+                                            Instruction *Place) {
   Builder B(Place);
   auto Expand = [&](const SCEV *S) {
     Value *V = Expander.expandCodeFor(S, S->getType(), Place);
-    return V->getType()->isPointerTy() ? B.createAddress(V) : V;
+    V = V->getType()->isPointerTy() ? B.createAddress(V) : V;
+    // A loop that would not have touched an address may have poison for it.
+    return isa<ConstantInt>(V) ? V : B.CreateFreeze(V);
   };
   // With both factors below this, no product wraps.
   constexpr int64_t Modest = INT32_MAX;
@@ -187,13 +205,11 @@ Value *RangeFinder::emitTest(const CountedLoop &Counted, SCEVExpander &Expander,
     // A step that is not known to fall is taken to rise, and must.
     const bool Falls = Evolution.isKnownNegative(R.Step);
     Tests.push_back(B.CreateICmpULE(Falls ? B.CreateNeg(Step) : Step, B.getInt64(Modest)));
-    Tests.push_back(
-        Falls ? isInObject(B, R, B.CreateAdd(First, Distance), B.CreateNeg(Distance), true)
-              : isInObject(B, R, First, Distance, false));
+    testRange(B, R, Falls ? B.CreateAdd(First, Distance) : First,
+              Falls ? B.CreateNeg(Distance) : Distance, Falls, Tests);
   }
   llvm::erase(Tests, B.getTrue());
-  // A loop that would not have touched an address may have poison for it.
-  return B.CreateFreeze(B.CreateAnd(Tests), "in.range");
+  return Tests;
 }
 
 std::optional<CountedLoop> RangeFinder::tryLoop(Loop &L) {
@@ -221,13 +237,13 @@ std::optional<CountedLoop> RangeFinder::tryLoop(Loop &L) {
       }))
     return std::nullopt;
 
-  Counted.IsInRange = emitTest(Counted, Expander, Preheader->getTerminator());
+  Counted.Tests = emitTests(Counted, Expander, Preheader->getTerminator());
   for_each(Expander.getAllInsertedInstructions(), makeOurs<Instruction>);
   return Counted;
 }
 
 /// The original becomes the loop without checks. Its values must leave it through phis.
-static void addCheckedCopy(const CountedLoop &Counted) {
+static void addCheckedCopy(const CountedLoop &Counted, LoopFacts &Facts) {
   const Loop &L = *Counted.Body;
   ValueToValueMapTy Copies;
   SmallVector<BasicBlock *> Blocks;
@@ -236,6 +252,8 @@ static void addCheckedCopy(const CountedLoop &Counted) {
     Copies[Block] = Blocks.back();
   }
   remapInstructionsInBlocks(Blocks, Copies);
+  Facts.Minor.insert(Blocks.begin(), Blocks.end());
+  Facts.InRange.insert(Counted.Accesses.begin(), Counted.Accesses.end());
   for (PHINode &Result : L.getExitBlock()->phis()) {
     Value *Original = Result.getIncomingValueForBlock(L.getLoopLatch());
     Value *Copy = Copies.lookup(Original);
@@ -244,39 +262,50 @@ static void addCheckedCopy(const CountedLoop &Counted) {
 
   // The copy is not cold: it is where a biased base, or a first walk through a large block, runs.
   constexpr unsigned InRangePerFailure = 8;
-  Instruction *Entry = L.getLoopPreheader()->getTerminator();
-  Builder(Entry).CreateCondBr(
-      Counted.IsInRange, L.getHeader(), Blocks.front(),
-      MDBuilder(Entry->getContext()).createBranchWeights(InRangePerFailure, 1));
-  Entry->eraseFromParent();
+  BasicBlock *Before = L.getLoopPreheader();
+  BasicBlock *Failed =
+      BasicBlock::Create(Before->getContext(), "", Before->getParent(), Blocks.front());
+  BranchInst::Create(Blocks.front(), Failed);
+  Blocks.front()->replacePhiUsesWith(Before, Failed);
+  // A branch for each test is half the instructions of their conjunction.
+  for (Value *Test : Counted.Tests) {
+    BasicBlock *Next = Before->splitBasicBlock(Before->getTerminator());
+    Instruction *Jump = Before->getTerminator();
+    Builder(Jump).CreateCondBr(
+        Test, Next, Failed,
+        MDBuilder(Jump->getContext())
+            .createBranchWeights(InRangePerFailure * Counted.Tests.size(), 1));
+    Jump->eraseFromParent();
+    Before = Next;
+  }
 }
 
-DenseSet<const Instruction *> scc::checkLoopRanges(Function &F, const Barriers &Known,
-                                                   TargetLibraryInfo &Library) {
+LoopFacts scc::checkLoopRanges(Function &F, const Barriers &Known, TargetLibraryInfo &Library) {
   if (F.hasOptNone() || F.hasOptSize() || F.size() == 1)
     return {};
   EliminateUnreachableBlocks(F); // BaseFinder would, after the analyses have seen them.
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   SmallVector<Loop *, 4> Candidates = Loops.getLoopsInPreorder();
-  erase_if(Candidates, [&](const Loop *L) { return !isWorthCopying(*L, Known); });
+  erase_if(Candidates, [&](const Loop *L) { return !L->isInnermost(); });
   if (Candidates.empty())
     return {};
 
+  LoopFacts Facts;
   SmallVector<CountedLoop, 0> Chosen;
   {
     RangeFinder Finder(F, Dominators, Loops, Library);
-    for (Loop *L : Candidates)
-      if (std::optional<CountedLoop> Counted = Finder.tryLoop(*L))
+    for (Loop *L : Candidates) {
+      if (Finder.hasFewRounds(*L))
+        Facts.Minor.insert(L->block_begin(), L->block_end());
+      else if (auto Counted = isWorthCopying(*L, Known) ? Finder.tryLoop(*L) : std::nullopt)
         Chosen.push_back(std::move(*Counted));
+    }
   }
   // Copying leaves the analyses behind, so it comes last.
   for (const CountedLoop &Counted : Chosen)
     formLCSSA(*Counted.Body, Dominators, &Loops, nullptr);
-  DenseSet<const Instruction *> InRange;
-  for (const CountedLoop &Counted : Chosen) {
-    addCheckedCopy(Counted);
-    InRange.insert(Counted.Accesses.begin(), Counted.Accesses.end());
-  }
-  return InRange;
+  for (const CountedLoop &Counted : Chosen)
+    addCheckedCopy(Counted, Facts);
+  return Facts;
 }

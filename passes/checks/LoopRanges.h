@@ -14,6 +14,7 @@
 #include "llvm/ADT/DenseSet.h"
 
 namespace llvm {
+class BasicBlock;
 class Function;
 class Instruction;
 class TargetLibraryInfo;
@@ -23,9 +24,15 @@ namespace scc {
 
 class Barriers;
 
-/// Returns the loads and stores that a range check stands for.
-llvm::DenseSet<const llvm::Instruction *> checkLoopRanges(llvm::Function &F, const Barriers &Known,
-                                                          llvm::TargetLibraryInfo &Library);
+struct LoopFacts {
+  /// The loads and stores that a range check stands for.
+  llvm::DenseSet<const llvm::Instruction *> InRange;
+  /// The blocks of the checked copies, and of loops with few rounds. There, size matters more than speed.
+  llvm::DenseSet<const llvm::BasicBlock *> Minor;
+};
+
+LoopFacts checkLoopRanges(llvm::Function &F, const Barriers &Known,
+                          llvm::TargetLibraryInfo &Library);
 
 } // namespace scc
 

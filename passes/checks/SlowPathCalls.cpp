@@ -1,5 +1,6 @@
 #include "SlowPathCalls.h"
 
+#include "Limits.h"
 #include "support/Assembly.h"
 #include "support/ColdPath.h"
 
@@ -21,12 +22,11 @@ bool scc::canPush(const Check &C, const Check::Member &M) {
   // One bit is kept spare, for what may be pushed in place of the anchor.
   constexpr unsigned OffsetBits = 32 - SCC_SITE_ACCESS_BITS - 1;
   return isUInt<SCC_SITE_ACCESS_BITS>(accessWord(M)) && isInt<OffsetBits>(M.Offset) &&
-         (!C.End || isInt<OffsetBits>(C.End->Bias)) && (!C.Object || C.Object->Registered);
+         isInt<OffsetBits>(C.bias()) && (!C.Object || C.Object->Registered);
 }
 
 bool scc::carriesOn(const Check &C) {
-  return C.End && C.End->Carried && C.InLoop && C.Anchor != C.Base &&
-         C.Members.back().Of.Use < SCC_ESCAPE;
+  return C.Carried && C.InLoop && C.Members.back().Of.Use < SCC_ESCAPE;
 }
 
 static Value *baseFor(Builder &B, const Check &C) {
@@ -48,9 +48,8 @@ static void judgeFromAssembly(Builder &B, const Check &C, const Check::Member &M
   pushSiteWord(Code, M, 0);
   if (carriesOn(C) && &M == &C.Members.back()) {
     Code.call(runtime::__scc_slow_reload);
-    Code.add("pop " + Code.scratch());
-    Code.returnOverRedZone();
-    B.CreateStore(B.CreateSub(Code.emit(B), B.getInt64(C.End->Bias)), C.End->Emitted);
+    Code.popResult();
+    setLimit(B, *C.Carried, Code.emit(B));
   } else {
     Code.call(Base == C.Anchor ? runtime::__scc_slow_at : runtime::__scc_slow_from);
     Code.emit(B);
@@ -65,11 +64,11 @@ static void judge(Builder &B, const Check &C, const Check::Member &M) {
   }
   Value *Address = M.Offset ? B.CreatePtrAdd(C.Anchor, B.getInt64(M.Offset)) : C.Anchor;
   if (C.Object && !C.Object->Registered)
-    callRuntime(B, runtime::__scc_check_bounded,
+    callRuntime(B, runtime::__scc_slow_bounded,
                 {C.Base, Address, M.Of.Size, B.getInt64(M.Of.reportedUse()),
                  createBound(*M.Of.At->getModule(), *C.Base, C.Object->Size)});
   else
-    callRuntime(B, runtime::__scc_check_range,
+    callRuntime(B, runtime::__scc_slow_range,
                 {baseFor(B, C), Address, M.Of.Size, B.getInt64(M.Of.reportedUse())});
 }
 

@@ -43,12 +43,14 @@ void Assembly::skipRedZone(const Function &F) {
     add("add $$" + Twine(-SCC_RED_ZONE) + ", %rsp");
 }
 
-void Assembly::returnOverRedZone() {
+void Assembly::popResult() {
+  Scratches = 1;
+  add("pop ${0:q}");
   if (!LacksRedZone)
     add("sub $$" + Twine(-SCC_RED_ZONE) + ", %rsp");
 }
 
-Value *Assembly::emit(Builder &B) const {
+CallInst *Assembly::emit(IRBuilderBase &B, Type *Narrower) const {
   assert(Scratches + Inputs.size() <= 10);
   if (Callee) // So that the module is seen to need the runtime.
     std::ignore = Callee->declareIn(*B.GetInsertBlock()->getModule());
@@ -67,6 +69,10 @@ Value *Assembly::emit(Builder &B) const {
     Types.push_back(Input->getType());
   }
   Type *Result = Scratches == 0 ? B.getVoidTy() : B.getInt64Ty();
+  if (Narrower)
+    Result = Narrower;
+  if (TouchesMemory)
+    Constraints += "~{memory},";
   if (Scratches > 1)
     Result = StructType::get(B.getContext(), SmallVector<Type *, 4>(Scratches, Result));
   CallInst *Call = B.CreateCall(createAssembly(FunctionType::get(Result, Types, false), Text,

@@ -25,12 +25,16 @@ public:
   /// A leaf function keeps data below its stack pointer, and link-time optimisation may inline this
   /// code into any function.
   void skipRedZone(const llvm::Function &F);
-  void returnOverRedZone();
+  /// After a call that leaves its result on the stack.
+  void popResult();
+  /// The callee reads or writes what the code around it does.
+  void touchMemory() { TouchesMemory = true; }
 
-  llvm::Value *emit(Builder &B) const;
+  /// The result is an i64, unless \p Narrower is given.
+  llvm::CallInst *emit(llvm::IRBuilderBase &B, llvm::Type *Narrower = nullptr) const;
 
 private:
-  bool LacksRedZone = false;
+  bool LacksRedZone = false, TouchesMemory = false;
   const EntryPoint *Callee = nullptr;
   std::string Code;
   llvm::SmallVector<llvm::Value *, 4> Inputs;

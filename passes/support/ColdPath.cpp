@@ -74,3 +74,15 @@ void ColdPath::leaveIf(Value *Condition) {
   Cold.SetInsertPoint(Further->getTerminator());
   Cold.SetCurrentDebugLocation(Location);
 }
+
+void ColdPath::leaveIfBoth(Value *First, function_ref<Value *(Builder &)> Second) {
+  BasicBlock *Test = addBlock();
+  BasicBlock *Further = addBlock();
+  const DebugLoc Location = Cold.getCurrentDebugLocation();
+  branchUnlikely(Cold, Cold.CreateNot(First), Further, Test);
+  Cold.SetInsertPoint(Test->getTerminator());
+  Cold.SetCurrentDebugLocation(Location);
+  branchUnlikely(Cold, Cold.CreateNot(Second(Cold)), Further, Rest);
+  Cold.SetInsertPoint(Further->getTerminator());
+  Cold.SetCurrentDebugLocation(Location);
+}

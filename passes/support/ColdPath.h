@@ -30,6 +30,7 @@ public:
   void enterIfBoth(llvm::Value *First, llvm::function_ref<llvm::Value *(Builder &)> Second);
   /// Leaves the detour early. \p Condition is built with cold().
   void leaveIf(llvm::Value *Condition);
+  void leaveIfBoth(llvm::Value *First, llvm::function_ref<llvm::Value *(Builder &)> Second);
 
 private:
   llvm::BasicBlock *addBlock();

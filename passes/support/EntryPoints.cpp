@@ -1,5 +1,6 @@
 #include "EntryPoints.h"
 
+#include "Assembly.h"
 #include "Runtime.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -30,12 +31,33 @@ const EntryPoint *scc::findEntryPoint(StringRef Name) {
       .Default(nullptr);
 }
 
+static CallInst *callFromAssembly(IRBuilderBase &B, const EntryPoint &Entry, ArrayRef<Value *> Args,
+                                  Type *Result) {
+  Assembly Code;
+  Code.skipRedZone(*B.GetInsertBlock()->getParent());
+  for (Value *Arg : Args) {
+    if (isa<ConstantPointerNull>(Arg))
+      Arg = B.getInt64(0);
+    if (Arg->getType()->isIntegerTy())
+      Arg = B.CreateZExtOrTrunc(Arg, B.getInt64Ty());
+    Code.add("push " + Code.value(Arg));
+  }
+  Code.call(Entry);
+  Code.touchMemory();
+  if (!Result->isVoidTy())
+    Code.popResult();
+  return makeOurs(Code.emit(B, Result));
+}
+
 CallInst *scc::callEntryPoint(IRBuilderBase &B, const EntryPoint &Entry, ArrayRef<Value *> Args) {
   FunctionCallee Callee = Entry.declareIn(*B.GetInsertBlock()->getModule());
   const FunctionType *Signature = Callee.getFunctionType();
-  if (Entry.Facts & SCC_POPS_ARGUMENTS || Args.size() < Signature->getNumParams() ||
+  if ((Entry.Facts & SCC_POPS_ARGUMENTS && Args.empty()) ||
+      Args.size() < Signature->getNumParams() ||
       (Args.size() > Signature->getNumParams() && !Signature->isVarArg()))
     report_fatal_error(Entry.Name + " cannot be called with these arguments");
+  if (Entry.Facts & SCC_POPS_ARGUMENTS)
+    return callFromAssembly(B, Entry, Args, Signature->getReturnType());
 
   SmallVector<Value *, 8> Converted(Args);
   for (auto [Arg, Wanted] : zip(Converted, Signature->params()))

@@ -202,6 +202,9 @@ void scc::runMemorySanitizer(Module &M, ModuleAnalysisManager &Analyses) {
   configure("msan-instrumentation-with-call-threshold", "-1");
   // Otherwise whether `x * 10 > 100` is reported depends on the witness, since sums ignore their carries.
   configure("msan-handle-icmp-exact", "0");
+  // Each load now branches. The allocator of -O0 gives every value that crosses a branch a stack slot of its
+  // own, and frames would be four times MSan's.
+  configure("optimize-regalloc", "1");
 
   // The pass goes by the attribute that also exempts a function from our other checks.
   SmallVector<Function *> Flipped;

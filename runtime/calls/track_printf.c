@@ -15,11 +15,17 @@ static size_t used_size(const struct scc_conversion *c) {
   return scc_min(c->length, sizeof(long));
 }
 
+// The arguments lie in no object, so whatever the shadow says there is about a local that is gone.
+static void use_argument(const struct scc_site *site, const uintptr_t *place, size_t size) {
+  if (!site->is_in_library)
+    scc_use_bytes(site, place, size, SCC_IS_PASSED);
+}
+
 static void track_conversion(const struct scc_site *site, const struct scc_conversion *c,
                              const uintptr_t *const *places, size_t format_style) {
-  scc_call_uses(site, places[c->width_argument], sizeof(int));
-  scc_call_uses(site, places[c->precision_argument], sizeof(int));
-  scc_call_uses(site, places[c->argument], used_size(c));
+  use_argument(site, places[c->width_argument], sizeof(int));
+  use_argument(site, places[c->precision_argument], sizeof(int));
+  use_argument(site, places[c->argument], used_size(c));
   const void *p = (const void *)*places[c->argument];
   if (c->letter == 'n')
     scc_call_writes(p, scc_min(c->length, sizeof(long)));

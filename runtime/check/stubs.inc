@@ -1,6 +1,8 @@
 // Macros for entry points that keep the registers. Each calls a C half, which is built without vector
 // registers, so only the general ones need saving.
 
+#include <scc/abi.h>
+
 .macro begin name
   .globl \name
   .hidden \name
@@ -13,6 +15,22 @@
 .macro end name
   .cfi_endproc
   .size \name, . - \name
+.endm
+
+.macro save registers:vararg
+  .irp register, \registers
+  push \register
+  .cfi_adjust_cfa_offset 8
+  .cfi_rel_offset \register, 0
+  .endr
+.endm
+
+.macro restore registers:vararg
+  .irp register, \registers
+  pop \register
+  .cfi_adjust_cfa_offset -8
+  .cfi_restore \register
+  .endr
 .endm
 
 // Calls `function` with a struct scc_stub_call (entry.h), and returns its result in r11. Since its
@@ -50,9 +68,11 @@
   push %rdx
   push %rsi
   push %rdi
+  .if \saved <= 32 // Otherwise the stub has saved these, and changed them since.
   .cfi_rel_offset %r8, -56
   .cfi_rel_offset %rcx, -64
-  .if \saved == 0 // Otherwise the stub has saved these, and changed them since.
+  .endif
+  .if \saved == 0
   .cfi_rel_offset %rdx, -72
   .cfi_rel_offset %rsi, -80
   .cfi_rel_offset %rdi, -88
@@ -96,4 +116,44 @@ begin \name
   .endif
   ret
 end \name
+.endm
+
+.macro popping_stub_over name, skipped, function, count, has_result
+begin \name
+  .set .Lpassed, 8 * \count + \skipped
+  .cfi_def_cfa_offset 8 + .Lpassed
+  .cfi_offset %rip, -(8 + .Lpassed)
+  save %rdi, %rsi, %rdx, %r11
+  .set .Lsaved, 32
+  .if \count > 3
+  save %rcx, %r8
+  .set .Lsaved, 48
+  .endif
+  .set .Lleft, \count
+  .irp register, %rdi, %rsi, %rdx, %rcx, %r8
+  .if .Lleft > 0
+  mov (.Lsaved + 8 * .Lleft)(%rsp), \register
+  .endif
+  .set .Lleft, .Lleft - 1
+  .endr
+  call_c \function, .Lsaved, .Lpassed
+  .if \has_result
+  mov %r11, (.Lsaved + 8 * \count)(%rsp)
+  .endif
+  .if \count > 3
+  restore %r8, %rcx
+  .endif
+  restore %r11, %rdx, %rsi, %rdi
+  .if \has_result
+  ret $(8 * \count - 8)
+  .else
+  ret $.Lpassed
+  .endif
+end \name
+.endm
+
+// This takes `count` arguments from the stack, and preserves every register.
+.macro popping_stub name, function, count, has_result=0
+popping_stub_over \name, SCC_RED_ZONE, \function, \count, \has_result
+popping_stub_over \name\()_tight, 0, \function, \count, \has_result
 .endm

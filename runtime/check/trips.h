@@ -20,7 +20,7 @@ enum scc_trip_reason {
 enum { SCC_TRIP_SITE_BITS = 12, SCC_TRIP_REASON_BITS = 3 };
 
 struct scc_trips {
-  bool are_counted;
+  bool are_counted; // first, where entry_stubs.S reads it
   _Atomic uint64_t totals[SCC_TRIP_REASONS];
   // Sites that collide wear each other's counts down, so the busy ones stay.
   struct scc_trip_site {

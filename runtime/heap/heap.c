@@ -16,6 +16,7 @@
 #include "uninitialized/values.h"
 
 #include <string.h>
+#include <sys/single_threaded.h>
 
 #define INLINE static inline __attribute__((always_inline))
 #define COLD __attribute__((noinline, cold))
@@ -205,6 +206,18 @@ INLINE void quarantine_slot(size_t slab_number, size_t index, size_t slot_size) 
     scc_flush_thread_cache();
 }
 
+// The exchange catches two threads that free one block at once. It is a third of the time of a free.
+INLINE bool end_life(struct scc_slot *slot, enum scc_allocator allocator) {
+  uint8_t live = SCC_SLOT_LIVE | allocator;
+  if (!__libc_single_threaded)
+    return __atomic_compare_exchange_n(&slot->status, &live, SCC_SLOT_FREED | allocator, false,
+                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  if (slot->status != live)
+    return false;
+  slot->status = SCC_SLOT_FREED | allocator;
+  return true;
+}
+
 // Does nothing, and says so, unless `start` is a live slot that matches `release`. `stack` is that of
 // `site`, or 0 if it has not been recorded yet.
 INLINE bool free_slot(uintptr_t start, struct scc_release release, const struct scc_frame *site,
@@ -221,12 +234,9 @@ INLINE bool free_slot(uintptr_t start, struct scc_release release, const struct 
   __builtin_prefetch(slot);
   __builtin_prefetch(slot_shadow(start));
   stack = stack ? stack : record(site);
-  uint8_t live = SCC_SLOT_LIVE | release.allocator;
-  // The exchange catches two threads that free one block at once.
   if ((release.size != SCC_UNSIZED && release.size != slot_size - slot->slack) ||
       (slot->flags ^ alignment_bits(release.alignment)) >> SCC_SLOT_FLAG_BITS ||
-      !__atomic_compare_exchange_n(&slot->status, &live, SCC_SLOT_FREED | release.allocator, false,
-                                   __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+      !end_life(slot, release.allocator))
     return false;
   SCC_ASSERT(!scc_is_freed(scc_entry(start)));
   if (SCC_UNLIKELY(slot->flags))

@@ -5,13 +5,11 @@
 
 #include <stdatomic.h>
 
-// The core has no thread-locals, so a hash of the thread pointer picks one of several sets of rings. The
-// first thread to come keeps that set, and needs no locked instruction. Any later one gets one of the
-// shared sets, where it shares cache lines but never a slot. The first thread of all is often the only
-// one, and has a set that takes no hash to find.
-enum { SETS = 16, SHARED_SETS = 4, FIRST_THREADS_SET = SHARED_SETS, HASHED_SETS = 11 };
-_Static_assert(FIRST_THREADS_SET + 1 + HASHED_SETS == SETS, "each set has one use");
-enum { SET_SPACING = 16 << 20, SIZE_CLASSES = 11 };
+// A thread keeps a set of rings until it ends, and so needs no locked instruction. When all are kept, it
+// gets one of the shared sets, where it shares cache lines but never a slot. The first thread of all is
+// often the only one, and has a set that takes no search to find.
+enum { SETS = 64, SHARED_SETS = 4, FIRST_THREADS_SET = SHARED_SETS };
+enum { SET_SPACING = 16 << 20, SIZE_CLASSES = 12, CHOICE_BITS = 14 };
 _Static_assert(SETS *(size_t)SET_SPACING <= SCC_DETACHED_SPACING, "the rings of one size fit");
 
 struct ring_set {
@@ -39,24 +37,59 @@ static size_t slot_size(size_t size_class) {
   return (size_t)1 << (SCC_SMALLEST_DETACHED_SHIFT + size_class);
 }
 
+// Enough for as many calls as ASan's, whose frames have less of a gap.
 static size_t ring_size(size_t size_class) {
-  const size_t usual = (size_t)2 << 20, fewest_slots = 128;
+  const size_t usual = (size_t)(size_class ? 2 : 1) << 20, fewest_slots = 128;
   return scc_max(usual, fewest_slots * slot_size(size_class));
 }
 
-static inline bool keeps(uintptr_t self, size_t set) {
-  uintptr_t keeper = RING_SETS[set].keeper;
-  return SCC_LIKELY(keeper == self) ||
-         (!keeper && atomic_compare_exchange_strong(&RING_SETS[set].keeper, &keeper, self));
+// The core has no thread-locals, so a thread's choice is kept by a hash of its thread pointer, in that
+// pointer's low bits.
+static inline _Atomic uintptr_t *choice_of(uintptr_t self) {
+  _Static_assert(SETS <= 64, "a thread pointer is aligned to this");
+  return (_Atomic uintptr_t *)(RING_SETS + SETS) +
+         (self * 0x9e3779b97f4a7c15 >> (64 - CHOICE_BITS));
+}
+
+// The set that `self` keeps, or SETS.
+static size_t kept_set(uintptr_t self) {
+  size_t set = FIRST_THREADS_SET;
+  while (set < SETS && RING_SETS[set].keeper != self)
+    set++;
+  return set;
+}
+
+// The lowest that is free, so that a new thread uses the pages of one that has ended.
+__attribute__((noinline)) static size_t choose_set(uintptr_t self) {
+  const size_t shared = (size_t)(choice_of(self) - choice_of(0)) % SHARED_SETS;
+  size_t set = kept_set(self);
+  // A thread that has suspended a shared set must find that one again.
+  for (size_t next = FIRST_THREADS_SET;
+       set == SETS && next < SETS && !RING_SETS[shared].suspensions; next++)
+    if (!RING_SETS[next].keeper &&
+        atomic_compare_exchange_strong(&RING_SETS[next].keeper, &(uintptr_t){0}, self))
+      set = next;
+  set = set < SETS ? set : shared;
+  *choice_of(self) = self | set;
+  return set;
 }
 
 static inline size_t this_threads_set(void) {
   const uintptr_t self = scc_thread_pointer();
-  if (keeps(self, FIRST_THREADS_SET))
+  if (SCC_LIKELY(RING_SETS[FIRST_THREADS_SET].keeper == self))
     return FIRST_THREADS_SET;
-  const uint64_t hash = self * 0x9e3779b97f4a7c15 >> 32;
-  const size_t set = SETS - HASHED_SETS + (hash * HASHED_SETS >> 32);
-  return keeps(self, set) ? set : hash % SHARED_SETS;
+  const uintptr_t set = *choice_of(self) ^ self;
+  return SCC_LIKELY(set < SETS) ? set : choose_set(self);
+}
+
+void scc_leave_rings(void) {
+  const uintptr_t self = scc_thread_pointer();
+  const size_t set = kept_set(self);
+  *choice_of(self) = 0;
+  if (set < SETS) {
+    RING_SETS[set].suspensions = 0;
+    RING_SETS[set].keeper = 0;
+  }
 }
 
 // A longjmp or an exception may have skipped the release, and the stack has been reused since. Only

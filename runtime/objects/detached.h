@@ -27,6 +27,9 @@ void scc_for_each_detached_frame(void (*visit)(struct scc_range frame, void *con
 // Control has come back past frames that may not have been released.
 void scc_note_landing(void);
 
+// The calling thread is ending, so another may have its rings.
+void scc_leave_rings(void);
+
 // Whether functions detach their locals, or ever have.
 bool scc_detaches_frames(void);
 

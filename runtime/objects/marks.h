@@ -11,8 +11,8 @@
 #define SCC_FLEETING_MARK ((uint64_t)1 << 63)
 
 static inline _Atomic uint64_t *scc_mark_slot(uint64_t end) {
-  enum { BITS = 12 };
-  return (_Atomic uint64_t *)SCC_MARK_CACHE_ADDRESS + ((uint32_t)end * 0x61c88647 >> (32 - BITS));
+  return (_Atomic uint64_t *)SCC_MARK_CACHE_ADDRESS +
+         ((uint32_t)end * SCC_MARK_CACHE_SCATTER >> (32 - SCC_MARK_CACHE_BITS));
 }
 
 static inline void scc_uncache_mark(uint64_t end) {

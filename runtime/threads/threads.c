@@ -1,5 +1,6 @@
 #include "threads.h"
 
+#include "objects/detached.h"
 #include "shared/control.h"
 #include "shared/shadow.h"
 #include "signal_stacks.h"
@@ -18,6 +19,8 @@ static void end_thread(void *unused) {
   scc_thread_has_ended = true;
   if (scc_control.services.thread_ended)
     scc_control.services.thread_ended();
+  if (scc_control.has_detached_frames)
+    scc_leave_rings();
   scc_remove_signal_stack();
 }
 

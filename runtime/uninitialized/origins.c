@@ -119,6 +119,8 @@ uint32_t scc_advance_origin(uint32_t origin, ptrdiff_t distance) {
          (origin & SCC_ORIGIN_FLAGS);
 }
 
+size_t scc_offset_of_origin(uint32_t origin) { return number_of(origin) ? origin % STRETCH : 0; }
+
 bool scc_is_same_maker(uint32_t one, uint32_t other) {
   return number_of(one) == number_of(other) ||
          sources[number_of(one)].maker == sources[number_of(other)].maker;

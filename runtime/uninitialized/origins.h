@@ -27,6 +27,9 @@ uint32_t scc_import_origin(uint32_t origin, uintptr_t pc);
 // The origin of the byte that lies `distance` further on in the same object. Flags stay.
 uint32_t scc_advance_origin(uint32_t origin, ptrdiff_t distance);
 
+// Where it lies in its object, as far as alignment goes. 0 if that is not known.
+size_t scc_offset_of_origin(uint32_t origin);
+
 bool scc_is_same_maker(uint32_t one, uint32_t other);
 
 // The level of -fsanitize-memory-track-origins in this module, or 0.

@@ -76,11 +76,16 @@ bool scc_use_value(const struct scc_site *site, uint32_t origin, enum scc_purpos
   return judge(site, origin, 0, purpose);
 }
 
-// Padding follows a written member, and fills up to an alignment that is larger than itself.
-static bool looks_like_padding(uintptr_t start, struct scc_range run) {
-  const uintptr_t alignment =
-      scc_min((run.high - start) & -(run.high - start), _Alignof(max_align_t));
-  return run.low > start && run.high - run.low < alignment;
+static bool fills_up_to_alignment(size_t length, size_t end) {
+  return length < scc_min(end & -end, _Alignof(max_align_t));
+}
+
+// Padding follows a written member, and fills up to an alignment that is larger than itself. A struct may
+// have been copied to any place in a buffer, so its place in the object that it comes from counts too.
+static bool looks_like_padding(uintptr_t start, struct scc_range run, uint32_t origin) {
+  const size_t length = run.high - run.low, offset = scc_offset_of_origin(origin);
+  return run.low > start && (fills_up_to_alignment(length, run.high - start) ||
+                             (offset && fills_up_to_alignment(length, offset + length)));
 }
 
 bool scc_require_written(const struct scc_site *site, const void *p, size_t size,
@@ -105,7 +110,7 @@ bool scc_require_written(const struct scc_site *site, const void *p, size_t size
     for (run.high = run.low; run.high < examined && *scc_value_shadow(run.high);)
       run.high++;
     if (purpose == SCC_IS_SAVED && !scc_control.options.report_padding &&
-        looks_like_padding(start, run))
+        looks_like_padding(start, run, scc_examine(run.low, 1, SCC_IS_COPIED, 0, site->frame.pc)))
       continue;
     const uint32_t origin =
         scc_examine(run.low, run.high - run.low, SCC_IS_USED_WHOLE, 0, site->frame.pc);

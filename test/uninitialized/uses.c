@@ -108,6 +108,28 @@ APART static void output(void) {
     abort();
 }
 
+APART static void leave_dead_locals(void) {
+  char wide[4096];
+  kept = wide;
+}
+
+APART static void prints_over_dead_locals(void) {
+  printf("%d", make()->count); // BUG use-of-uninitialized-value
+}
+
+// A record may go to any place in a log, and takes its padding along.
+APART static void logs_padding(void) {
+  struct {
+    long position;
+    bool is_last;
+  } entry;
+  entry.position = 1;
+  entry.is_last = true;
+  char *log = kept = calloc(64, 1);
+  memcpy(log + 3, &entry, sizeof entry);
+  sink = write(open("/dev/null", O_WRONLY), kept, 64);
+}
+
 APART static void after_setjmp(void) {
   const struct record *record = make();
   jmp_buf back;
@@ -126,6 +148,9 @@ int main(int argc, char **argv) {
   travels();
   addresses_and_sizes();
   output();
+  leave_dead_locals();
+  prints_over_dead_locals();
+  logs_padding();
   after_setjmp();
   exempt();
 }

@@ -1,6 +1,7 @@
 #include "memory_scan.h"
 
 #include "heap/slab.h"
+#include "objects/detached.h"
 #include "shared/metadata.h"
 #include "threads/threads.h"
 
@@ -102,13 +103,8 @@ static void scan_mapping(uintptr_t low, uintptr_t high) {
     scan_slabs(scc_max(low, SCC_SLABS_ADDRESS), scc_min(high, slabs_end));
     return;
   }
-  // Only the detached frames among the runtime's memory are the program's.
-  if (low < SCC_RESERVED_END && high > SCC_SHADOW_OFFSET) {
-    if (scc_control.has_detached_frames)
-      scan_resident_pages(scc_max(low, SCC_DETACHED_ADDRESS),
-                          scc_min(high, SCC_DETACHED_ADDRESS + SCC_DETACHED_SIZE));
+  if (low < SCC_RESERVED_END && high > SCC_SHADOW_OFFSET) // The runtime's own.
     return;
-  }
   // What lies below is the scan's own, or has been left behind by frames that have returned.
   const uintptr_t here = scan->stack_pointer;
   if (low <= here && here < high && scc_in_range(scc_known_thread.stack, here)) {
@@ -118,6 +114,15 @@ static void scan_mapping(uintptr_t low, uintptr_t high) {
   }
   if (high - low < vast)
     scan_resident_pages(low, high);
+}
+
+// A frame of whole pages may have had one protected, as the guard of a fiber's stack.
+static void scan_detached_frame(struct scc_range frame, void *unused) {
+  (void)unused;
+  if (frame.high - frame.low < SCC_PAGE)
+    visit_bytes((const void *)frame.low, frame.high - frame.low, frame.low);
+  else
+    scan_resident_pages(frame.low, frame.high);
 }
 
 static uintptr_t take_number(const char **text) {
@@ -175,6 +180,8 @@ enum scc_scan_result scc_scan_memory(scc_word_visitor *visit, size_t budget, siz
   const long file = scc_syscall(SYS_open, "/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
   scan_listed_mappings(file);
   scc_syscall(SYS_close, file);
+  if (scc_control.has_detached_frames)
+    scc_for_each_detached_frame(scan_detached_frame, 0);
   scc_syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, 0, sizeof before);
 
   *work = scan->work;

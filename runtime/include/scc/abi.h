@@ -21,7 +21,7 @@
 #define SCC_MIN_GAP 16
 #define SCC_MAX_GAP 2048
 
-#define SCC_SMALLEST_DETACHED_SHIFT 7
+#define SCC_SMALLEST_DETACHED_SHIFT 6
 #define SCC_LARGEST_DETACHED_FRAME (128 << 10)
 
 // While the 8 bytes here are 0, an address at most SCC_MIN_GAP beyond a byte of a live object never
@@ -64,7 +64,7 @@ static inline uint64_t scc_padded_size(uint64_t size) {
   return (size + gap + SCC_GRANULE - 1) & ~(uint64_t)(SCC_GRANULE - 1);
 }
 
-// Detached frames come in powers of two. Class 0 holds 128 bytes, class 1 holds 256, and so on.
+// Detached frames come in powers of two. Class 0 holds 64 bytes, class 1 holds 128, and so on.
 static inline uint64_t scc_detached_class(uint64_t size) {
   return (uint64_t)(63 - __builtin_clzll((size - 1) >> (SCC_SMALLEST_DETACHED_SHIFT - 1) | 1));
 }

@@ -3,8 +3,8 @@
 target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK-LABEL: @indexed(
-; CHECK: lea 4($3), $1\0A\09cmpq 2147450880(,$0,8), $1
-; CHECK-SAME: push $$33\0A{{.*}}call __scc_slow_{{[a-z]+}}_aside{{.*}}(ptr %base, ptr %cell)
+; CHECK: lea 4($3,$4,4), $1\0A\09cmpq 2147450880(,$0,8), $1
+; CHECK-SAME: push $$33\0A{{.*}}call __scc_slow_{{[a-z]+}}_aside{{.*}}(ptr %base, i64 %index)
 define void @indexed(ptr %base, i64 %index) sanitize_address {
   %cell = getelementptr inbounds nuw i32, ptr %base, i64 %index
   store i32 0, ptr %cell
@@ -49,7 +49,7 @@ define ptr @small_step(ptr %base) sanitize_address {
 }
 
 ; CHECK-LABEL: @gathered(
-; CHECK-COUNT-2: @__scc_check_range(ptr %base,
+; CHECK-COUNT-2: call __scc_slow_range{{.*}}(ptr %base,
 define <2 x i32> @gathered(ptr %base, <2 x i64> %indices, <2 x i1> %mask) sanitize_address {
   %cells = getelementptr i32, ptr %base, <2 x i64> %indices
   %values = call <2 x i32> @llvm.masked.gather(<2 x ptr> %cells, <2 x i1> %mask, <2 x i32> poison)

@@ -66,7 +66,7 @@ define ptr @dispatch(i64 %opcode) sanitize_address {
 ; CHECK-LABEL: @rows(
 ; CHECK: [[LEAD:%.*]] = call i64 @llvm.umin.i64(
 ; CHECK: loop:
-; CHECK: "lea ($2,$3), $0{{.*}}(ptr %row, i64 [[LEAD]],
+; CHECK: "lea ($3,$4), $0{{.*}}(ptr %row, i64 [[LEAD]],
 define void @rows(ptr %matrix, i64 %column) sanitize_address {
 entry:
   br label %loop

@@ -1,6 +1,6 @@
 ; RUN: %scc-opt -passes=check-accesses,verify -S %s | FileCheck %s
 ; RUN: %scc-opt -passes=check-accesses -scc-stats -disable-output %s 2>&1 | FileCheck %s --check-prefix=STATS
-; STATS: 10 accesses and 0 escapes: 6 checks emitted, 3 merged, 1 hoisted, 1 proved away
+; STATS: 15 accesses and 1 escapes: 8 checks emitted, 3 merged, 1 hoisted, 5 proved away
 target triple = "x86_64-pc-linux-gnu"
 
 declare void @unknown()
@@ -38,12 +38,14 @@ define void @across_calls(ptr %p) sanitize_address {
   ret void
 }
 
-; The end is loaded once, and a rising index needs no lower bound.
+; The end is loaded once, and the index is compared with the count of elements.
 ; CHECK-LABEL: @rising(
 ; CHECK: load i64
 ; CHECK: loop:
+; CHECK-NOT: {{load i64|icmp}}
+; CHECK: icmp uge i64 %i, %limit
 ; CHECK-NOT: {{load i64|icmp slt}}
-; CHECK: __scc_slow_reload{{.*}}(ptr %p, ptr %cell)
+; CHECK: __scc_slow_reload{{.*}}(ptr %p,
 define void @rising(ptr %p) sanitize_address {
 entry:
   br label %loop
@@ -72,7 +74,7 @@ define void @flags_prove_nothing(ptr %p, i64 %length) sanitize_address {
 ; CHECK-NOT: load i64
 ; CHECK: icmp ugt i64 %{{.*}}, 255
 ; CHECK-NOT: icmp
-; CHECK: @__scc_check_bounded(ptr %table, ptr %unproved,
+; CHECK: call __scc_slow_bounded{{.*}}(ptr %table,
 define void @constant_bound(i8 %small, i64 %large) sanitize_address {
   %table = alloca [256 x i8]
   %index = zext i8 %small to i64
@@ -80,5 +82,47 @@ define void @constant_bound(i8 %small, i64 %large) sanitize_address {
   store i8 0, ptr %proved
   %unproved = getelementptr i8, ptr %table, i64 %large
   store i8 0, ptr %unproved
+  ret void
+}
+
+@order = constant [4 x i8] c"\00\03\01\02"
+
+; CHECK-LABEL: @constant_table(
+; CHECK-NOT: __scc_slow
+; CHECK: store i8 0, ptr %fits
+; CHECK: __scc_slow
+define void @constant_table(i2 %step) sanitize_address {
+  %four = alloca [4 x i8]
+  %three = alloca [3 x i8]
+  %wide = zext i2 %step to i64
+  %entry = getelementptr i8, ptr @order, i64 %wide
+  %place = load i8, ptr %entry
+  %index = zext i8 %place to i64
+  %fits = getelementptr i8, ptr %four, i64 %index
+  store i8 0, ptr %fits
+  br label %next
+next:
+  %may.not = getelementptr i8, ptr %three, i64 %index
+  store i8 0, ptr %may.not
+  ret void
+}
+
+@state = internal global [16 x i8] zeroinitializer
+
+; Every caller passes at least 8 bytes.
+; CHECK-LABEL: @knows_its_room(
+; CHECK-NEXT: store i64 0, ptr %p
+; CHECK: __scc_slow
+; CHECK: store i8 0, ptr %ninth
+define internal void @knows_its_room(ptr %p) sanitize_address {
+  store i64 0, ptr %p
+  %ninth = getelementptr i8, ptr %p, i64 8
+  store i8 0, ptr %ninth
+  ret void
+}
+
+define void @passes_globals() sanitize_address {
+  call void @knows_its_room(ptr @state)
+  call void @knows_its_room(ptr getelementptr (i8, ptr @state, i64 8))
   ret void
 }

@@ -4,7 +4,7 @@ target triple = "x86_64-pc-linux-gnu"
 declare void @unknown()
 
 ; CHECK-LABEL: @counted(
-; CHECK: br i1 %in.range, label %loop, label %loop.checked
+; CHECK: load i64
 ; CHECK: loop:
 ; CHECK-NOT: {{asm|load i64}}
 ; CHECK: exit:
@@ -29,9 +29,8 @@ exit:
 
 ; An access that does not move evenly keeps its check in both copies.
 ; CHECK-LABEL: @gathers(
-; CHECK: br i1 %in.range
 ; CHECK-NOT: (ptr %keys,
-; CHECK-DAG: (ptr %counts, ptr %count)
+; CHECK-DAG: icmp uge i64 %index, %limit
 ; CHECK-DAG: (ptr %keys, ptr %key.checked)
 ; CHECK-DAG: (ptr %counts, ptr %count.checked)
 define void @gathers(ptr %keys, ptr %counts, i64 %length) sanitize_address {
@@ -51,7 +50,7 @@ exit:
 }
 
 ; CHECK-LABEL: @may_free(
-; CHECK-NOT: in.range
+; CHECK-NOT: loop.checked
 define void @may_free(ptr %p, i64 %count) sanitize_address {
 entry:
   br label %loop
@@ -68,7 +67,7 @@ exit:
 }
 
 ; CHECK-LABEL: @few_rounds(
-; CHECK-NOT: in.range
+; CHECK-NOT: loop.checked
 define void @few_rounds(ptr %p) sanitize_address {
 entry:
   br label %loop

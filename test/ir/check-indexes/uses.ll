@@ -12,7 +12,7 @@ declare ptr @at(ptr, i64) "scc-accessor"="0:1:4:p8 p0 - 4 /:p0:std::vector<int>"
 ; CHECK: call void @scc.check_index(i1 %[[FITS]],
 ; CHECK-NEXT: load i32
 ; LOWERED-LABEL: @reads(
-; LOWERED: call {{.*}} @__scc_bad_index(
+; LOWERED: call __scc_bad_index
 define i32 @reads(ptr %vector, i64 %i) sanitize_address {
   %element = call ptr @at(ptr %vector, i64 %i)
   %value = load i32, ptr %element

@@ -6,9 +6,9 @@ declare void @elsewhere(ptr)
 
 ; A copy asks the runtime only if its shadow is set, and reports nothing.
 ; CHECK-LABEL: @copies(
-; CHECK-DAG: @__scc_load_unwritten(
-; CHECK-DAG: @__scc_store_unwritten(
-; CHECK-NOT: @__scc_load_and_use(
+; CHECK-DAG: call __scc_load_unwritten
+; CHECK-DAG: call __scc_store_unwritten
+; CHECK-NOT: call __scc_load_and_use
 define void @copies(ptr %to, ptr %from) {
   %value = load i32, ptr %from
   store i32 %value, ptr %to
@@ -17,7 +17,7 @@ define void @copies(ptr %to, ptr %from) {
 
 ; A branch that is sure to follow a load shares its test.
 ; CHECK-LABEL: @decides(
-; CHECK: @__scc_load_and_use(
+; CHECK: call __scc_load_and_use
 define void @decides(ptr %p) {
   %value = load i32, ptr %p
   %large = icmp sgt i32 %value, 5

@@ -8,7 +8,7 @@ declare i32 @setjmp(ptr) returns_twice
 ; CHECK-LABEL: @several(
 ; CHECK-DAG: %fallback = alloca [160 x i8], align 64
 ; CHECK-DAG: %huge.room = alloca
-; CHECK: [[FRAME:%.*]] = call ptr @__scc_detach_frame(ptr %fallback, i64 1, i32 0)
+; CHECK: [[FRAME:%.*]] = call ptr @__scc_detach_frame(ptr %fallback, i64 2, i32 0)
 ; CHECK: %small = getelementptr i8, ptr [[FRAME]], i64 32
 ; CHECK: %aligned = getelementptr i8, ptr [[FRAME]], i64 128
 ; CHECK: store atomic ptr null, ptr [[FRAME]] release
