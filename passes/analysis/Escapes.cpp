@@ -56,6 +56,13 @@ static bool onlyFeedsMemoryLanes(const Instruction &Pointers) {
   });
 }
 
+/// The runtime keeps none of these pointers. In an object with poison, each would take the slow path.
+static bool changesPoison(const CallBase &Call) {
+  const StringRef Name = Call.getCalledOperand()->getName();
+  return Name.starts_with("__sanitizer_annotate_") ||
+         (Name.starts_with("__asan_") && Name.ends_with("poison_memory_region"));
+}
+
 void scc::findEscapes(Instruction &I, BaseFinder &Bases, SmallVectorImpl<Access> &Found) {
   if (isOurs(I))
     return;
@@ -76,7 +83,7 @@ void scc::findEscapes(Instruction &I, BaseFinder &Bases, SmallVectorImpl<Access>
       Add(&I, Store->getValueOperand(), HandedOn);
   } else if (auto *Call = dyn_cast<CallBase>(&I)) {
     if (isa<IntrinsicInst>(Call) ? Call->getIntrinsicID() != Intrinsic::ptrmask
-                                 : Call->hasMetadata(NoEscapeMetadata))
+                                 : Call->hasMetadata(NoEscapeMetadata) || changesPoison(*Call))
       return;
     for (const Use &Argument : Call->args())
       if (const unsigned Index = Argument.getOperandNo();

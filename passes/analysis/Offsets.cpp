@@ -59,18 +59,18 @@ static uint64_t largestAfterBranches(const Use &Operand) {
 /// The largest element of the constant table that \p Load reads, as in `block[zigzag[i]]`.
 static uint64_t largestInTable(const LoadInst &Load) {
   constexpr uint64_t MostElements = 1024;
-  const auto *Step = dyn_cast<GEPOperator>(Load.getPointerOperand());
   const auto *Table = dyn_cast<GlobalVariable>(getUnderlyingObject(Load.getPointerOperand()));
-  if (!Step || !Table || !Table->isConstant() || !Table->hasDefinitiveInitializer() ||
-      Load.isVolatile() || !Load.getType()->isIntegerTy())
+  if (!Table || !Table->isConstant() || !Table->hasDefinitiveInitializer() || Load.isVolatile() ||
+      !Load.getType()->isIntegerTy())
     return Unbounded;
   const auto *Elements = dyn_cast<ConstantDataArray>(Table->getInitializer());
   if (!Elements || Elements->getElementType() != Load.getType() ||
       Elements->getNumElements() > MostElements)
     return Unbounded;
   // A load from between two elements could be anything.
-  if (Elements->getElementByteSize() > 1 &&
-      (Step->getPointerOperand() != Table || Step->getResultElementType() != Load.getType()))
+  const auto Size = static_cast<int64_t>(Elements->getElementByteSize());
+  const std::optional<Subscript> Place = asSubscript(Load.getOperand(0), Table);
+  if (Size > 1 && (!Place || Place->Scale % Size || Place->Offset % Size))
     return Unbounded;
   uint64_t Largest = 0;
   for (const unsigned Index : seq<unsigned>(Elements->getNumElements()))

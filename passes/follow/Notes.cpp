@@ -62,14 +62,15 @@ void Note::store(Builder &B, unsigned Word, Value *V) const {
 
 /// It also shows up a note that another thread or a signal handler has partly overwritten.
 Value *Note::checksum(Builder &B, Value *Pointer, ArrayRef<Value *> Contents) const {
-  constexpr uint64_t Scatter = 0x9e3779b97f4a7c15;
+  // The products do not wait for each other, and each factor fits its instruction.
+  constexpr std::array<int64_t, 4> Factors{0x61c88647, 0x7feb352d, 0x2c1b3c6d, 0x5bd1e995};
   SmallVector<Value *, 4> Parts(Contents);
   Parts.push_back(Pointer);
   if (!Storage.isThreadLocal())
     Parts.push_back(B.CreateIntrinsic(B.getPtrTy(), Intrinsic::thread_pointer, {}));
-  Value *Sum = B.getInt64(Reader);
-  for (Value *Part : Parts)
-    Sum = B.CreateMul(B.CreateXor(B.createAddress(Part), Sum), B.getInt64(Scatter));
+  Value *Sum = B.getInt64(static_cast<int32_t>(Reader));
+  for (auto [Part, Factor] : zip(Parts, Factors))
+    Sum = B.CreateAdd(B.CreateMul(B.createAddress(Part), B.getInt64(Factor)), Sum);
   return Sum;
 }
 

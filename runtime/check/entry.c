@@ -29,7 +29,7 @@ static bool settle_use(unsigned *use) {
 #define JUMP_TO(part) __attribute__((musttail)) return part(base, address, access)
 
 QUICK static bool escapes_harmlessly(uintptr_t base, uintptr_t address, uint64_t access) {
-  return scc_escape_needs_no_mark(base, address, USE_OF(access));
+  return scc_escape_needs_no_mark(base, address, USE_OF(access)) || scc_recalls_both(base, address);
 }
 QUICK static bool is_cached(uintptr_t base, uintptr_t address, uint64_t access) {
   return scc_cached_end(base, address, SIZE_OF(access));
@@ -39,8 +39,6 @@ QUICK static bool is_recalled(uintptr_t base, uintptr_t address, uint64_t access
 }
 
 QUICK bool scc_is_known_to_pass(uintptr_t base, uintptr_t address, uint64_t access) {
-  if (SCC_UNLIKELY(scc_trips.are_counted))
-    return false;
   if (USE_OF(access) - SCC_ESCAPE < SCC_IN_BULK - SCC_ESCAPE)
     JUMP_TO(escapes_harmlessly);
   // No cached end helps a base whose entry is split, or has been cut short by poison.

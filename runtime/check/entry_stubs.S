@@ -23,19 +23,21 @@
 .endm
 
 // A pointer that rests outside its object comes here at each use. These are the first cases of cached.h,
-// without a call. Each jumps to `otherwise`, or goes on with the object's end in r11.
+// without a call. Each jumps to `otherwise`, or goes on with the object's end in r11. Both keep rsi and edx, and
+// the second wants SCC_TRIPS_ADDRESS in rdi.
 .macro pass_access base, otherwise
-  mov %rsi, %r11
-  load_entry %r11
-  shr $SCC_USE_BITS, %edx
-  add %rdx, %rsi
-  cmp %r11, %rsi
-  jg \otherwise
   mov \base, %rdi
   load_entry %rdi
   cmp $SCC_LAST_CODE, %rdi
   jbe \otherwise
   cmp \base, %rdi
+  jg \otherwise
+  mov %rsi, %r11
+  load_entry %r11
+  mov %edx, %edi
+  shr $SCC_USE_BITS, %edi
+  add %rsi, %rdi
+  cmp %r11, %rdi
   jg \otherwise
 .endm
 
@@ -47,6 +49,7 @@
   imul $SCC_MARK_CACHE_SCATTER, %r11d, %edx
   shr $(32 - SCC_MARK_CACHE_BITS), %edx
   cmp %r11, (SCC_MARK_CACHE_ADDRESS - SCC_TRIPS_ADDRESS)(%rdi, %rdx, 8)
+  mov $SCC_ESCAPE, %edx
   jne \otherwise
 .endm
 
@@ -79,7 +82,7 @@ begin \name
   unpack \has_end
   movabs $SCC_TRIPS_ADDRESS, %rdi
   cmpb $0, (%rdi)
-  jne 4f
+  jne 5f
   cmp $SCC_ESCAPE, %edx
   je 3f
   cmp $(1 << SCC_USE_BITS), %edx // Other kinds of escape have no size either.
@@ -92,17 +95,17 @@ begin \name
   return_from_stub \pushed, 0
   .endif
 4:
-  unpack \has_end
-  mov .Lbase(%rsp), %rdi
   .if \returns_end == 0
+  mov .Lbase(%rsp), %rdi
   save %rax
   call scc_is_known_to_pass
   test %al, %al
   restore %rax
-  jz 2f
+  jz 5f
   return_from_stub \pushed, 0
-2:
   .endif
+5:
+  mov .Lbase(%rsp), %rdi
   .if \returns_end
   call_c scc_enter_reload, 32, .Lpassed
   .else

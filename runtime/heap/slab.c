@@ -298,6 +298,7 @@ void scc_flag_slot(const struct scc_object *block) {
       &scc_slab_records(number)->slots[scc_slot_index(&SCC_SLABS[number], block->start)];
   uint8_t flags = (block->marked ? SCC_SLOT_MARKED : 0) | (block->nests ? SCC_SLOT_NESTS : 0) |
                   (block->may_leak ? SCC_SLOT_MAY_LEAK : 0);
-  __atomic_fetch_or(&slot->flags, flags, __ATOMIC_RELAXED);
+  if (flags & ~slot->flags)
+    __atomic_fetch_or(&slot->flags, flags, __ATOMIC_RELAXED);
   slot->allocated_at = block->allocated_at;
 }

@@ -65,11 +65,12 @@ static void fill_entries(uintptr_t start, uintptr_t end, int64_t entry,
                          const struct scc_reading *reading) {
   if (start >= end || !scc_is_stable(reading))
     return;
+  const bool is_alone = scc_control.sees_all_memory && !scc_control.threads_created;
   int64_t *next = scc_entry_address(start);
   for (uintptr_t granule = start; granule < end; granule += SCC_GRANULE, next++) {
     if (*next != SCC_UNFILLED)
       continue;
-    if (entry == SCC_UNKNOWN)
+    if (entry == SCC_UNKNOWN && !is_alone)
       __sync_bool_compare_and_swap(next, SCC_UNFILLED, entry);
     else
       *next = entry;

@@ -54,17 +54,25 @@ static inline struct scc_recalled scc_recall_object(uintptr_t base, uintptr_t ad
   return (struct scc_recalled){end, poison};
 }
 
-// The same where that takes no call. False may only mean that it would.
+// The same where that takes no call, for a base whose entry is filled in. False may only mean that it would.
 static inline bool scc_recalls_quickly(uintptr_t base, uintptr_t address, size_t size) {
   const struct scc_record *record = scc_remembered(base);
   if (!record || record->object.state != SCC_LIVE || record->object.unconfirmed ||
-      record->children || record->parent || scc_entry(base) == SCC_UNFILLED ||
+      record->children || record->parent || size - 1 >= SCC_QUICK_POISON_SIZE ||
       !scc_contains(&record->object, base) || !scc_contains(&record->object, address) ||
-      size > scc_min(scc_end_of(&record->object) - address, SCC_QUICK_POISON_SIZE))
+      address + size > scc_end_of(&record->object))
     return false;
   struct scc_poison_map *poison = record->poison;
-  return !poison || (!scc_is_poisoned(poison, address, size) &&
-                     (address < base + SCC_FAR_DISTANCE || --poison->trips_left >= 0));
+  return !poison || ((address < base + SCC_FAR_DISTANCE || --poison->trips_left >= 0) &&
+                     !scc_are_few_poisoned(poison, address, size));
+}
+
+// Whether the two are remembered to be in one object, or just past it. Poison does not matter to an escape.
+static inline bool scc_recalls_both(uintptr_t base, uintptr_t pointer) {
+  const struct scc_record *record = scc_remembered(base);
+  return record && record->object.state == SCC_LIVE && !record->object.unconfirmed &&
+         !record->children && scc_contains(&record->object, base) &&
+         pointer - record->object.start <= record->object.size && scc_entry(base) != SCC_UNFILLED;
 }
 
 static inline bool scc_recall(uintptr_t base, uintptr_t address, size_t size) {

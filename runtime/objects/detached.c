@@ -74,12 +74,15 @@ __attribute__((noinline)) static size_t choose_set(uintptr_t self) {
   return set;
 }
 
-static inline size_t this_threads_set(void) {
-  const uintptr_t self = scc_thread_pointer();
-  if (SCC_LIKELY(RING_SETS[FIRST_THREADS_SET].keeper == self))
-    return FIRST_THREADS_SET;
-  const uintptr_t set = *choice_of(self) ^ self;
-  return SCC_LIKELY(set < SETS) ? set : choose_set(self);
+// At least SETS if the thread has yet to choose.
+static inline size_t chosen_set(uintptr_t self) {
+  return SCC_LIKELY(RING_SETS[FIRST_THREADS_SET].keeper == self) ? FIRST_THREADS_SET
+                                                                 : *choice_of(self) ^ self;
+}
+
+static size_t this_threads_set(void) {
+  const size_t set = chosen_set(scc_thread_pointer());
+  return set < SETS ? set : choose_set(scc_thread_pointer());
 }
 
 void scc_leave_rings(void) {
@@ -124,7 +127,7 @@ static bool claim(struct slot *slot, size_t set, struct slot **holder, struct sl
   return false;
 }
 
-static struct slot *next_slot(size_t size_class, size_t set) {
+static inline struct slot *next_slot(size_t size_class, size_t set) {
   _Atomic uint32_t *cursor = &RING_SETS[set].cursors[size_class];
   uint32_t turn = atomic_load_explicit(cursor, memory_order_relaxed);
   atomic_store_explicit(cursor, turn + 1, memory_order_relaxed);
@@ -170,23 +173,39 @@ __attribute__((noinline)) static void *search_ring(size_t size_class, size_t set
   return (void *)fallback;
 }
 
+__attribute__((always_inline)) static inline void *detach_in(size_t set, size_t size_class,
+                                                             struct slot **fallback) {
+  if (RING_SETS[set].suspensions > 0)
+    return (void *)fallback;
+  struct slot *slot = next_slot(size_class, set);
+  // A ring is larger than the nearer caches. The processor foresees only the shortest steps.
+  if (size_class > 1) {
+    const uintptr_t soon = (uintptr_t)slot + 4 * slot_size(size_class);
+    __builtin_prefetch((const void *)soon);
+    __builtin_prefetch((const void *)(soon + 64));
+    __builtin_prefetch(scc_entry_address(soon));
+  }
+  return SCC_LIKELY(claim(slot, set, 0, fallback)) ? slot : search_ring(size_class, set, fallback);
+}
+
+// Apart, so that the usual case makes no call and saves no register.
+__attribute__((noinline)) static void *choose_and_detach(size_t size_class,
+                                                         struct slot **fallback) {
+  return detach_in(this_threads_set(), size_class, fallback);
+}
+
 void *__scc_detach_frame(void *fallback, size_t size_class, int always) {
   *(void **)fallback = fallback;
   if (!scc_control.constructors_started ||
       !(always || scc_control.options.detect_stack_use_after_return))
     return fallback;
-  size_t set = this_threads_set();
-  if (RING_SETS[set].suspensions > 0)
-    return fallback;
-  struct slot *slot = next_slot(size_class, set);
-  // A ring is larger than the nearer caches.
-  const uintptr_t soon = (uintptr_t)slot + 4 * slot_size(size_class);
-  __builtin_prefetch((const void *)soon);
-  __builtin_prefetch((const void *)(soon + 64));
-  __builtin_prefetch(scc_entry_address(soon));
-  return SCC_LIKELY(claim(slot, set, 0, (struct slot **)fallback))
-             ? slot
-             : search_ring(size_class, set, (struct slot **)fallback);
+  const size_t set = chosen_set(scc_thread_pointer());
+  if (SCC_UNLIKELY(set >= SETS))
+    return choose_and_detach(size_class, (struct slot **)fallback);
+  // Most frames are of the first two sizes, and constants spare them half of the work.
+  return size_class == 0   ? detach_in(set, 0, (struct slot **)fallback)
+         : size_class == 1 ? detach_in(set, 1, (struct slot **)fallback)
+                           : detach_in(set, size_class, (struct slot **)fallback);
 }
 
 void scc_note_landing(void) { RING_SETS[this_threads_set()].landings++; }

@@ -61,9 +61,15 @@ static inline uint64_t scc_poison_bits(const struct scc_poison_map *map, uintptr
 
 enum { SCC_QUICK_POISON_SIZE = 56 };
 
+// For at most SCC_QUICK_POISON_SIZE bytes.
+static inline bool scc_are_few_poisoned(const struct scc_poison_map *map, uintptr_t start,
+                                        size_t size) {
+  return scc_poison_bits(map, start) & (((uint64_t)1 << size) - 1);
+}
+
 static inline bool scc_is_poisoned(const struct scc_poison_map *map, uintptr_t start, size_t size) {
   if (size <= SCC_QUICK_POISON_SIZE)
-    return scc_poison_bits(map, start) & (((uint64_t)1 << size) - 1);
+    return scc_are_few_poisoned(map, start, size);
   return scc_find_poison(map, (struct scc_range){start, start + size}) != UINTPTR_MAX;
 }
 
