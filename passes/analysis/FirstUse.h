@@ -13,6 +13,11 @@ llvm::Instruction *latestPlace(llvm::AllocaInst &Local, llvm::Instruction *Start
                                const llvm::DominatorTree &Dominators,
                                const llvm::CycleInfo &Cycles);
 
+/// The same, ahead of the uses by which its address may get out of the function. Null if there are none.
+llvm::Instruction *lastEnclosedPlace(llvm::AllocaInst &Local, llvm::Instruction *Start,
+                                     const llvm::DominatorTree &Dominators,
+                                     const llvm::CycleInfo &Cycles);
+
 } // namespace scc
 
 #endif

@@ -184,8 +184,8 @@ static bool isThis(const CallBase &Call, const Signature &S, unsigned Index) {
 
 /// Adds a tracker for each string that a member of std::string may change. Returns false if the member may
 /// also write elsewhere.
-static bool trackStrings(const CallBase &Call, const Signature &S, StringRef Symbol, Match &Found) {
-  const int64_t Style = stringStyle(S.Scope).value_or(0);
+static bool trackStrings(const CallBase &Call, const Signature &S, StringRef Symbol, int64_t Style,
+                         Match &Found) {
   const uint64_t Size = Style & SCC_LIBCXX_STRING ? 24 : 32;
   const size_t Hidden = Call.arg_size() - S.Types.size();
   for (unsigned Index = 0; Index < Call.arg_size(); ++Index) {
@@ -216,6 +216,25 @@ static bool trackStrings(const CallBase &Call, const Signature &S, StringRef Sym
          none_of(S.Types, [](StringRef Type) { return Type == "char*" || Type == "wchar_t*"; });
 }
 
+/// The style of the strings, if it is one of their members or a function that only makes one.
+static std::optional<int64_t> styleOfStringFunction(const Signature &S, StringRef Name) {
+  if (Name != "std::operator+" && Name != "std::getline")
+    return StringRef(S.Scope).ends_with(">") ? stringStyle(S.Scope) : std::nullopt;
+  const auto *String = find_if(S.Types, [](StringRef Type) { return stringStyle(Type); });
+  return String == S.Types.end() ? std::nullopt : stringStyle(*String);
+}
+
+/// Beyond the objects that they are given, these write only to memory that the library has allocated itself. The
+/// exceptions are those that move a stream's text, and those of a string, whose text is the program's.
+static bool staysInItsObjects(const Signature &S, StringRef Symbol) {
+  auto LeadsFurther = [](StringRef Type) {
+    return Type.contains("streambuf_iterator") || Type.ends_with("::sentry") ||
+           (stringStyle(Type) && !Type.ends_with("const&"));
+  };
+  return (S.IsConstructorOrDestructor || Symbol.starts_with("_ZNK")) && !LeadsFurther(S.Scope) &&
+         none_of(S.Types, LeadsFurther);
+}
+
 static uint32_t fingerprint(StringRef Symbol) {
   return static_cast<uint32_t>(xxh3_64bits(Symbol)) | 1;
 }
@@ -229,10 +248,11 @@ Match scc::libc::matchCxxCall(const CallBase &Call, StringRef Symbol) {
   Found.Name = plainName(*S);
   const bool IsStandard = StringRef(Found.Name).starts_with("std::");
   bool IsDescribed = IsStandard && matchStandardLibrary(Call, *S, Found);
-  if (stringStyle(S->Scope) && StringRef(S->Scope).ends_with(">") &&
-      S->Types.size() <= Call.arg_size())
-    IsDescribed |= trackStrings(Call, *S, Symbol, Found);
+  if (const std::optional<int64_t> Style = styleOfStringFunction(*S, Found.Name);
+      Style && S->Types.size() <= Call.arg_size())
+    IsDescribed |= trackStrings(Call, *S, Symbol, *Style, Found);
   Found.IsOpaque |= !IsDescribed;
+  Found.IsConfined = IsStandard && Found.IsOpaque && staysInItsObjects(*S, Symbol);
 
   std::vector<Check> Objects;
   for (unsigned Index = 0; Index < Call.arg_size(); ++Index) {

@@ -31,6 +31,7 @@ public:
   [[nodiscard]] std::vector<StringRef> names(StringRef Clause) const;
   [[nodiscard]] bool isNewerThanGlibc(StringRef Name) const { return Newer.contains(Name); }
   [[nodiscard]] bool isHarmless(StringRef Symbol) const { return Harmless.contains(Symbol); }
+  [[nodiscard]] bool isConfined(StringRef Symbol) const { return Confined.contains(Symbol); }
 
 private:
   void read(StringRef Text, StringRef Namespace);
@@ -50,7 +51,7 @@ private:
   StringMap<SmallVector<Listing, 1>> Index;
   /// The functions that the glibc which we are built for lacks.
   StringSet<> Newer;
-  StringSet<> Harmless;
+  StringSet<> Harmless, Confined;
   /// Guards the parsing, since a linker may run the passes on several threads.
   std::mutex Lock;
 };
@@ -81,10 +82,10 @@ void Table::read(StringRef Text, StringRef Namespace) {
     const auto [First, Rest] = getToken(Item);
     if (First == "size" || First == "const" || First == "used") {
       define(Rest, First == "used" ? "used " : "");
-    } else if (First == "harmless") {
+    } else if (First == "harmless" || First == "confined") {
       SmallVector<StringRef> Names;
       SplitString(Rest, Names);
-      Harmless.insert(Names.begin(), Names.end());
+      (First == "harmless" ? Harmless : Confined).insert(Names.begin(), Names.end());
     } else if (First != "include" && !First.starts_with("#")) {
       SmallVector<StringRef> Names;
       SplitString(Rest.split('(').first, Names);
@@ -146,6 +147,8 @@ ArrayRef<const Entry *> scc::libc::primitiveEntries() {
 }
 
 bool scc::libc::isHarmless(StringRef Symbol) { return table().isHarmless(Symbol); }
+
+bool scc::libc::isConfined(StringRef Symbol) { return table().isConfined(Symbol); }
 
 bool scc::libc::consumeFortified(StringRef &Symbol) {
   return Symbol.starts_with("__") && Symbol.consume_back("_chk") && Symbol.consume_front("__");

@@ -15,6 +15,8 @@ llvm::ArrayRef<const Entry *> primitiveEntries();
 
 /// Whether a `harmless` line lists \p Symbol.
 bool isHarmless(llvm::StringRef Symbol);
+/// The same for a `confined` line.
+bool isConfined(llvm::StringRef Symbol);
 
 /// Turns `__NAME_chk` into NAME, and says whether it did.
 bool consumeFortified(llvm::StringRef &Symbol);

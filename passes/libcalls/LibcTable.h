@@ -37,6 +37,8 @@ struct Match {
   bool IsPrimitive = false;
   bool IsUnwrapped = false;
   bool IsOpaque = false;
+  /// Of the program's memory, it writes only the objects that its arguments point into.
+  bool IsConfined = false;
 
   void add(const Entry &E);
 };

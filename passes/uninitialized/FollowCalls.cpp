@@ -72,7 +72,7 @@ static bool canStayJump(const CallInst &Call) {
   if (Call.isMustTailCall())
     return true;
   if (!Call.isTailCall() || !Return || Call.hasByValArgument() || Call.isInlineAsm() ||
-      needsNoHandshake(Call))
+      needsNoHandshake(Call) || Call.hasMetadata(ConfinedMetadata))
     return false;
   return !Return->getReturnValue() || (Return->getReturnValue() == &Call && reportsValues(F) &&
                                        (returnsShadow(F) || Call.hasRetAttr(Attribute::NoUndef)));
@@ -233,6 +233,8 @@ void CallFollower::announce(CallBase &Call, ArrayRef<Passed> Arguments, bool IsV
   if (IsTail)
     setCallee(Hot, Hot.CreateSelect(IsCallerChecked, Hot.createAddress(Callee),
                                     Hot.getInt64(SCC_RUNS_OUTSIDE)));
+  else if (Call.hasMetadata(ConfinedMetadata))
+    setCallee(Hot, Hot.getInt64(SCC_RUNS_CONFINED));
   else if (!Graph.isClosed(Callee))
     setCallee(Hot, Hot.createAddress(Callee));
 

@@ -29,12 +29,50 @@ static bool onlyKeepsUnwritten(const StoreInst &Store) {
          variableNameIn(cast<CallInst>(Stored)->getArgOperand(0)) == sourceName(*Local);
 }
 
+/// Whether unchecked code may run on the way from \p Start to \p End, going by a short look.
+static bool mayCallOutBetween(const Instruction *Start, const Instruction *End) {
+  constexpr unsigned MostSteps = 64;
+  for (unsigned Steps = 0; Start != End; Start = Start->getNextNode())
+    if (++Steps > MostSteps || Start->isTerminator() ||
+        (isa<CallBase>(Start) && !isa<IntrinsicInst>(Start) && !isOurs(*Start)))
+      return true;
+  return false;
+}
+
+namespace {
+/// Where a local's scope starts, and where its address may first get out. Until then, unchecked code cannot
+/// have written it.
+struct Birth {
+  AllocaInst *Local;
+  Instruction *Start, *LetOut;
+};
+} // namespace
+
+static void markBirth(const Birth &Of) {
+  Builder B(Of.Start);
+  Value *Size = B.CreateMul(
+      B.CreateZExtOrTrunc(Of.Local->getArraySize(), B.getInt64Ty()),
+      B.getInt64(Of.Local->getDataLayout().getTypeAllocSize(Of.Local->getAllocatedType())));
+  if (!reportsValues(*Of.Local->getFunction())) {
+    callRuntime(B, runtime::__scc_begin_written, {Of.Local, Size});
+    return;
+  }
+  const bool IsEnclosed = Of.LetOut != Of.Start;
+  callRuntime(B, IsEnclosed ? runtime::__scc_begin_enclosed : runtime::__scc_begin_unwritten,
+              {Of.Local, Size});
+  if (IsEnclosed && Of.LetOut) {
+    B.SetInsertPoint(Of.LetOut);
+    callRuntime(B, runtime::__scc_let_out, {Of.Local, Size});
+  }
+}
+
 static void markLocals(Function &F, ArrayRef<AllocaInst *> Locals) {
   Instruction *Prologue = gatherStaticAllocas(F);
   const bool ReturnsTwice = F.callsFunctionThatReturnsTwice();
   const DominatorTree Dominators(F);
   CycleInfo Cycles;
   Cycles.compute(F);
+  SmallVector<Birth> Births;
   for (AllocaInst *Local : Locals) {
     if (Local->isStaticAlloca() && !Local->isArrayAllocation() && isAllocaPromotable(Local)) {
       setFlagMetadata(*Local, PrivateMetadata);
@@ -43,22 +81,33 @@ static void markLocals(Function &F, ArrayRef<AllocaInst *> Locals) {
     SmallVector<Instruction *> Places = scopeStartsOf(*Local);
     if (Places.empty())
       Places.push_back(Local->isStaticAlloca() ? Prologue : Local->getNextNode());
-    if (Places.size() == 1 && Local->isStaticAlloca() && !ReturnsTwice)
-      Places.front() = latestPlace(*Local, Places.front(), Dominators, Cycles);
-    for (Instruction *Place : Places) {
-      Builder B(Place);
-      Value *Size =
-          B.CreateMul(B.CreateZExtOrTrunc(Local->getArraySize(), B.getInt64Ty()),
-                      B.getInt64(F.getDataLayout().getTypeAllocSize(Local->getAllocatedType())));
-      callRuntime(B,
-                  reportsValues(F) ? runtime::__scc_begin_unwritten : runtime::__scc_begin_written,
-                  {Local, Size});
+    if (Places.size() == 1 && Local->isStaticAlloca() && !ReturnsTwice) {
+      Instruction *Start = latestPlace(*Local, Places.front(), Dominators, Cycles);
+      Instruction *LetOut = lastEnclosedPlace(*Local, Start, Dominators, Cycles);
+      Births.push_back(
+          {Local, Start, LetOut && !mayCallOutBetween(Start, LetOut) ? Start : LetOut});
+    } else {
+      for (Instruction *Place : Places)
+        Births.push_back({Local, Place, Place});
     }
   }
+  for_each(Births, markBirth);
 }
 
 static bool isFreeing(StringRef Name) {
   return Name == "free" || Name.starts_with("_ZdlPv") || Name.starts_with("_ZdaPv");
+}
+
+/// A variadic function may be given a pointer as a number.
+static void exposeArguments(CallBase &Call) {
+  setFlagMetadata(Call, ConfinedMetadata);
+  Builder B(&Call);
+  for (const Use &Argument : Call.args())
+    if (!isa<Constant>(Argument) || isa<GlobalVariable>(getUnderlyingObject(Argument)))
+      if (Argument->getType() == B.getPtrTy() ||
+          (Argument->getType()->isIntegerTy(64) &&
+           Argument.getOperandNo() >= Call.getFunctionType()->getNumParams()))
+        callRuntime(B, runtime::__scc_expose, {Argument});
 }
 
 static void markLibraryCall(CallBase &Call, const TargetLibraryInfo &Library) {
@@ -70,8 +119,12 @@ static void markLibraryCall(CallBase &Call, const TargetLibraryInfo &Library) {
   const bool IsKnown = Library.getLibFunc(*Callee, Known);
   const std::optional<libc::Match> Entry = libc::findMatch(Call);
   const bool IsHarmless = libc::isHarmless(Callee->getName());
-  if (!IsAllocator && !IsKnown && !Entry && !IsHarmless)
+  const bool IsConfined = (libc::isConfined(Callee->getName()) || (Entry && Entry->IsConfined)) &&
+                          !IsHarmless && !Call.isMustTailCall();
+  if (!IsAllocator && !IsKnown && !Entry && !IsHarmless && !IsConfined)
     return;
+  if (IsConfined)
+    exposeArguments(Call);
   setFlagMetadata(Call, LibraryMetadata);
   const bool TakesPointer =
       any_of(Call.args(), [](const Value *V) { return V->getType()->isPointerTy(); });

@@ -16,6 +16,8 @@ inline constexpr llvm::StringLiteral VariableMetadata = "scc.variable";
 inline constexpr llvm::StringLiteral PrivateMetadata = "scc.private";
 /// On a call of a known library function. The arguments that it depends on have been marked as uses.
 inline constexpr llvm::StringLiteral LibraryMetadata = "scc.library";
+/// On a call of a library function that writes only the objects that its arguments point into.
+inline constexpr llvm::StringLiteral ConfinedMetadata = "scc.confined";
 
 inline bool followsValues(const llvm::Function &F) {
   return !F.isDeclarationForLinker() && isOpen(F) && F.hasFnAttribute(FollowsValuesAttribute);

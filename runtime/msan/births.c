@@ -12,18 +12,47 @@
 static bool is_registered(uintptr_t start, size_t size) {
   return scc_entry(start) == (int64_t)(start + size) &&
          scc_is_tag(scc_entry(start - SCC_GRANULE)) && start % SCC_GRANULE == 0 &&
-         size <= UINT32_MAX;
+         size <= INT32_MAX;
 }
 
-void __scc_begin_unwritten(void *local, size_t size) {
-  const uintptr_t start = (uintptr_t)local;
+static inline void begin_local(uintptr_t start, size_t size, bool is_enclosed) {
   if (SCC_UNLIKELY(!is_registered(start, size))) {
     scc_make_unwritten(start, size, SCC_UNKNOWN_ORIGIN);
     return;
   }
   const uint64_t salt = scc_next_salt();
   scc_fill_unwritten(start, start + size, salt);
-  *scc_birth_of(start + size) = (struct scc_birth){salt, scc_values.clock, (uint32_t)size};
+  *scc_birth_of(start + size) =
+      (struct scc_birth){salt, scc_values.clock, (uint32_t)size, is_enclosed};
+}
+
+void __scc_begin_unwritten(void *local, size_t size) { begin_local((uintptr_t)local, size, false); }
+
+void __scc_begin_enclosed(void *local, size_t size) { begin_local((uintptr_t)local, size, true); }
+
+void __scc_let_out(void *local, size_t size) {
+  struct scc_birth *birth = scc_birth_of((uintptr_t)local + size);
+  if (is_registered((uintptr_t)local, size) && birth->is_enclosed) {
+    birth->time = scc_values.clock;
+    birth->is_enclosed = false;
+  }
+}
+
+void __scc_expose(const void *p) {
+  const uintptr_t address = (uintptr_t)p;
+  if (address < SCC_PAGE || !scc_has_value_shadow(address))
+    return;
+  const struct scc_home home = scc_find_home(address);
+  // Without a clock of its own, an object can only age with all the others. Most such have nothing to lose.
+  const size_t largest_library_object = SCC_PAGE;
+  if (scc_has_own_clock(&home)) {
+    struct scc_birth *birth = scc_birth_of(home.end);
+    birth->time = birth->is_enclosed ? scc_values.clock - 1 : birth->time - 1;
+    birth->is_enclosed = false;
+  } else if (home.salt ||
+             !scc_are_written(p, scc_min(home.end - address, largest_library_object))) {
+    scc_note_library_ran();
+  }
 }
 
 void __scc_begin_written(void *local, size_t size) { scc_note_written(local, size); }
@@ -37,7 +66,7 @@ static void begin_with_birth(const struct scc_object *block, uintptr_t from,
     return;
   from += before.size ? before.size - 1 : 0;
   if (kind == SCC_ZEROED_BLOCK || !scc_control.options.poison_in_malloc ||
-      (kind == SCC_GROWN_BLOCK && !before.size && block->size >= UINT32_MAX))
+      (kind == SCC_GROWN_BLOCK && !before.size && block->size >= INT32_MAX))
     from = end;
   const bool is_huge = end - from >= SCC_LARGEST_FILL;
   const uint64_t salt = is_huge ? SCC_ZERO_SALT : scc_next_salt();
@@ -45,7 +74,7 @@ static void begin_with_birth(const struct scc_object *block, uintptr_t from,
     scc_set_shadow_lazily((struct scc_range){from, end});
   else
     scc_fill_unwritten(from, end, salt);
-  *scc_birth_of(end) = (struct scc_birth){salt, scc_values.clock, 0};
+  *scc_birth_of(end) = (struct scc_birth){salt, scc_values.clock, 0, false};
 }
 
 void __scc_begin_block(void *p, size_t kind) {

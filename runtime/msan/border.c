@@ -97,7 +97,8 @@ uint64_t scc_enter_function(const struct scc_stub_call *call) {
 static size_t resume(const struct scc_frame *site) {
   const uint64_t callee = scc_call_state.callee;
   scc_call_state.callee = 0;
-  if (callee != RETURNS && callee != DESCRIBED && callee != (uintptr_t)free)
+  if (callee != RETURNS && callee != DESCRIBED && callee != SCC_RUNS_CONFINED &&
+      callee != (uintptr_t)free)
     come_from_outside(callee, site);
   return callee == RETURNS;
 }

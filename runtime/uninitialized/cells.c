@@ -6,8 +6,8 @@
 // The bytes in `mask` are unwritten, will hold `contents`, and the first of them has this origin. The
 // quad's other bytes come to share their cell.
 INLINE void write_cell(const struct scc_home *home, uintptr_t at, uint32_t mask, uint32_t contents,
-                       uint32_t origin, uint32_t others_mask, uint32_t now) {
-  const struct state others = examine_quad(home, at, others_mask, now);
+                       uint32_t origin, uint32_t others_mask) {
+  const struct state others = examine_quad(home, at, others_mask);
   if (origin & SCC_IS_WITNESS)
     origin = scc_advance_origin(origin, -(ptrdiff_t)first_byte(mask));
   if (others.unwritten && others.origin & SCC_IS_EXPOSED) {
@@ -17,16 +17,16 @@ INLINE void write_cell(const struct scc_home *home, uintptr_t at, uint32_t mask,
       origin = (origin & SCC_ORIGIN_FLAGS) | SCC_UNKNOWN_ORIGIN;
     origin &= others.origin | ~SCC_IS_WITNESS;
   }
-  *scc_cell_to_write(at) = (struct scc_cell){(contents & mask) | (*(const quad *)at & ~mask),
-                                             origin & ~SCC_IS_PROVEN, now ^ (uint32_t)home->salt};
+  *scc_cell_to_write(at) =
+      (struct scc_cell){(contents & mask) | (*(const quad *)at & ~mask), origin & ~SCC_IS_PROVEN,
+                        home->now ^ (uint32_t)home->salt};
 }
 
 void scc_note_unwritten(uintptr_t address, size_t size, uint32_t origin) {
-  if (!has_value_shadow(address))
+  if (!scc_has_value_shadow(address))
     return;
   const struct scc_home home = scc_find_home(address);
   const struct scc_range range = clip(&home, address, size), whole = {home.start, home.end};
-  const uint32_t now = scc_values.clock;
   uintptr_t first = 0;
   for (uintptr_t at = scc_round_down(range.low, 4); at < range.high && range.low < range.high;
        at += 4) {
@@ -38,7 +38,7 @@ void scc_note_unwritten(uintptr_t address, size_t size, uint32_t origin) {
     write_cell(&home, at, mask, *(const quad *)at,
                origin & SCC_IS_WITNESS ? scc_advance_origin(origin, (ptrdiff_t)(here - first))
                                        : origin,
-               bytes_within(at, whole) & ~within, now);
+               bytes_within(at, whole) & ~within);
   }
 }
 
@@ -46,7 +46,6 @@ struct copy {
   struct scc_home source, target;
   uintptr_t distance; // from the source to the target
   const struct scc_frame *site;
-  uint32_t now;
   // The last quad's origin, before and after it was chained, spares most look-ups for the next.
   uint32_t last_origin, last_chained;
   uintptr_t born_at;
@@ -80,10 +79,9 @@ INLINE void copy_quad(struct copy *copy, uintptr_t to, struct scc_range target) 
                                   scc_min(to + 4, target.high) - copy->distance};
   uint32_t bits = 0, contents = 0, origin = 0;
   for (uintptr_t from = scc_round_down(piece.low, 4); from < piece.high; from += 4) {
-    const struct state state =
-        examine_quad(&copy->source, from, bytes_within(from, piece), copy->now);
+    const struct state state = examine_quad(&copy->source, from, bytes_within(from, piece));
     if (SCC_UNLIKELY(state.changed))
-      scc_follow_write(&copy->source, piece.high, copy->now);
+      scc_follow_write(&copy->source, piece.high);
     if (!state.unwritten)
       continue;
     // The quad moves by up to 3 bytes either way.
@@ -96,7 +94,7 @@ INLINE void copy_quad(struct copy *copy, uintptr_t to, struct scc_range target) 
   if (bits) {
     const struct scc_range whole = {copy->target.start, copy->target.end};
     write_cell(&copy->target, to, nonzero_bytes(bits), contents, origin,
-               bytes_within(to, whole) & ~within, copy->now);
+               bytes_within(to, whole) & ~within);
   }
   if (within == UINT32_MAX)
     *shadow_of(to) = bits;
@@ -105,15 +103,14 @@ INLINE void copy_quad(struct copy *copy, uintptr_t to, struct scc_range target) 
 }
 
 void scc_copy_unwritten(uintptr_t to, uintptr_t from, size_t size, const struct scc_frame *site) {
-  if (to == from || !has_value_shadow(to))
+  if (to == from || !scc_has_value_shadow(to))
     return;
   struct copy copy = {.source = scc_find_home(from),
                       .target = scc_find_home(to),
                       .distance = to - from,
-                      .site = site,
-                      .now = scc_values.clock};
+                      .site = site};
   const struct scc_range target = {to, to + size}, source = clip(&copy.source, from, size);
-  if (!has_value_shadow(from) || source.low != from || source.high != from + size) {
+  if (!scc_has_value_shadow(from) || source.low != from || source.high != from + size) {
     take_as_written(target);
     return;
   }

@@ -165,7 +165,7 @@ void scc_move_values(const struct scc_object *old, uintptr_t block, size_t size)
         *scc_cell_to_write(block + at) = *scc_cell_at(old->start + at);
   }
   if (!birth.salt) {
-    birth.size = kept < UINT32_MAX ? (uint32_t)kept + 1 : 0;
+    birth.size = kept < INT32_MAX ? (uint32_t)kept + 1 : 0;
   } else if (size - kept >= SCC_LARGEST_FILL) {
     birth.salt = SCC_ZERO_SALT;
     scc_set_shadow_lazily((struct scc_range){block + kept, block + size});

@@ -37,20 +37,19 @@ struct state {
   uint32_t origin;    // of the quad's first byte; only flags if it is as it was born
 };
 
-INLINE struct state examine_quad(const struct scc_home *home, uintptr_t at, uint32_t mask,
-                                 uint32_t now) {
+INLINE struct state examine_quad(const struct scc_home *home, uintptr_t at, uint32_t mask) {
   const uint32_t set = nonzero_bytes(*shadow_of(at)) & mask;
   if (!set)
     return (struct state){0, 0, 0};
   const struct scc_cell *cell = scc_cell_at(at);
   uint32_t witness, origin;
-  if (scc_is_current(cell, home, now)) {
+  if (scc_is_current(cell, home)) {
     witness = cell->witness;
-    origin = cell->origin | ((cell->time ^ (uint32_t)home->salt) == now ? 0 : SCC_IS_EXPOSED);
+    origin = cell->origin | ((cell->time ^ (uint32_t)home->salt) == home->now ? 0 : SCC_IS_EXPOSED);
   } else if (home->salt) {
     const bool is_filled = home->salt != SCC_ZERO_SALT;
     witness = is_filled ? (uint32_t)(home->salt >> 8 * (at & 4)) : 0;
-    origin = (is_filled ? SCC_IS_WITNESS : 0) | (home->born == now ? 0 : SCC_IS_EXPOSED);
+    origin = (is_filled ? SCC_IS_WITNESS : 0) | (home->born == home->now ? 0 : SCC_IS_EXPOSED);
   } else { // What a frame or a block that is gone has left behind.
     set_shadow(at, set, 0);
     return (struct state){0, 0, 0};
@@ -77,12 +76,6 @@ INLINE uint32_t origin_of(const struct scc_home *home, uintptr_t at, struct stat
          state.origin;
 }
 
-// The runtime's own memory has other things where its value shadow would be.
-static inline bool has_value_shadow(uintptr_t address) {
-  return address < SCC_ADDRESS_LIMIT &&
-         !scc_in_range((struct scc_range){SCC_LOCKS_ADDRESS, SCC_DETACHED_ADDRESS}, address);
-}
-
 // A vector may be read across the end of its object, where the value shadow has the birth.
 static inline struct scc_range clip(const struct scc_home *home, uintptr_t address, size_t size) {
   return (struct scc_range){scc_max(address, home->start), scc_min(address + size, home->end)};
@@ -95,6 +88,6 @@ static inline void take_as_written(struct scc_range range) {
 }
 
 // Unchecked code has been seen to write just before `address`.
-void scc_follow_write(const struct scc_home *home, uintptr_t address, uint32_t now);
+void scc_follow_write(const struct scc_home *home, uintptr_t address);
 
 #endif

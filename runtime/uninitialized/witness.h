@@ -43,15 +43,26 @@ static inline struct scc_birth *scc_birth_of(uintptr_t end) {
   return (struct scc_birth *)scc_value_shadow(end);
 }
 
+// The runtime's own memory has other things where its value shadow would be.
+static inline bool scc_has_value_shadow(uintptr_t address) {
+  return address < SCC_ADDRESS_LIMIT &&
+         !scc_in_range((struct scc_range){SCC_LOCKS_ADDRESS, SCC_DETACHED_ADDRESS}, address);
+}
+
 // The local or block around an address. In other memory it spans everything, and has no salt.
 struct scc_home {
   uintptr_t start, end;
   uint64_t salt;
-  uint32_t born;
+  uint32_t born, now;
   uint8_t kind;   // enum scc_origin_kind
   uint64_t maker; // its tag's site, or the stack that allocated it
 };
 struct scc_home scc_find_home(uintptr_t address);
+
+// Such a clock starts at 0, and also ticks when unchecked code may write this object alone.
+static inline bool scc_has_own_clock(const struct scc_home *home) {
+  return home->salt > SCC_ZERO_SALT;
+}
 
 // Follows the birth of a large block, whose gap has room, to spare the search of the registry.
 struct __attribute__((packed, may_alias)) scc_large_home {
@@ -89,9 +100,8 @@ static inline struct scc_cell *scc_cell_to_write(uintptr_t address) {
   return scc_cell_at(address);
 }
 
-static inline bool scc_is_current(const struct scc_cell *cell, const struct scc_home *home,
-                                  uint32_t now) {
-  return cell->origin && (cell->time ^ (uint32_t)home->salt) - home->born <= now - home->born;
+static inline bool scc_is_current(const struct scc_cell *cell, const struct scc_home *home) {
+  return cell->origin && (cell->time ^ (uint32_t)home->salt) - home->born <= home->now - home->born;
 }
 
 #endif

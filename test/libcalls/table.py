@@ -125,7 +125,7 @@ def read_table(name: str) -> Table:
         word, _, rest = line.partition(" ")
         if word == "include":
             table.headers += rest.split()
-        elif word == "harmless":
+        elif word in ("harmless", "confined"):
             table.harmless += rest.split()
         elif word in ("size", "const", "used"):
             definitions = {"size": table.sizes, "const": table.constants, "used": table.used}[word]

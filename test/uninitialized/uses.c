@@ -130,6 +130,26 @@ APART static void logs_padding(void) {
   sink = write(open("/dev/null", O_WRONLY), kept, 64);
 }
 
+APART static void branches_on(const struct record *record) {
+  if (record->is_open) // BUG use-of-uninitialized-value
+    note();
+}
+
+// Unchecked code cannot write a local before its address has got out, so even one byte is certain.
+APART static void before_getting_out(void) {
+  int (*volatile unchecked)(void) = getpgrp;
+  struct record record;
+  char marks[8];
+  record.id = marks[sink & 1] = 1;
+  if (!faulty)
+    record.is_open = marks[5] = false;
+  unchecked();
+  if (marks[5 + (sink < 0)]) // BUG use-of-uninitialized-value
+    note();
+  static void (*volatile look)(const struct record *) = branches_on;
+  look(&record);
+}
+
 APART static void after_setjmp(void) {
   const struct record *record = make();
   jmp_buf back;
@@ -151,6 +171,7 @@ int main(int argc, char **argv) {
   leave_dead_locals();
   prints_over_dead_locals();
   logs_padding();
+  before_getting_out();
   after_setjmp();
   exempt();
 }

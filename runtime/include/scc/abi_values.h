@@ -18,7 +18,9 @@ struct __attribute__((packed, may_alias)) scc_birth {
   uint64_t salt; // 0 if the object has had no fill
   uint32_t time;
   // A local's size. In a block without a salt, one more than the bytes that realloc has kept, or 0.
-  uint32_t size;
+  uint32_t size : 31;
+  uint32_t is_enclosed
+      : 1; // a local whose address has not got out yet, so that its time stands still
 };
 
 // An origin is 32 bits that say where an unwritten value comes from. With this bit, the others are the low
@@ -64,6 +66,8 @@ struct scc_call_state {
 };
 #define SCC_CALL_STATE "__msan_call_state" // a thread-local
 #define SCC_RUNS_OUTSIDE 1                 // in `callee`: unchecked code is running
-#define SCC_PASSES ((uint64_t)1 << 63)     // added to `callee`: the slots are filled in
+#define SCC_RUNS_CONFINED                                                                          \
+  5 // the same, but it writes only what __scc_expose was given, unless it calls back
+#define SCC_PASSES ((uint64_t)1 << 63) // added to `callee`: the slots are filled in
 
 #endif
