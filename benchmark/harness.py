@@ -11,7 +11,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Sequence
 
-from workloads import PROGRAMS, Program, Workload
+from workloads import PLAIN_CC, PROGRAMS, Program, Workload
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Harness:
         self.launcher = work / "measure"
         work.mkdir(parents=True, exist_ok=True)
         subprocess.run(
-            ["clang-22", "-O2", "-static", PROGRAMS / "measure.c", "-o", self.launcher], check=True
+            [PLAIN_CC, "-O2", "-static", PROGRAMS / "measure.c", "-o", self.launcher], check=True
         )
 
     def measure(self, command: Sequence[str | Path], tool: Tool) -> Cost:

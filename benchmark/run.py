@@ -10,8 +10,10 @@ from statistics import geometric_mean, median
 from typing import Iterable, Sequence
 
 import chart
+import large_sources
 from harness import Harness, Tool
-from workloads import PROGRAMS, SETS, Group, Program, Workload, all_cliffs, small, zlib
+from workloads import PLAIN_CC, PLAIN_CXX, PROGRAMS, SETS
+from workloads import Group, Program, Workload, all_cliffs, small, zlib
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
@@ -51,7 +53,7 @@ class Benchmark:
             if re.search(options.only, workload.name)
         ]
         self.real = [workload for workload in self.workloads if workload.is_real]
-        self.plain = Tool("clang", "clang-22", "clang++-22")
+        self.plain = Tool("clang", PLAIN_CC, PLAIN_CXX)
         self.asan = replace(
             self.plain,
             name="ASan",
@@ -181,26 +183,46 @@ class Benchmark:
             ([name, *row] for name, row in results.items()),
         )
 
-    def long_function(self) -> None:
+    def large_sources(self) -> None:
         rows: list[list[str | float]] = []
-        for count in (10_000, 100_000):
-            source = self.harness.work / f"long{count}.c"
-            statements = "".join(f"  row()[{i % 89}] = {i};\n" for i in range(count))
-            source.write_text(f"int *row(void);\nvoid fill(void) {{\n{statements}}}\n")
-            for level in ("-O0", "-O2"):
-                rows.append(
-                    [
-                        f"{count:,} statements, {level}",
-                        *(
-                            self.harness.measure(
-                                [tool.cc, level, *tool.flags, "-gline-tables-only", "-c", source],
-                                tool,
-                            ).cpu
-                            for tool in self.tools
-                        ),
-                    ]
-                )
-        print_table(["Seconds to compile one function", *(t.name for t in self.tools)], rows)
+        for case in large_sources.CASES:
+            source = self.harness.work / "large.c"
+            source.write_text(case.text())
+            asan = replace(self.asan, flags=[f"-fsanitize={case.sanitizer or 'address'}"])
+            ours = replace(self.ours, flags=asan.flags if case.sanitizer else [])
+            flags = [case.level, "-w", "-gline-tables-only", "-c", str(source)]
+            costs = (self.harness.measure([t.cc, *t.flags, *flags], t) for t in (self.plain, asan, ours))
+            rows.append([f"{case.name}, {case.level}", *(cost.cpu for cost in costs)])
+        print_table(["Seconds to compile", "clang", "Its sanitizer", "scc-clang"], rows)
+
+    def beyond_asan(self) -> None:
+        """What the checks of containers and members and the sweep add."""
+        without = replace(
+            self.ours,
+            name="without",
+            flags=["-fno-scc-containers", "-fno-scc-members"],
+            environment={"SCC_OPTIONS": os.environ["SCC_OPTIONS"] + ":sweep_before_reuse=0"},
+        )
+        tools = [without, self.ours]
+        print_overhead(tools, self.compare(self.real, tools)[1], 1, 0)
+
+    def sweeps(self) -> None:
+        path = self.harness.build(small("sweeps.c"), [self.ours])[0].path
+        without = replace(self.ours, environment={"SCC_OPTIONS": "sweep_before_reuse=0"})
+        rows: list[list[str | float]] = []
+        for megabytes, threads in ((10, 0), (1000, 0), (10_000, 0), (10, 1000)):
+            costs = [
+                self.harness.measure([path, str(megabytes), str(threads)], tool)
+                for tool in (without, self.ours)
+            ]
+            rows.append(
+                [
+                    f"{megabytes:,} MB live, {threads:,} idle threads",
+                    *(float(cost.output) for cost in costs),
+                    costs[1].kilobytes / costs[0].kilobytes,
+                ]
+            )
+        print_table(["Seconds for each GB freed", "Without sweeps", "With", "Memory"], rows)
 
     def fixed_costs(self) -> None:
         source = self.harness.work / "empty.c"
@@ -342,7 +364,9 @@ SECTIONS = {
     "build": Benchmark.build_cost,
     "fixed": Benchmark.fixed_costs,
     "scaling": Benchmark.scaling,
-    "long-function": Benchmark.long_function,
+    "large-sources": Benchmark.large_sources,
+    "beyond-asan": Benchmark.beyond_asan,
+    "sweeps": Benchmark.sweeps,
     "fuzzing": Benchmark.fuzzing,
     "opt-in": Benchmark.opt_in,
 }

@@ -1,5 +1,6 @@
 """What the benchmark builds and runs."""
 
+import os
 import re
 import subprocess
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE / "programs"
+PLAIN_CC = os.environ.get("PLAIN_CC", "clang-22")
+PLAIN_CXX = os.environ.get("PLAIN_CXX", "clang++-22")
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,7 @@ def cpython(work: Path) -> Program:
     # Like CPython's own ASan builds, this takes every object from malloc.
     prepare(
         tree,
-        ["./configure", "--without-pymalloc", "CC=clang-22", "OPT=-O0 -w"],
+        ["./configure", "--without-pymalloc", f"CC={PLAIN_CC}", "OPT=-O0 -w"],
         ["make", "-j2", "Python/deepfreeze/deepfreeze.c", "Python/frozen_modules/getpath.h"],
         ["mkdir", "-p", "home/lib/python3.11/lib-dynload"],
         ["cp", "-R", "Lib/.", "home/lib/python3.11"],

@@ -45,7 +45,8 @@ config_headers() {
 
 configures_like_clang() {
     [[ $system =~ ^(autoconf|automake|libtool|metaconfig)$ ]] || return 0
-    unpack "$tree.plain" && CC=clang-22 CXX=clang++-22 run_step configure "$tree.plain" || return
+    unpack "$tree.plain" && CC=${PLAIN_CC:-clang-22} CXX=${PLAIN_CXX:-clang++-22} \
+        run_step configure "$tree.plain" || return
     diff "${incidental[@]/#/--ignore-matching-lines=}" \
         <(config_headers "$tree.plain") <(config_headers "$tree") && rm -rf "$tree.plain"
 }
@@ -71,10 +72,10 @@ reports_are_as_expected() {
     grep -q ' checked$' "$REPORTS.txt" || { echo "no checked process ran"; return 1; }
 }
 
-# How many places met a value that may have been unwritten, added up over the processes.
-doubts() {
-    [[ $EXTRA_FLAGS =~ $TRACKS_VALUES ]] || return 0
-    awk '/^  gave up [0-9]+ times?: value-in-doubt/ { n += $3 } END { printf "  doubts %d", n }' "$REPORTS.txt"
+# The checks that were dropped, by reason, added up over the processes.
+give_ups() {
+    [[ -e $REPORTS.txt ]] || return 0
+    awk '/^  gave up [0-9]+ times?: / { sub(":", "", $5); printf "  %s %d", $5, $3 }' "$REPORTS.txt"
 }
 
 # The file lies outside the tree, which a test that changes its user may be unable to reach.
@@ -107,5 +108,5 @@ costs=''
 trap 'kill $(jobs -p) 2>/dev/null; exit 130' INT TERM
 result=PASS note=''
 check_package >"$log" 2>&1 || result=FAIL note="  $log"
-printf '%s %-13s %-10s %4ds  CPU:%s%s\n' $result "$name" "$system" $SECONDS "$costs$(doubts)" "$note"
+printf '%s %-13s %-10s %4ds  CPU:%s%s\n' $result "$name" "$system" $SECONDS "$costs$(give_ups)" "$note"
 [[ $result == PASS ]]

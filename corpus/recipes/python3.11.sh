@@ -3,7 +3,7 @@
 system=autoconf
 needs=(libbz2-dev libffi-dev liblzma-dev libsqlite3-dev pkg-config zlib1g-dev)
 minutes=8
-unwritten=(tok_reserve_buf)
+unwritten=(maybe_small_long)
 
 configure() {
     ./configure

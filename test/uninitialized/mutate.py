@@ -15,6 +15,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+PLAIN_CC = os.environ.get("PLAIN_CC", "clang-22")
 HERE = Path(__file__).resolve().parent
 INPUTS = HERE / "Inputs" / "mutate"
 IMAGES = Path("/usr/share/doc/afl++-doc/afl/testcases/images")
@@ -144,9 +145,9 @@ def run(command: list[str], trials: list[tuple[int, Path]], tree: Path) -> tuple
 def build(name: str, project: Project, tree: Path, level: str) -> dict[str, list[str]]:
     """Returns each tool's command."""
     sources = [INPUTS / name, *(f for each in project.sources for f in sorted(tree.glob(each)))]
-    compilers = {"ours": [os.environ["CC"], "-fsanitize=memory"], "Valgrind": ["clang-22"]}
+    compilers = {"ours": [os.environ["CC"], "-fsanitize=memory"], "Valgrind": [PLAIN_CC]}
     if project.suits_msan:
-        compilers["MSan"] = ["clang-22", "-fsanitize=memory"]
+        compilers["MSan"] = [PLAIN_CC, "-fsanitize=memory"]
     for tool, compiler in compilers.items():
         flags = [level, "-w", "-gdwarf-4", "-DNDEBUG", "-I.", "-include", str(INPUTS / "harness.h")]
         command = [*compiler, *flags, *map(str, [*sources, INPUTS / "harness.c"]), *project.flags]
