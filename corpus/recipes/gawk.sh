@@ -3,6 +3,7 @@
 # doc/ is not built. The full "make check" opens sockets, so two groups run.
 # "fieldassign" must fail, and nothing else: purge_record reads freed memory.
 system=libtool
+unwritten=(bigtime_test)
 expected=('heap-use-after-free .*field.c:371')
 
 configure() {

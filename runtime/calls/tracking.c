@@ -1,9 +1,18 @@
 #include "tracking.h"
 
+// A library's code may run before its constructors, and its copy of the runtime then calls the interceptors.
+static bool is_in_value_shadow(uintptr_t address) {
+  static const struct scc_range areas[] = {SCC_VALUE_AREAS};
+  bool is_inside = false;
+  for (size_t i = 0; i < sizeof areas / sizeof *areas; i++)
+    is_inside |= scc_in_range(areas[i], address);
+  return is_inside;
+}
+
 size_t scc_part_in_object(const void *p, size_t size) {
   // Only a call that is about to fail is given more, or an address that cannot be.
   const size_t most = (size_t)1 << 40;
-  if (!p || !size || (uintptr_t)p >= SCC_ADDRESS_LIMIT)
+  if (!p || !size || (uintptr_t)p >= SCC_ADDRESS_LIMIT || is_in_value_shadow((uintptr_t)p))
     return 0;
   if (size > scc_quick_room(p, p))
     size = scc_min(size, scc_room(p));
