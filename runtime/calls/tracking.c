@@ -75,6 +75,9 @@ void __scc_libc_track_output(const char *f, const void *p, size_t count, size_t 
                              size_t purpose, const uint32_t *layout) {
   const struct scc_site *site = SCC_SITE(f);
   const size_t size = scc_part_in_object(p, size_of_array(count, limit, 1));
+  // A header's type says nothing of the bytes that follow it.
+  if (layout && size > layout[0] && size % layout[0])
+    layout = 0;
   if (!layout || !layout[2] || scc_control.options.report_padding) {
     scc_call_uses_as(site, p, size, layout ? SCC_IS_SENT : (enum scc_purpose)purpose);
     return;

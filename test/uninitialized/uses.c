@@ -128,6 +128,10 @@ APART static void logs_padding(void) {
   char *log = kept = calloc(64, 1);
   memcpy(log + 3, &entry, sizeof entry);
   sink = write(open("/dev/null", O_WRONLY), kept, 64);
+  const struct header {
+    int magic, version, length;
+  } *page = kept;
+  sink = write(open("/dev/null", O_WRONLY), page, 64);
 }
 
 APART static void branches_on(const struct record *record) {
