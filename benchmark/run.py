@@ -191,7 +191,8 @@ class Benchmark:
             asan = replace(self.asan, flags=[f"-fsanitize={case.sanitizer or 'address'}"])
             ours = replace(self.ours, flags=asan.flags if case.sanitizer else [])
             flags = [case.level, "-w", "-gline-tables-only", "-c", str(source)]
-            costs = (self.harness.measure([t.cc, *t.flags, *flags], t) for t in (self.plain, asan, ours))
+            tools = (self.plain, asan, ours)
+            costs = (self.harness.measure([tool.cc, *tool.flags, *flags], tool) for tool in tools)
             rows.append([f"{case.name}, {case.level}", *(cost.cpu for cost in costs)])
         print_table(["Seconds to compile", "clang", "Its sanitizer", "scc-clang"], rows)
 
