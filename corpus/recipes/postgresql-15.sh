@@ -3,7 +3,7 @@
 system=autoconf
 needs=(bison flex libreadline-dev perl zlib1g-dev)
 minutes=11
-unwritten=(writezone BufFileDumpBuffer pg_comp_crc32c_sse42)
+unwritten=(writezone BufFileDumpBuffer XLogWrite pg_comp_crc32c_sse42)
 incidental=('define CONFIGURE_ARGS')
 
 configure() {

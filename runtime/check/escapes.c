@@ -164,8 +164,11 @@ static bool is_known_marked(uintptr_t address, int64_t entry) {
 
 void scc_judge_rebase(uintptr_t to, uintptr_t from) {
   // The optimiser moves `values - keys` ahead of `if (values)`. A pointer from null may go anywhere as it is.
-  if (!to || !from)
+  if (!to || !from) {
+    if (scc_entry(0) == SCC_UNFILLED) // So that an empty vector's size does not come here again.
+      find_object(0, &(struct scc_object){0});
     return;
+  }
   // Locals are new at each call, so marking them must be cheap.
   const int64_t to_end = scc_entry(to), from_end = scc_entry(from);
   if (to_end != from_end && scc_is_end(to_end) && scc_is_end(from_end) &&
