@@ -216,19 +216,25 @@ def load_and_store_workloads(work: Path) -> list[Workload]:
     picosat = from_package(work, "picosat", "pigeons.c", ".", "picosat.c")
     kissfft = from_package(work, "kissfft", "spectrum.c", ".", "kiss_fft.c")
     xxhash = from_package(work, "xxhash", "hashes.c", ".", "xxhash.c")
+    textures = replace(from_package(work, "libstb", "textures.c", "."), name="textures")
+    deflate = from_package(work, "libdeflate", "round_trip.c", ".", "lib/*.c", "lib/x86/*.c")
     text = str(unpack(work, "libstb") / "stb_image.h")
     return [
         Workload("JPEG", stb, ["jpeg", "8"]),
         Workload("Brotli, level 11", brotli, [text, "1", "11"]),
         Workload("mawk", mawk(work), ["-f", str(PROGRAMS / "collatz.awk")]),
         Workload("KISS FFT", kissfft, []),
+        Workload("GSM", gsm, []),
         Workload("PNG", stb, ["png", "70"], is_held_out=True),
         Workload("image scaling", stb, ["resize", "15"], is_held_out=True),
-        Workload("GSM", gsm, [], is_held_out=True),
         Workload("Theora", theora(work), [], is_held_out=True),
         Workload("Lua, queens", lua(work), [str(PROGRAMS / "queens.lua")], is_held_out=True),
         Workload("PicoSAT", picosat, [], is_held_out=True),
         Workload("xxHash", xxhash, [], is_held_out=True),
+        Workload("libdeflate, level 12", deflate, [text, "6", "12"], is_held_out=True),
+        Workload("texture compression", textures, ["compress"], is_held_out=True),
+        Workload("Perlin noise", textures, ["noise"], is_held_out=True),
+        Workload("rectangle packing", textures, ["pack"], is_held_out=True),
     ]
 
 

@@ -1,5 +1,5 @@
 // Compresses a file in memory and expands it again: round_trip FILE ROUNDS LEVEL...
-// One of BROTLI, BZIP2, ZLIB, LZ4 and ZSTD is defined, to choose the library.
+// One of BROTLI, BZIP2, ZLIB, LIBDEFLATE, LZ4 and ZSTD is defined, to choose the library.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +31,20 @@ static size_t pack(struct buffer to, struct buffer from, int level) {
 }
 static size_t unpack(struct buffer to, struct buffer from) {
   BrotliDecoderDecompress(from.size, (uint8_t *)from.bytes, &to.size, (uint8_t *)to.bytes);
+  return to.size;
+}
+#elif defined(LIBDEFLATE)
+#include <libdeflate.h>
+static size_t pack(struct buffer to, struct buffer from, int level) {
+  struct libdeflate_compressor *packer = libdeflate_alloc_compressor(level);
+  to.size = libdeflate_deflate_compress(packer, from.bytes, from.size, to.bytes, to.size);
+  libdeflate_free_compressor(packer);
+  return to.size;
+}
+static size_t unpack(struct buffer to, struct buffer from) {
+  struct libdeflate_decompressor *unpacker = libdeflate_alloc_decompressor();
+  libdeflate_deflate_decompress(unpacker, from.bytes, from.size, to.bytes, to.size, &to.size);
+  libdeflate_free_decompressor(unpacker);
   return to.size;
 }
 #elif defined(LZ4)

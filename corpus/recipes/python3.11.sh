@@ -3,9 +3,11 @@
 system=autoconf
 needs=(libbz2-dev libffi-dev liblzma-dev libsqlite3-dev pkg-config zlib1g-dev)
 minutes=8
-unwritten=(maybe_small_long)
 
+# A zero's one digit is left unset, and then multiplied by its size of 0. The result goes too far to suppress.
 configure() {
+    sed -i 's/^    _PyObject_InitVar((PyVarObject\*)result, &PyLong_Type, size);/& result->ob_digit[0] = 0;/' \
+        Objects/longobject.c
     ./configure
 }
 

@@ -12,6 +12,7 @@
 #include "Rebases.h"
 #include "analysis/Bases.h"
 #include "analysis/Epochs.h"
+#include "analysis/Offsets.h"
 #include "analysis/ParameterRooms.h"
 #include "support/ColdPath.h"
 #include "support/Counter.h"
@@ -23,6 +24,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 #include <scc/abi.h>
 
@@ -41,6 +43,35 @@ static void dropInBoundsFlags(Function &F) {
   for (Instruction &I : instructions(F))
     if (auto *Step = dyn_cast<GetElementPtrInst>(&I); Step && !Step->hasAllConstantIndices())
       Step->setNoWrapFlags(GEPNoWrapFlags::none());
+}
+
+/// `a[i + 2]` becomes `(a + i)[2]`, and `a[2 - i]` becomes `(a - i)[2]`, so that neighbours have one anchor.
+static void splitConstantOffsets(Function &F) {
+  using namespace PatternMatch;
+  for (BasicBlock &Block : F) {
+    SmallDenseMap<Value *, Value *> Negations;
+    for (Instruction &I : make_early_inc_range(Block)) {
+      const std::optional<IndexedAddress> Element = isOurs(I) ? std::nullopt : asIndexedAddress(&I);
+      Value *Rest = nullptr;
+      const APInt *Amount = nullptr;
+      if (!Element || !I.getType()->isPointerTy())
+        continue;
+      const bool Subtracts = match(Element->Index, m_Sub(m_APInt(Amount), m_Value(Rest)));
+      if ((!Subtracts && !match(Element->Index, m_AddLike(m_Value(Rest), m_APInt(Amount)))) ||
+          Amount->isZero() || !Amount->isSignedIntN(16))
+        continue;
+      IRBuilder<> B(&I);
+      if (Subtracts) {
+        Value *&Negated = Negations[Rest];
+        Rest = Negated = Negated ? Negated : B.CreateNeg(Rest);
+      }
+      Value *Anchor = B.CreateGEP(B.getIntNTy(8 * Element->Scale), Element->Pointer, Rest);
+      Value *Address = B.CreatePtrAdd(Anchor, B.getInt64(Amount->getSExtValue() * Element->Scale));
+      Address->takeName(&I);
+      I.replaceAllUsesWith(Address);
+      I.eraseFromParent();
+    }
+  }
 }
 
 /// Unrolling leaves each copy of a body its own copy of an address, and they would not share a check.
@@ -112,6 +143,8 @@ static void checkRebase(const Rebase &R) {
 static void checkFunction(Function &F, const Barriers &Known, const ParameterRooms &Rooms,
                           TargetLibraryInfo &Library, bool GuardsCookies, CheckCounts &Counts) {
   gatherStaticAllocas(F);
+  if (!F.hasOptNone())
+    splitConstantOffsets(F);
   mergeEqualAddresses(F);
   dropInBoundsFlags(F);
   const LoopFacts OfLoops = checkLoopRanges(F, Known, Library);

@@ -49,9 +49,11 @@ struct CountedLoop {
 
 class RangeFinder {
 public:
-  RangeFinder(Function &F, DominatorTree &Dominators, LoopInfo &Loops, TargetLibraryInfo &Library)
-      : Layout(F.getDataLayout()), Dominators(Dominators), Loops(Loops), Assumptions(F),
-        Evolution(F, Library, Assumptions, Dominators, Loops), Bases(F), Offsets(Layout) {}
+  RangeFinder(Function &F, DominatorTree &Dominators, LoopInfo &Loops, TargetLibraryInfo &Library,
+              const Barriers &Known)
+      : Known(Known), Layout(F.getDataLayout()), Dominators(Dominators), Loops(Loops),
+        Assumptions(F), Evolution(F, Library, Assumptions, Dominators, Loops), Bases(F),
+        Offsets(Layout) {}
 
   bool hasFewRounds(const Loop &L);
   /// If \p L is worth it, works out in its preheader whether it stays in range.
@@ -59,10 +61,14 @@ public:
 
 private:
   std::optional<Exit> findExit(const Loop &L);
+  Instruction *outermostPlace(const CountedLoop &Counted, const Range &R, SCEVExpander &Expander,
+                              Instruction *Place);
   void addAccess(CountedLoop &Counted, Instruction &I);
   SmallVector<Value *> emitTests(const CountedLoop &Counted, SCEVExpander &Expander,
                                  Instruction *Place);
 
+  const Barriers &Known;
+  DenseMap<const Loop *, bool> HasBarrier;
   const DataLayout &Layout;
   DominatorTree &Dominators;
   LoopInfo &Loops;
@@ -75,7 +81,7 @@ private:
 } // namespace
 
 static bool isWorthCopying(const Loop &L, const Barriers &Known) {
-  constexpr size_t MostInstructions = 128;
+  constexpr size_t MostInstructions = 256;
   if (!L.getLoopLatch() || L.getExitingBlock() != L.getLoopLatch())
     return false;
   size_t Size = 0;
@@ -148,13 +154,13 @@ void RangeFinder::addAccess(CountedLoop &Counted, Instruction &I) {
   }
   if (!Evolution.isLoopInvariant(Found.First, Counted.Body))
     return;
-  Range &Known = Counted.Ranges.try_emplace(Anchor, Found).first->second;
-  Known.Low = std::min(Known.Low, Low);
-  Known.High = std::max(Known.High, High);
+  Range &Same = Counted.Ranges.try_emplace(Anchor, Found).first->second;
+  Same.Low = std::min(Same.Low, Low);
+  Same.High = std::max(Same.High, High);
   const auto *Distance =
-      dyn_cast<SCEVConstant>(Evolution.getMinusSCEV(Known.First, Evolution.getSCEV(Base)));
-  Known.StartsInside = Distance && Distance->getAPInt().isSignedIntN(32) &&
-                       Distance->getAPInt().getSExtValue() + Known.Low >= 0;
+      dyn_cast<SCEVConstant>(Evolution.getMinusSCEV(Same.First, Evolution.getSCEV(Base)));
+  Same.StartsInside = Distance && Distance->getAPInt().isSignedIntN(32) &&
+                      Distance->getAPInt().getSExtValue() + Same.Low >= 0;
   Counted.Accesses.push_back(&I);
 }
 
@@ -176,11 +182,36 @@ static void testRange(Builder &B, const Range &R, Value *Lowest, Value *Span, bo
   Tests.push_back(B.CreateICmpSGE(B.CreateSub(End, Lowest), B.createSum(Span, R.High)));
 }
 
+/// A short inner loop that covers the same bytes each time is tested once, before the loops around it.
+Instruction *RangeFinder::outermostPlace(const CountedLoop &Counted, const Range &R,
+                                         SCEVExpander &Expander, Instruction *Place) {
+  for (const Loop *L = Counted.Body->getParentLoop(); L && L->getLoopPredecessor();
+       L = L->getParentLoop()) {
+    Instruction *Before = L->getLoopPredecessor()->getTerminator();
+    auto IsReady = [&](const SCEV *S) {
+      return Evolution.isLoopInvariant(S, L) && Expander.isSafeToExpandAt(S, Before);
+    };
+    if (!isa<BranchInst>(Before) || Loops.getLoopFor(Before->getParent()) != L->getParentLoop() ||
+        !L->isLoopInvariant(R.Base) ||
+        !all_of(std::array{R.First, R.Step, Counted.End.LastRound}, IsReady))
+      break;
+    const auto [Found, IsNew] = HasBarrier.try_emplace(L);
+    if (IsNew)
+      Found->second = any_of(L->blocks(), [&](const BasicBlock *Block) {
+        return any_of(*Block, [&](const Instruction &I) { return Known.isBarrier(I); });
+      });
+    if (Found->second)
+      break;
+    Place = Before;
+  }
+  return Place;
+}
+
 SmallVector<Value *> RangeFinder::emitTests(const CountedLoop &Counted, SCEVExpander &Expander,
                                             Instruction *Place) {
   Builder B(Place);
   auto Expand = [&](const SCEV *S) {
-    Value *V = Expander.expandCodeFor(S, S->getType(), Place);
+    Value *V = Expander.expandCodeFor(S, S->getType(), B.GetInsertPoint());
     V = V->getType()->isPointerTy() ? B.createAddress(V) : V;
     // A loop that would not have touched an address may have poison for it.
     return isa<ConstantInt>(V) ? V : B.CreateFreeze(V);
@@ -199,9 +230,13 @@ SmallVector<Value *> RangeFinder::emitTests(const CountedLoop &Counted, SCEVExpa
   }
 
   for (const Range &R : make_second_range(Counted.Ranges)) {
+    Instruction *Outermost = outermostPlace(Counted, R, Expander, Place);
+    B.SetInsertPoint(Outermost);
+    Value *Rounds =
+        Outermost == Place ? LastRound : B.CreateZExt(Expand(End.LastRound), B.getInt64Ty());
     Value *First = Expand(R.First);
     Value *Step = Expand(R.Step);
-    Value *Distance = R.Step->isZero() ? Step : B.CreateMul(Step, LastRound);
+    Value *Distance = R.Step->isZero() ? Step : B.CreateMul(Step, Rounds);
     // A step that is not known to fall is taken to rise, and must.
     const bool Falls = Evolution.isKnownNegative(R.Step);
     Tests.push_back(B.CreateICmpULE(Falls ? B.CreateNeg(Step) : Step, B.getInt64(Modest)));
@@ -294,7 +329,7 @@ LoopFacts scc::checkLoopRanges(Function &F, const Barriers &Known, TargetLibrary
   LoopFacts Facts;
   SmallVector<CountedLoop, 0> Chosen;
   {
-    RangeFinder Finder(F, Dominators, Loops, Library);
+    RangeFinder Finder(F, Dominators, Loops, Library, Known);
     for (Loop *L : Candidates) {
       if (Finder.hasFewRounds(*L))
         Facts.Minor.insert(L->block_begin(), L->block_end());

@@ -41,6 +41,20 @@ APART static void row_above(const char *pixel, long stride, int width) {
     sink = pixel[x + stride]; // BUG heap-buffer-overflow
 }
 
+// The neighbours share one comparison.
+APART static void correlates(const short *past, long lag) {
+  sink = past[0 - lag];
+  sink += past[1 - lag] + past[2 - lag] + past[3 - lag]; // BUG heap-buffer-overflow
+}
+
+// The inner loop's range is tested once, before the outer loop.
+APART static void filters(short *restrict state, int taps, int samples) {
+  for (int sample = 0; sample < samples; sample++)
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (int tap = 0; tap < taps; tap++)
+      state[tap] = (short)(state[tap] * 3 + sample); // BUG heap-buffer-overflow
+}
+
 static char small[8], large[64];
 
 APART static void tenth(char *text) {
@@ -62,6 +76,8 @@ int main(int argc, char **argv) {
   members(block(36 - excess), (int[]){0, 1, 2}, count);
   previous(block(20), (long[]){12, 3, 3 - excess}, count);
   row_above((char *)block(200) + 100, -100 - excess, 30 * count);
+  correlates((short *)block(40) + 19, 3 - excess);
+  filters(block(40), 20 + excess, count);
   tenth(large);
   tenth(large + 1);
   if (excess)
