@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+enum { CHEAP_BYTES = 32 << 20 };
 enum { WORK_PER_FREED_BYTE = 4, SIGHTING_BITS = 12, CHUNK_SHIFT = 18, CHUNKS = 1 << 16 };
 
 static size_t bytes_per_sweep;
@@ -99,7 +100,9 @@ void scc_sweep(size_t freed_bytes) {
   size_t work;
   const enum scc_scan_result result =
       scc_scan_memory(follow_words, 2 * (size_t)WORK_PER_FREED_BYTE * freed_bytes, &work);
-  bytes_per_sweep = work / WORK_PER_FREED_BYTE;
+  // While that takes little memory, sweeps may as well be half as frequent.
+  bytes_per_sweep =
+      scc_max(work / WORK_PER_FREED_BYTE, scc_min(2 * work / WORK_PER_FREED_BYTE, CHEAP_BYTES));
   if (result == SCC_SCAN_DENIED)
     scc_give_up(SCC_GIVE_UP_NO_SWEEP);
   scc_end_sweep_of_slots(result != SCC_SCAN_TOO_LONG);
