@@ -15,6 +15,7 @@
 #include <deque>
 
 namespace llvm {
+class AllocaInst;
 class Function;
 } // namespace llvm
 
