@@ -6,13 +6,13 @@
 //   br (%p + 4 > %end or %p < %base), label %slow, label %ok
 //   slow: call void asm "push $0; push $1; push $$33; call __scc_slow_from"(ptr %base, ptr %p)
 //   ok:   store i32 0, ptr %p
+#include "Addresses.h"
 #include "ArrayCookies.h"
 #include "CheckPlan.h"
 #include "LoopRanges.h"
 #include "Rebases.h"
 #include "analysis/Bases.h"
 #include "analysis/Epochs.h"
-#include "analysis/Offsets.h"
 #include "analysis/ParameterRooms.h"
 #include "support/ColdPath.h"
 #include "support/Counter.h"
@@ -24,7 +24,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/PatternMatch.h"
 
 #include <scc/abi.h>
 
@@ -37,60 +36,6 @@ SCC_COUNTER(NumEmitted, "Checks emitted");
 SCC_COUNTER(NumMerged, "Checks merged into another");
 SCC_COUNTER(NumHoisted, "Checks whose end is loaded outside their loop");
 SCC_COUNTER(NumProved, "Checks proved away");
-
-/// Out of bounds, these flags would make the address poison, and let a comparison be folded away.
-static void dropInBoundsFlags(Function &F) {
-  for (Instruction &I : instructions(F))
-    if (auto *Step = dyn_cast<GetElementPtrInst>(&I); Step && !Step->hasAllConstantIndices())
-      Step->setNoWrapFlags(GEPNoWrapFlags::none());
-}
-
-/// `a[i + 2]` becomes `(a + i)[2]`, and `a[2 - i]` becomes `(a - i)[2]`, so that neighbours have one anchor.
-static void splitConstantOffsets(Function &F) {
-  using namespace PatternMatch;
-  for (BasicBlock &Block : F) {
-    SmallDenseMap<Value *, Value *> Negations;
-    for (Instruction &I : make_early_inc_range(Block)) {
-      const std::optional<IndexedAddress> Element = isOurs(I) ? std::nullopt : asIndexedAddress(&I);
-      Value *Rest = nullptr;
-      const APInt *Amount = nullptr;
-      if (!Element || !I.getType()->isPointerTy())
-        continue;
-      const bool Subtracts = match(Element->Index, m_Sub(m_APInt(Amount), m_Value(Rest)));
-      if ((!Subtracts && !match(Element->Index, m_AddLike(m_Value(Rest), m_APInt(Amount)))) ||
-          Amount->isZero() || !Amount->isSignedIntN(16))
-        continue;
-      IRBuilder<> B(&I);
-      if (Subtracts) {
-        Value *&Negated = Negations[Rest];
-        Rest = Negated = Negated ? Negated : B.CreateNeg(Rest);
-      }
-      Value *Anchor = B.CreateGEP(B.getIntNTy(8 * Element->Scale), Element->Pointer, Rest);
-      Value *Address = B.CreatePtrAdd(Anchor, B.getInt64(Amount->getSExtValue() * Element->Scale));
-      Address->takeName(&I);
-      I.replaceAllUsesWith(Address);
-      I.eraseFromParent();
-    }
-  }
-}
-
-/// Unrolling leaves each copy of a body its own copy of an address, and they would not share a check.
-static void mergeEqualAddresses(Function &F) {
-  for (BasicBlock &Block : F) {
-    SmallDenseMap<std::pair<Value *, Value *>, Instruction *, 16> Latest;
-    for (Instruction &I : make_early_inc_range(Block)) {
-      if (!isa<GetElementPtrInst>(I) || isOurs(I) || cast<GEPOperator>(I).hasAllConstantIndices())
-        continue;
-      Instruction *&Same = Latest[{I.getOperand(0), I.getOperand(I.getNumOperands() - 1)}];
-      if (Same && Same->isIdenticalToWhenDefined(&I)) {
-        I.replaceAllUsesWith(Same);
-        I.eraseFromParent();
-      } else {
-        Same = &I;
-      }
-    }
-  }
-}
 
 static SmallVector<MemCpyInst *> findCopiesThatMayOverlap(Function &F, BaseFinder &Bases) {
   SmallVector<MemCpyInst *> Found;
@@ -143,10 +88,7 @@ static void checkRebase(const Rebase &R) {
 static void checkFunction(Function &F, const Barriers &Known, const ParameterRooms &Rooms,
                           TargetLibraryInfo &Library, bool GuardsCookies, CheckCounts &Counts) {
   gatherStaticAllocas(F);
-  if (!F.hasOptNone())
-    splitConstantOffsets(F);
-  mergeEqualAddresses(F);
-  dropInBoundsFlags(F);
+  normalizeAddresses(F);
   const LoopFacts OfLoops = checkLoopRanges(F, Known, Library);
   BaseFinder Bases(F);
   const SmallVector<MemCpyInst *> Copies = findCopiesThatMayOverlap(F, Bases);
