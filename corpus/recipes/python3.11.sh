@@ -3,6 +3,7 @@
 system=autoconf
 needs=(libbz2-dev libffi-dev liblzma-dev libsqlite3-dev pkg-config zlib1g-dev)
 minutes=8
+unwritten=(tok_reserve_buf)
 
 # A zero's one digit is left unset, and then multiplied by its size of 0. The result goes too far to suppress.
 configure() {
