@@ -200,6 +200,10 @@ static int scan_module(struct dl_phdr_info *module, size_t size, void *context) 
   return 0;
 }
 
+static void scan_vectors(struct scc_range saved, void *scan) {
+  scan_range(scan, saved.low, saved.high);
+}
+
 static void scan_thread(struct scan *scan, const struct scc_stopped_thread *thread) {
   if (scc_control.options.use_stacks) {
     scan_range(scan, thread->stack.low, thread->stack.high);
@@ -207,7 +211,8 @@ static void scan_thread(struct scan *scan, const struct scc_stopped_thread *thre
   }
   if (scc_control.options.use_registers) {
     scan_range(scan, thread->registers.low, thread->registers.high);
-    scan_range(scan, thread->vectors.low, thread->vectors.high);
+    if (thread->vectors)
+      scc_for_each_vector_range(thread->vectors, scan_vectors, scan);
   }
   if (scc_control.options.use_tls)
     scan_range(scan, thread->thread_pointer - scan->static_tls_size,

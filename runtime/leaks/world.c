@@ -3,12 +3,12 @@
 #include "shared/control.h"
 #include "shared/metadata.h"
 
+#include <cpuid.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/single_threaded.h>
@@ -55,19 +55,41 @@ static bool has_cut_call_short(const ucontext_t *context) {
          instruction == SYSCALL_INSTRUCTION;
 }
 
-// The signal's frame has holes, which still hold what dead frames left there.
 static struct scc_stopped_thread describe_interrupted(const ucontext_t *context) {
   const mcontext_t *machine = &context->uc_mcontext;
   struct scc_stopped_thread thread =
       scc_describe_thread((uintptr_t)machine->gregs[REG_RSP] - SCC_RED_ZONE);
   thread.registers =
       (struct scc_range){(uintptr_t)machine->gregs, (uintptr_t)&machine->gregs[REG_RIP]};
-  const struct _fpx_sw_bytes *extension = (const struct _fpx_sw_bytes *)(machine->fpregs + 1) - 1;
-  size_t size =
-      extension->magic1 == FP_XSTATE_MAGIC1 ? extension->xstate_size : sizeof *machine->fpregs;
-  thread.vectors =
-      (struct scc_range){(uintptr_t)machine->fpregs->_xmm, (uintptr_t)machine->fpregs + size};
+  thread.vectors = (const struct _xstate *)machine->fpregs;
   return thread;
+}
+
+// Where a component lies in what XSAVE writes. That varies with the processor, and cpuid is slow.
+static struct scc_range place_of_component(int number) {
+  enum { XSAVE_LEAF = 0xd };
+  static struct scc_range known[64];
+  if (!known[number].high) {
+    unsigned size, offset, c, d;
+    __cpuid_count(XSAVE_LEAF, number, size, offset, c, d);
+    known[number] = (struct scc_range){offset, (uintptr_t)offset + size};
+  }
+  return known[number];
+}
+
+void scc_for_each_vector_range(const struct _xstate *vectors,
+                               void (*visit)(struct scc_range, void *), void *context) {
+  enum { X87_AND_SSE = 3 };
+  const uintptr_t start = (uintptr_t)vectors, sse = (uintptr_t)vectors->fpstate._xmm;
+  visit((struct scc_range){sse, sse + sizeof vectors->fpstate._xmm}, context);
+  const struct _fpx_sw_bytes *extension = (const struct _fpx_sw_bytes *)&vectors->xstate_hdr - 1;
+  if (extension->magic1 != FP_XSTATE_MAGIC1)
+    return;
+  for (uint64_t used = vectors->xstate_hdr.xstate_bv & ~(uint64_t)X87_AND_SSE; used;
+       used &= used - 1) {
+    const struct scc_range place = place_of_component(__builtin_ctzll(used));
+    visit((struct scc_range){start + place.low, start + place.high}, context);
+  }
 }
 
 static void park(int number, siginfo_t *info, void *context) {
