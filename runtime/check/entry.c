@@ -39,6 +39,8 @@ QUICK static bool is_recalled(uintptr_t base, uintptr_t address, uint64_t access
 }
 
 QUICK bool scc_is_known_to_pass(uintptr_t base, uintptr_t address, uint64_t access) {
+  if (SCC_UNLIKELY(scc_trips.are_counted))
+    return false;
   if (USE_OF(access) - SCC_ESCAPE < SCC_IN_BULK - SCC_ESCAPE)
     JUMP_TO(escapes_harmlessly);
   // No cached end helps a base whose entry is split, or has been cut short by poison.

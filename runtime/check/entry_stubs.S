@@ -2,16 +2,20 @@
 #include "base/addresses.h"
 #include "stubs.inc"
 
-// Puts the address in rsi, and the access word in edx.
-.macro unpack has_end
-  mov .Lsite_word(%rsp), %rdx
-  mov %rdx, %rsi
+#define ACCESS_MASK ((1 << SCC_SITE_ACCESS_BITS) - 1)
+
+// Puts the address in rsi, and the size in edi. Jumps if there is no size, as in an escape.
+.macro unpack has_end, if_no_size
+  mov .Lsite_word(%rsp), %rsi
+  mov %esi, %edi
   sar $SCC_SITE_ACCESS_BITS, %rsi
-  add (.Lsite_word + 8)(%rsp), %rsi
-  and $((1 << SCC_SITE_ACCESS_BITS) - 1), %edx
-  .if \has_end
-  mov %edx, %edi
+  add .Lanchor(%rsp), %rsi
+  and $ACCESS_MASK, %edi
   shr $SCC_USE_BITS, %edi
+  .ifnb \if_no_size
+  jz \if_no_size
+  .endif
+  .if \has_end
   sub %rdi, %rsi
   .endif
 .endm
@@ -22,95 +26,98 @@
   mov SCC_SHADOW_OFFSET(, \register, 8), \register
 .endm
 
-// A pointer that rests outside its object comes here at each use. These are the first cases of cached.h,
-// without a call. Each jumps to `otherwise`, or goes on with the object's end in r11. Both keep rsi and edx, and
-// the second wants SCC_TRIPS_ADDRESS in rdi.
-.macro pass_access base, otherwise
-  mov \base, %rdi
-  load_entry %rdi
-  cmp $SCC_LAST_CODE, %rdi
-  jbe \otherwise
-  cmp \base, %rdi
-  jg \otherwise
-  mov %rsi, %r11
-  load_entry %r11
-  mov %edx, %edi
-  shr $SCC_USE_BITS, %edi
-  add %rsi, %rdi
-  cmp %r11, %rdi
-  jg \otherwise
-.endm
-
-.macro pass_escape base, otherwise
-  mov \base, %r11
-  load_entry %r11
-  cmp \base, %r11
-  jl \otherwise
-  imul $SCC_MARK_CACHE_SCATTER, %r11d, %edx
-  shr $(32 - SCC_MARK_CACHE_BITS), %edx
-  cmp %r11, (SCC_MARK_CACHE_ADDRESS - SCC_TRIPS_ADDRESS)(%rdi, %rdx, 8)
-  mov $SCC_ESCAPE, %edx
-  jne \otherwise
-.endm
-
+// An end is returned from rsi.
 .macro return_from_stub pushed, returns_end
   .cfi_remember_state
   .if \returns_end
-  mov %r11, .Lbase(%rsp)
+  mov %rsi, .Lbase(%rsp)
   .endif
-  restore %r11, %rdx, %rsi, %rdi
+  restore %rdx, %rsi, %rdi
   .if \returns_end
   ret $(\pushed - 8)
   .else
   ret $.Lpassed
   .endif
   .cfi_restore_state
-  .cfi_def_cfa_offset 40 + .Lpassed
+  .cfi_def_cfa_offset 32 + .Lpassed
 .endm
 
 // The caller has skipped its red zone, if it has one, and pushed `pushed` more bytes: the base unless it is the anchor,
 // the anchor and the site word. To an unwinder all of that belongs to this frame,
 // since the caller's tables do not know of it.
+//
+// A pointer that rests outside its object comes here at each use, so the commonest cases of cached.h are
+// settled without a call.
 .macro stub_over name, skipped, pushed, aside=0, returns_end=0, has_end=0
 begin \name
   .set .Lpassed, \pushed + \skipped
-  .set .Lsite_word, 40
-  .set .Lbase, 32 + \pushed
+  .set .Lsite_word, 32
+  .set .Lanchor, 40
+  .set .Lbase, 24 + \pushed
   .cfi_def_cfa_offset 8 + .Lpassed
   .cfi_offset %rip, -(8 + .Lpassed)
-  save %rdi, %rsi, %rdx, %r11
-  unpack \has_end
-  movabs $SCC_TRIPS_ADDRESS, %rdi
-  cmpb $0, (%rdi)
-  jne 5f
-  cmp $SCC_ESCAPE, %edx
-  je 3f
-  cmp $(1 << SCC_USE_BITS), %edx // Other kinds of escape have no size either.
-  jb 4f
-  pass_access .Lbase(%rsp), 4f
-  return_from_stub \pushed, \returns_end
-3:
-  .if \returns_end == 0
-  pass_escape .Lbase(%rsp), 4f
-  return_from_stub \pushed, 0
-  .endif
-4:
-  .if \returns_end == 0
+  save %rdi, %rsi, %rdx
+  movabs $SCC_TRIPS_ADDRESS, %rdx
+  cmpb $0, (%rdx)
+  jne .Lask\@
+
+  // The access fits the object that it lands in, and the base is in no object.
+  unpack \has_end, .Lescape\@
+  add %rsi, %rdi
+  load_entry %rsi
+  test %rsi, %rsi
+  jle .Lask\@
+  cmp %rsi, %rdi
+  ja .Lask\@
   mov .Lbase(%rsp), %rdi
+  load_entry %rdi
+  cmp $SCC_LAST_CODE, %rdi
+  jbe .Lmarked\@
+  cmp .Lbase(%rsp), %rdi
+  jg .Lmarked\@
+  return_from_stub \pushed, \returns_end
+
+  // The pointer leaves an object, which needs nothing if that is marked already.
+.Lescape\@:
+  cmpb $SCC_ESCAPE, .Lsite_word(%rsp)
+  jne .Lask\@
+  mov .Lbase(%rsp), %rsi
+  load_entry %rsi
+  cmp .Lbase(%rsp), %rsi
+  jl .Lask\@
+
+  // The object whose end is in rsi is marked.
+.Lmarked\@:
+  imul $SCC_MARK_CACHE_SCATTER, %esi, %edi
+  shr $(32 - SCC_MARK_CACHE_BITS), %edi
+  cmp %rsi, (SCC_MARK_CACHE_ADDRESS - SCC_TRIPS_ADDRESS)(%rdx, %rdi, 8)
+  jne .Lask\@
+  return_from_stub \pushed, \returns_end
+
+.Lask\@:
+  unpack \has_end
+  mov .Lbase(%rsp), %rdi
+  movzwl .Lsite_word(%rsp), %edx
+  and $ACCESS_MASK, %edx
+  save %r11
+  .if \returns_end
+  call_c scc_enter_reload, 32, .Lpassed
+  mov %r11, %rsi
+  .else
   save %rax
   call scc_is_known_to_pass
   test %al, %al
   restore %rax
-  jz 5f
+  jz .Lenter\@
+  .cfi_remember_state
+  restore %r11
   return_from_stub \pushed, 0
-  .endif
-5:
-  mov .Lbase(%rsp), %rdi
-  .if \returns_end
-  call_c scc_enter_reload, 32, .Lpassed
-  .else
+  .cfi_restore_state
+  .cfi_def_cfa_offset 40 + .Lpassed
+.Lenter\@:
   call_c scc_enter_check, 32, .Lpassed, \aside
   .endif
+  restore %r11
   return_from_stub \pushed, \returns_end
 end \name
 .endm
