@@ -8,6 +8,7 @@
 // What the optimiser would blur: which loads are va_arg's, which pointers are self-relative
 // (SelfRelative.h) or freshly registered in a pool, and where new[] keeps its count.
 #include "SelfRelative.h"
+#include "UnalignedAccesses.h"
 #include "analysis/MaskedWords.h"
 #include "support/Counter.h"
 #include "support/Options.h"
@@ -115,6 +116,7 @@ PreservedAnalyses PreparePass::run(Module &M, ModuleAnalysisManager &Analyses) {
     prepareBody(F);
     ++NumFunctions;
   }
+  inlineUnalignedAccesses(M);
   NumSelfRelative += detachSelfRelativePointers(M);
   TagVectorReadsPass::run(M, Analyses);
   return PreservedAnalyses::none();
