@@ -46,12 +46,19 @@ static bool mayLeaveObject(Instruction &I) {
          (Offset.isNegative() && isStartOfObject(Step->getPointerOperand()));
 }
 
-/// The same for all the way from \p Base.
+/// As a one-based array does.
+static bool startsBefore(const Value *Pointer, const Value *Base, const DataLayout &Layout) {
+  APInt Offset(64, 0);
+  return Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true) == Base &&
+         Offset.isNegative() && isStartOfObject(Base);
+}
+
+/// Whether that may have happened anywhere on the way from \p Base.
 static bool mayHaveLeft(const Value *Pointer, const Value *Base, const DataLayout &Layout) {
   APInt Offset(64, 0);
   return Pointer != Base && !isBareAddress(Base) &&
          (Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true) != Base ||
-          (Offset.isNegative() && isStartOfObject(Base)));
+          startsBefore(Pointer, Base, Layout));
 }
 
 /// What a function gives to pool_register is carved out of an arena, and is a base of its own.
@@ -169,7 +176,9 @@ void BasePasser::enterIfStray(ColdPath &Path, Value *Pointer, Value *Base) const
   Builder &B = Path.hot();
   Value *Address = B.createAddress(Pointer);
   Value *Start = B.createAddress(Base);
-  if (Received.contains(Pointer)) {
+  if (startsBefore(Pointer, Base, F.getDataLayout())) {
+    Path.enterIf(B.getTrue());
+  } else if (Received.contains(Pointer)) {
     Path.enterIf(B.CreateICmpNE(Address, Start));
   } else if (const std::optional<KnownObject> Object = knownObject(Base, F.getDataLayout())) {
     Path.enterIf(B.CreateICmpUGT(B.CreateSub(Address, Start), B.getInt64(Object->Size)));
