@@ -102,6 +102,7 @@ __attribute__((noinline)) static void check_compare(const struct scc_site *site,
   scc_check_strictly(site, b, limit, style);
   size_t room = scc_min(scc_quick_characters(a, style), scc_quick_characters(b, style));
   if (limit <= room || !a.address || !b.address ||
+      scc_compares_within(a.address, b.address, room, limit, style) ||
       scc_decided_at(a.address, b.address, room, style) < room)
     return;
   room = scc_min(scc_characters(a.address, style), scc_characters(b.address, style));
@@ -165,7 +166,7 @@ void __scc_libc_copy_until(const char *f, SCC_POINTER(to), SCC_POINTER(from), si
 }
 
 void __scc_libc_compare(const char *f, SCC_POINTER(a), SCC_POINTER(b), size_t limit, size_t style) {
-  size_t room = scc_min(scc_quick_room(a_base, a), scc_quick_room(b_base, b));
+  size_t room = scc_min(scc_shadow_room(a_base, a), scc_shadow_room(b_base, b));
   if (SCC_UNLIKELY(!a || !b || !scc_compares_within(a, b, room, limit, style)))
     check_compare(SCC_SITE(f), SCC_PAIR(a), SCC_PAIR(b), limit, style);
 }

@@ -140,6 +140,14 @@ void scc_judge_overlap(const struct scc_site *site, uintptr_t to, size_t to_size
   scc_deliver(&(struct scc_access){site, to, to, to_size, SCC_WRITE}, &report);
 }
 
+__attribute__((preserve_most)) size_t scc_recalled_room(const void *base, const void *address) {
+  const struct scc_record *record =
+      scc_entry((uintptr_t)base) == SCC_SPLIT ? scc_recall_plain((uintptr_t)base) : 0;
+  return record && !record->poison && scc_contains(&record->object, (uintptr_t)address)
+             ? scc_end_of(&record->object) - (uintptr_t)address
+             : 0;
+}
+
 size_t scc_room(const void *p) {
   const uintptr_t address = (uintptr_t)p;
   scc_count_trip(SCC_FOR_ROOM, (uintptr_t)__builtin_return_address(0));

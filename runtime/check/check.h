@@ -15,13 +15,22 @@ int64_t scc_judge(const struct scc_site *site, uintptr_t base, uintptr_t address
                   unsigned use);
 
 // How many bytes from `address` on the shadow vouches for. 0 may only mean that it cannot tell.
-static inline size_t scc_quick_room(const void *base, const void *address) {
+static inline size_t scc_shadow_room(const void *base, const void *address) {
   if (SCC_UNLIKELY((uintptr_t)base >= SCC_ADDRESS_LIMIT))
     return 0;
   int64_t end = scc_entry((uintptr_t)base);
   if ((uintptr_t)address < (uintptr_t)base && scc_entry((uintptr_t)address) != end)
     return 0;
   return (int64_t)address >= 0 && (int64_t)address < end ? (size_t)(end - (int64_t)address) : 0;
+}
+
+// The same for a base in a granule that objects share, such as a string of argv, from its remembered record.
+__attribute__((preserve_most)) size_t scc_recalled_room(const void *base, const void *address);
+
+// What either of those says.
+static inline size_t scc_quick_room(const void *base, const void *address) {
+  const size_t room = scc_shadow_room(base, address);
+  return SCC_LIKELY(room) ? room : scc_recalled_room(base, address);
 }
 
 // Reports an access that leaves an object which only the compiler knows.

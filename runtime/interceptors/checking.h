@@ -22,7 +22,7 @@ static inline long scc_product(size_t a, size_t b) {
   return __builtin_mul_overflow(a, b, &a) ? INT64_MAX : (long)a;
 }
 
-// scc_quick_room in fewer instructions, for a pointer that is its own base.
+// scc_shadow_room in fewer instructions, for a pointer that is its own base.
 static inline size_t scc_room_from(uintptr_t p) {
   int64_t room = (int64_t)((uintptr_t)scc_entry(p) - p);
   return room > 0 ? (size_t)room : 0;

@@ -23,24 +23,36 @@ static inline void scc_remember(uintptr_t base, struct scc_record *record) {
   __atomic_store_n(scc_memory_of(base), record, __ATOMIC_RELAXED);
 }
 
+// The live object without inner parts that holds `base`, if it is remembered.
+static inline const struct scc_record *scc_recall_record(uintptr_t base) {
+  const struct scc_record *record = scc_remembered(base);
+  return record && record->object.state == SCC_LIVE && !record->children &&
+                 scc_contains(&record->object, base)
+             ? record
+             : 0;
+}
+
+// The same, unless it takes another look to know that the object is there, or whether it has poison.
+static inline const struct scc_record *scc_recall_plain(uintptr_t base) {
+  const struct scc_record *record = scc_recall_record(base);
+  return record && !record->object.unconfirmed && !record->parent ? record : 0;
+}
+
 struct scc_recalled {
   uintptr_t end;                 // of the object; 0 if nothing was recalled
   struct scc_poison_map *poison; // null if it has none
 };
 
-// The live object without inner parts that holds `base` and the whole access, if it is remembered and
-// none of those bytes is poisoned.
+// The remembered object of `base`, if it holds the whole access and none of those bytes is poisoned.
 static inline struct scc_recalled scc_recall_object(uintptr_t base, uintptr_t address,
                                                     size_t size) {
   const struct scc_recalled nothing = {0, 0};
-  const struct scc_record *record = scc_remembered(base);
+  const struct scc_record *record = scc_recall_record(base);
   // An unfilled entry is better mended, so that the next access does not come here at all.
-  if (!record || record->object.state != SCC_LIVE || record->children ||
-      scc_entry(base) == SCC_UNFILLED)
+  if (!record || scc_entry(base) == SCC_UNFILLED)
     return nothing;
   const uintptr_t end = scc_end_of(&record->object);
-  if (!scc_contains(&record->object, base) || !scc_contains(&record->object, address) ||
-      size > end - address)
+  if (!scc_contains(&record->object, address) || size > end - address)
     return nothing;
   for (const struct scc_record *parent; (parent = record->parent);)
     record = parent;
@@ -56,11 +68,9 @@ static inline struct scc_recalled scc_recall_object(uintptr_t base, uintptr_t ad
 
 // The same where that takes no call, for a base whose entry is filled in. False may only mean that it would.
 static inline bool scc_recalls_quickly(uintptr_t base, uintptr_t address, size_t size) {
-  const struct scc_record *record = scc_remembered(base);
-  if (!record || record->object.state != SCC_LIVE || record->object.unconfirmed ||
-      record->children || record->parent || size - 1 >= SCC_QUICK_POISON_SIZE ||
-      !scc_contains(&record->object, base) || !scc_contains(&record->object, address) ||
-      address + size > scc_end_of(&record->object))
+  const struct scc_record *record = scc_recall_plain(base);
+  if (!record || size - 1 >= SCC_QUICK_POISON_SIZE || address < record->object.start ||
+      address > scc_end_of(&record->object) - size)
     return false;
   struct scc_poison_map *poison = record->poison;
   return !poison || ((address < base + SCC_FAR_DISTANCE || --poison->trips_left >= 0) &&
@@ -69,9 +79,8 @@ static inline bool scc_recalls_quickly(uintptr_t base, uintptr_t address, size_t
 
 // Whether the two are remembered to be in one object, or just past it. Poison does not matter to an escape.
 static inline bool scc_recalls_both(uintptr_t base, uintptr_t pointer) {
-  const struct scc_record *record = scc_remembered(base);
-  return record && record->object.state == SCC_LIVE && !record->object.unconfirmed &&
-         !record->children && scc_contains(&record->object, base) &&
+  const struct scc_record *record = scc_recall_record(base);
+  return record && !record->object.unconfirmed &&
          pointer - record->object.start <= record->object.size && scc_entry(base) != SCC_UNFILLED;
 }
 
