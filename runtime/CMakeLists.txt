@@ -66,7 +66,7 @@ endfunction()
 
 # What the slow path can reach before it saves the vector registers. It must call nothing in libc.
 scc_runtime_objects(scc-slow-path ${slow_path_sources})
-# Its quick answers make no call, and a frame would be a tenth of their time.
+# Its quick answers make no call, so they need no frame.
 set_source_files_properties(check/entry.c PROPERTIES COMPILE_OPTIONS -momit-leaf-frame-pointer)
 scc_runtime_objects(scc-msan-slow-path msan/border.c msan/entry.c msan/entry_stubs.S)
 scc_runtime_objects(scc-slot-lookup heap/slab.c)

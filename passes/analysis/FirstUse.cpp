@@ -6,8 +6,7 @@
 
 using namespace llvm;
 
-static BasicBlock *lastBlockAhead(ArrayRef<const Use *> Uses, BasicBlock *First,
-                                  const DominatorTree &Dominators, const CycleInfo &Cycles) {
+BasicBlock *scc::lastBlockAheadOf(ArrayRef<const Use *> Uses, const DominatorTree &Dominators) {
   BasicBlock *Common = nullptr;
   for (const Use *U : Uses) {
     auto *I = cast<Instruction>(U->getUser());
@@ -15,6 +14,14 @@ static BasicBlock *lastBlockAhead(ArrayRef<const Use *> Uses, BasicBlock *First,
     if (!I->isLifetimeStartOrEnd() && Dominators.isReachableFromEntry(Block))
       Common = Common ? Dominators.findNearestCommonDominator(Common, Block) : Block;
   }
+  return Common;
+}
+
+/// The same, but after \p First and in no loop of its own.
+static BasicBlock *lastSingleBlockAheadOf(ArrayRef<const Use *> Uses, BasicBlock *First,
+                                          const DominatorTree &Dominators,
+                                          const CycleInfo &Cycles) {
+  BasicBlock *Common = scc::lastBlockAheadOf(Uses, Dominators);
   if (!Common || !Dominators.dominates(First, Common))
     return nullptr;
   while (Common != First && Cycles.getCycle(Common) && !Cycles.getCycle(Common)->contains(First))
@@ -27,7 +34,7 @@ static BasicBlock *lastBlockAhead(ArrayRef<const Use *> Uses, BasicBlock *First,
 Instruction *scc::latestPlace(AllocaInst &Local, Instruction *Start,
                               const DominatorTree &Dominators, const CycleInfo &Cycles) {
   const SmallVector<const Use *> Uses(make_pointer_range(Local.uses()));
-  BasicBlock *Last = lastBlockAhead(Uses, Start->getParent(), Dominators, Cycles);
+  BasicBlock *Last = lastSingleBlockAheadOf(Uses, Start->getParent(), Dominators, Cycles);
   return !Last || Last == Start->getParent() ? Start : &*Last->getFirstInsertionPt();
 }
 
@@ -53,7 +60,7 @@ Instruction *scc::lastEnclosedPlace(AllocaInst &Local, Instruction *Start,
   const SmallVector<const Use *> Ways = findWaysOut(Local);
   if (Ways.empty())
     return nullptr;
-  BasicBlock *Last = lastBlockAhead(Ways, Start->getParent(), Dominators, Cycles);
+  BasicBlock *Last = lastSingleBlockAheadOf(Ways, Start->getParent(), Dominators, Cycles);
   if (!Last)
     return Start;
   Instruction *Place = Last->getTerminator();

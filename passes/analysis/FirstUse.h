@@ -8,6 +8,10 @@
 
 namespace scc {
 
+/// The last block that dominates \p Uses, apart from the markers of scopes. Null if none of them can run.
+llvm::BasicBlock *lastBlockAheadOf(llvm::ArrayRef<const llvm::Use *> Uses,
+                                   const llvm::DominatorTree &Dominators);
+
 /// The last place after \p Start that is ahead of all uses of \p Local, and in no loop of its own.
 llvm::Instruction *latestPlace(llvm::AllocaInst &Local, llvm::Instruction *Start,
                                const llvm::DominatorTree &Dominators,

@@ -26,6 +26,12 @@ static bool isPlainAccess(const Use &U) {
           isa<VAStartInst, VAEndInst, VACopyInst>(Call));
 }
 
+/// The optimiser has worked out which callees keep nothing, and it knows that of much of libc.
+static bool mayKeep(const Use &U) {
+  const auto *Call = dyn_cast<CallBase>(U.getUser());
+  return !Call || !Call->isArgOperand(&U) || !Call->doesNotCapture(Call->getArgOperandNo(&U));
+}
+
 /// Walks back from the accesses. Each stays within the local's scope, unless it finds a way out.
 static bool mayRunOutOfScope(ArrayRef<Instruction *> Accesses, const LocalUses &Uses) {
   SmallDenseMap<const BasicBlock *, SmallVector<const IntrinsicInst *, 2>> Markers;
@@ -69,7 +75,9 @@ LocalUses scc::findUses(Value &Local) {
         Uses.Escapes = true;
         if (isa<CallBase>(I)) // A library call's check may go by the size too.
           Accesses.push_back(I);
-        if (isa<PHINode, SelectInst, FreezeInst>(I) && Merges.insert(I).second)
+        if (!isa<PHINode, SelectInst, FreezeInst>(I))
+          Uses.MayBeKept |= mayKeep(U);
+        else if (Merges.insert(I).second)
           Pending.push_back(I);
       }
     }

@@ -13,6 +13,8 @@ namespace scc {
 struct LocalUses {
   /// Some access may have another base than the local itself, and will need the shadow.
   bool Escapes = false;
+  /// Its address may be kept somewhere, and used after its function has returned.
+  bool MayBeKept = false;
   /// Some access with the local as its base may run outside its scope.
   bool MayBeDead = false;
   llvm::SmallVector<llvm::IntrinsicInst *, 2> Starts, Ends;

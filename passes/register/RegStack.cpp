@@ -46,10 +46,12 @@ constexpr uint64_t MostInlineEntries = 16;
 
 static uint64_t entriesFor(uint64_t Size) { return scc_padded_size(Size) / SCC_GRANULE; }
 
+static bool isLarge(uint64_t Size) { return entriesFor(Size) > MostInlineEntries; }
+
 static Instruction *fillShadow(Builder &B, Value *Start, uint64_t Size, Value *Entry) {
   const uint64_t Count = entriesFor(Size);
   Value *Entries = entryAddress(B, Start);
-  if (Count > MostInlineEntries)
+  if (isLarge(Size))
     return callRuntime(B, runtime::__scc_fill, {Entries, B.getInt64(Count), Entry});
   const uint64_t Step = Count < 4 ? 1 : 2;
   Value *Filler = Step == 1 ? Entry : B.CreateVectorSplat(Step, Entry);
@@ -115,21 +117,21 @@ static uint64_t sizeOf(const AllocaInst &Local) {
   return *Local.getAllocationSize(Local.getDataLayout());
 }
 
-/// A large local that only some paths use is registered on those. Returns the block for each such local.
+/// A large or detached local that only some paths use is registered on those. Returns the block for each.
 static DenseMap<const AllocaInst *, BasicBlock *>
 findLateBeginnings(Function &F, ArrayRef<std::pair<AllocaInst *, LocalUses>> Locals,
-                   Instruction *Prologue) {
-  auto Large = make_filter_range(Locals, [](const auto &Each) {
+                   const DetachedFrame &Frame, Instruction *Prologue) {
+  auto Costly = make_filter_range(Locals, [&](const auto &Each) {
     return Each.first->isStaticAlloca() && Each.second.Starts.size() <= 1 &&
-           entriesFor(sizeOf(*Each.first)) > MostInlineEntries;
+           (isLarge(sizeOf(*Each.first)) || Frame.holds(*Each.first));
   });
   DenseMap<const AllocaInst *, BasicBlock *> Late;
-  if (Large.empty() || F.hasOptNone() || F.callsFunctionThatReturnsTwice())
+  if (Costly.empty() || F.hasOptNone() || F.callsFunctionThatReturnsTwice())
     return Late;
   const DominatorTree Dominators(F);
   CycleInfo Cycles;
   Cycles.compute(F);
-  for (const auto &[Local, Uses] : Large) {
+  for (const auto &[Local, Uses] : Costly) {
     Instruction *Start = Uses.Starts.empty() ? Prologue : Uses.Starts.front();
     // In a loop, a pointer from the round before may still lead there.
     if (Cycles.getCycle(Start->getParent()))
@@ -163,27 +165,32 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
   SmallVector<Instruction *> Beginnings(Uses.Starts.begin(), Uses.Starts.end());
   if (Beginnings.empty())
     Beginnings.push_back(Prologue);
-  AllocaInst *Filled = Late ? B.createSlot(B.getInt64Ty(), "filled") : nullptr;
-  if (Late) {
+  AllocaInst *Filled = Late && isLarge(Size) ? B.createSlot(B.getInt64Ty(), "filled") : nullptr;
+  if (Filled)
     B.CreateStore(B.getInt64(0), Filled);
-    B.SetInsertPoint(Late->getFirstInsertionPt());
-    Beginnings = {B.CreateStore(B.getInt64(entriesFor(Size)), Filled)};
-  }
+  if (Late)
+    Beginnings = {&*Late->getFirstInsertionPt()};
   for (Instruction *Beginning : Beginnings) {
     B.SetInsertPoint(Beginning);
     locateAtDeclaration(B, Local);
     beginScope(B, Start, Size, Name);
+    if (Filled)
+      B.CreateStore(B.getInt64(entriesFor(Size)), Filled);
   }
+  auto EndAt = [&](Instruction *Place) {
+    B.SetInsertPoint(Place);
+    return Frame.holds(Local) ? Frame.addressForEnding(B, Local) : Start;
+  };
   for (Instruction *End : Uses.Ends) {
-    B.SetInsertPoint(End);
-    storeInHeader(B, Start, EndMember, B.getInt64(0));
-    endScope(B, Start, Size, Filled);
+    Value *Ending = EndAt(End);
+    storeInHeader(B, Ending, EndMember, B.getInt64(0));
+    endScope(B, Ending, Size, Filled);
   }
   for (Instruction *Exit : Exits) {
-    B.SetInsertPoint(Exit);
+    Value *Ending = EndAt(Exit);
     if (Uses.Ends.empty())
-      endScope(B, Start, Size, Filled);
-    storeInHeader(B, Start, CookieMember, B.getInt64(0));
+      endScope(B, Ending, Size, Filled);
+    storeInHeader(B, Ending, CookieMember, B.getInt64(0));
   }
   replaceLocal(Local, Start, Uses);
   ++NumFixed;
@@ -268,11 +275,11 @@ static bool registerLocals(Function &F) {
   for_each(Exits, endScopesBefore);
   if (any_of(Locals, [](auto &Entry) { return !Entry.first->isStaticAlloca(); }))
     releaseDynamicLocals(F, Exits, Prologue);
-  const auto Late = findLateBeginnings(F, Locals, Prologue);
   DetachedFrame Frame(F);
   for (auto &[Local, Uses] : Locals)
     if (Local->isStaticAlloca())
       Frame.add(*Local, Uses, sizeOf(*Local), Local->getAlign());
+  const auto Late = findLateBeginnings(F, Locals, Frame, Prologue);
   Builder B(Prologue);
   B.SetCurrentDebugLocation({});
   Frame.acquire(B, MayRealign);
@@ -286,6 +293,7 @@ static bool registerLocals(Function &F) {
     B.SetInsertPoint(Exit);
     Frame.release(B);
   }
+  Frame.sinkAcquisition();
   Prologue->eraseFromParent();
   return true;
 }

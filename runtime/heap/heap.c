@@ -206,7 +206,7 @@ INLINE void quarantine_slot(size_t slab_number, size_t index, size_t slot_size) 
     scc_flush_thread_cache();
 }
 
-// The exchange catches two threads that free one block at once. It is a third of the time of a free.
+// The exchange catches two threads that free one block at once. It is slow, so a lone thread skips it.
 INLINE bool end_life(struct scc_slot *slot, enum scc_allocator allocator) {
   uint8_t live = SCC_SLOT_LIVE | allocator;
   if (!__libc_single_threaded)

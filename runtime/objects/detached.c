@@ -175,7 +175,7 @@ __attribute__((noinline)) static void *search_ring(size_t size_class, size_t set
 
 __attribute__((always_inline)) static inline void *detach_in(size_t set, size_t size_class,
                                                              struct slot **fallback) {
-  if (RING_SETS[set].suspensions > 0)
+  if (SCC_UNLIKELY(RING_SETS[set].suspensions > 0))
     return (void *)fallback;
   struct slot *slot = next_slot(size_class, set);
   // A ring is larger than the nearer caches. The processor foresees only the shortest steps.
@@ -188,24 +188,31 @@ __attribute__((always_inline)) static inline void *detach_in(size_t set, size_t 
   return SCC_LIKELY(claim(slot, set, 0, fallback)) ? slot : search_ring(size_class, set, fallback);
 }
 
-// Apart, so that the usual case makes no call and saves no register.
-__attribute__((noinline)) static void *choose_and_detach(size_t size_class,
-                                                         struct slot **fallback) {
+// These are apart, so that the usual case makes no call and saves no register.
+__attribute__((noinline)) static void *detach_large(struct slot **fallback, size_t size_class,
+                                                    size_t set) {
+  __builtin_assume(set >= SHARED_SETS);
+  return detach_in(set, size_class, fallback);
+}
+__attribute__((noinline)) static void *choose_and_detach(struct slot **fallback,
+                                                         size_t size_class) {
   return detach_in(this_threads_set(), size_class, fallback);
 }
 
-void *__scc_detach_frame(void *fallback, size_t size_class, int always) {
-  *(void **)fallback = fallback;
-  if (!scc_control.constructors_started ||
-      !(always || scc_control.options.detect_stack_use_after_return))
+void *__scc_detach_frame(struct scc_fallback *fallback, size_t size_class, int always) {
+  if (SCC_UNLIKELY(fallback->is_settled))
+    return fallback->frame;
+  fallback->is_settled = true;
+  if (SCC_UNLIKELY(!scc_control.constructors_started ||
+                   !(scc_control.options.detect_stack_use_after_return || always)))
     return fallback;
   const size_t set = chosen_set(scc_thread_pointer());
-  if (SCC_UNLIKELY(set >= SETS))
-    return choose_and_detach(size_class, (struct slot **)fallback);
+  if (SCC_UNLIKELY(set < SHARED_SETS || set >= SETS))
+    return choose_and_detach((struct slot **)fallback, size_class);
   // Most frames are of the first two sizes, and constants spare them half of the work.
   return size_class == 0   ? detach_in(set, 0, (struct slot **)fallback)
          : size_class == 1 ? detach_in(set, 1, (struct slot **)fallback)
-                           : detach_in(set, size_class, (struct slot **)fallback);
+                           : detach_large((struct slot **)fallback, size_class, set);
 }
 
 void scc_note_landing(void) { RING_SETS[this_threads_set()].landings++; }

@@ -11,13 +11,37 @@
 
 static int64_t tag_of(uintptr_t start) { return scc_entry(start - SCC_GRANULE); }
 
-// The end of the granules from `start` on that share one entry.
-static uintptr_t run_end(uintptr_t start) {
-  int64_t entry = scc_entry(start);
-  do
+// A long VLA is often room for the worst case, and is reached only from near its start. So the entries
+// between these first bytes and its last granule are SCC_DEFERRED, which need not change when it ends.
+enum { BYTES_NOT_DEFERRED = 1024, SHORTEST_TO_DEFER = 4096 };
+
+static uint64_t bit_for_site(int64_t tag) {
+  return (uint64_t)1 << ((uint64_t)(tag | SCC_TAG_FLAGS) * 0x9e3779b97f4a7c15 >> 58);
+}
+
+// The end of the granules from `start` on that have `entry`.
+static uintptr_t run_end(uintptr_t start, int64_t entry) {
+  while (scc_entry(start) == entry)
     start += SCC_GRANULE;
-  while (scc_entry(start) == entry);
   return start;
+}
+
+// Deferred entries get the end of the VLA that reaches into them, and are dead if none does. A VLA that
+// needs them once will again, so its site stops deferring.
+static int64_t true_entry(uintptr_t granule) {
+  if (scc_entry(granule) != SCC_DEFERRED)
+    return scc_entry(granule);
+  uintptr_t first = granule;
+  while (scc_entry(first - SCC_GRANULE) == SCC_DEFERRED)
+    first -= SCC_GRANULE;
+  int64_t entry = scc_entry(first - SCC_GRANULE);
+  if (scc_is_end(entry) && (uintptr_t)entry > first)
+    scc_control.sites_not_to_defer |= bit_for_site(tag_of(first - BYTES_NOT_DEFERRED));
+  else
+    entry = SCC_DEAD_LOCAL;
+  const uintptr_t end = run_end(granule + SCC_GRANULE, SCC_DEFERRED);
+  scc_fill_words(scc_entry_address(first), (end - first) / SCC_GRANULE, entry);
+  return entry;
 }
 
 static bool is_local_entry(int64_t entry) { return entry == SCC_DEAD_LOCAL || scc_is_end(entry); }
@@ -26,10 +50,10 @@ bool scc_find_local(uintptr_t address, struct scc_object *local) {
   uintptr_t start = scc_round_down(address, SCC_GRANULE);
   if (scc_is_tag(scc_entry(start)))
     start += SCC_GRANULE;
-  int64_t entry = scc_entry(start);
+  int64_t entry = true_entry(start);
   if (!is_local_entry(entry))
     return false;
-  while (tag_of(start) == entry)
+  while (true_entry(start - SCC_GRANULE) == entry)
     start -= SCC_GRANULE;
   int64_t tag = tag_of(start);
   bool dead = entry == SCC_DEAD_LOCAL;
@@ -75,11 +99,26 @@ bool scc_mirrors_live_local(const struct scc_object *mirror) {
   return scc_is_tag(tag) && !(tag & SCC_TAG_NESTS) && scc_entry(mirror->start) != SCC_DEAD_LOCAL;
 }
 
+// Not for the slow path, since it uses vector registers.
+static void fill(uintptr_t start, uintptr_t end, int64_t entry) {
+  __scc_fill(scc_entry_address(start), (end - start) / SCC_GRANULE, entry);
+}
+
+static void fill_around_deferred(uintptr_t start, uintptr_t end, int64_t entry) {
+  fill(start, start + BYTES_NOT_DEFERRED, entry);
+  scc_set_entry(end - SCC_GRANULE, entry);
+}
+
 void __scc_begin_local(int64_t tag, void *local, size_t size) {
-  const uintptr_t start = (uintptr_t)local;
+  const uintptr_t start = (uintptr_t)local, end = start + scc_padded_size(size);
   *scc_header_of(start) = (struct scc_local_header){start + size, tag};
   scc_set_entry(start - SCC_GRANULE, tag);
-  scc_fill_shadow(start, start + scc_padded_size(size), (int64_t)(start + size));
+  if (size < SHORTEST_TO_DEFER || scc_control.sites_not_to_defer & bit_for_site(tag)) {
+    fill(start, end, (int64_t)(start + size));
+  } else {
+    fill_around_deferred(start, end, (int64_t)(start + size));
+    fill(start + BYTES_NOT_DEFERRED, end - SCC_GRANULE, SCC_DEFERRED);
+  }
 }
 
 // Where the granules of the live local at `start` end, or `start` if its entry shows none.
@@ -88,13 +127,16 @@ static uintptr_t padded_end(uintptr_t start) {
   if (!scc_is_end(entry) || (uintptr_t)entry < start)
     return start;
   uintptr_t end = start + scc_padded_size((uintptr_t)entry - start);
-  return scc_entry(end - 1) == entry ? end : run_end(start);
+  return scc_entry(end - 1) == entry ? end : run_end(start, entry);
 }
 
 static uintptr_t end_local(uintptr_t start) {
   scc_header_of(start)->cookie = 0;
   uintptr_t end = padded_end(start);
-  scc_fill_shadow(start, end, SCC_DEAD_LOCAL);
+  if (end - start > SHORTEST_TO_DEFER && scc_entry(start + BYTES_NOT_DEFERRED) == SCC_DEFERRED)
+    fill_around_deferred(start, end, SCC_DEAD_LOCAL);
+  else
+    fill(start, end, SCC_DEAD_LOCAL);
   return end;
 }
 
@@ -127,7 +169,10 @@ void __scc_landed(void) {
   for (uintptr_t last_seen = granule;
        granule > stack.low + SCC_GRANULE && last_seen - granule < longest_empty_stretch;) {
     granule -= SCC_GRANULE;
-    if (scc_is_end(scc_entry(granule)) || end_abandoned(granule))
+    const int64_t entry = scc_entry(granule);
+    const bool is_in_live_vla = entry == SCC_DEFERRED && last_seen == granule + SCC_GRANULE &&
+                                scc_entry(last_seen) != SCC_DEAD_LOCAL;
+    if (scc_is_end(entry) || is_in_live_vla || end_abandoned(granule))
       last_seen = granule;
   }
 }

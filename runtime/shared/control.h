@@ -104,6 +104,8 @@ struct scc_control {
   bool has_detached_frames;
   bool tracks_values; // the value shadow exists
   _Atomic uint32_t threads_created;
+  _Atomic uint64_t sites_not_to_defer; // a bit for each hash of a tag; see objects/locals.c
+  bool has_avx2;
   uint8_t vector_state; // how to save it; 0 until the processor has been asked
   bool is_sandboxed;    // a system call that glibc's malloc would not make may end the process
   struct scc_services services;

@@ -41,7 +41,7 @@ static inline bool scc_is_valid_entry(int64_t entry) {
   if (entry < 0)
     return scc_is_tag(entry) || (scc_is_freed(entry) && entry >= scc_freed_entry(0));
   return scc_is_end(entry) ? (uintptr_t)entry <= SCC_ADDRESS_LIMIT
-                           : entry <= SCC_SPLIT || entry == SCC_UNKNOWN;
+                           : entry <= SCC_DEFERRED || entry == SCC_UNKNOWN;
 }
 
 static inline void scc_set_entry(uintptr_t address, int64_t entry) {
@@ -55,6 +55,8 @@ static inline bool scc_swap_entry(uintptr_t address, int64_t old, int64_t entry)
   return __sync_bool_compare_and_swap(scc_entry_address(address), old, entry);
 }
 
+// Lets __scc_fill use the widest stores that the processor has. Wants libc to be relocated.
+void scc_choose_fill(void);
 // __scc_fill for the slow path, which has no vector registers.
 void scc_fill_words(int64_t *words, size_t count, int64_t value);
 

@@ -135,6 +135,7 @@ void scc_start(char **environment) {
   if (scc_control.constructors_started)
     return;
   scc_control.constructors_started = true;
+  scc_choose_fill();
   scc_load_options(environment);
 }
 

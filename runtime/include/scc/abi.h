@@ -15,6 +15,7 @@
 #define SCC_UNFILLED 0
 #define SCC_DEAD_LOCAL 1
 #define SCC_SPLIT 2
+#define SCC_DEFERRED 3
 #define SCC_LAST_CODE 15
 #define SCC_UNKNOWN 0x7fffffffffffffff
 
@@ -79,6 +80,12 @@ static inline uint64_t scc_detached_class(uint64_t size) {
 struct scc_local_header {
   uintptr_t end; // of the local while it is in scope, and 0 afterwards
   int64_t cookie;
+};
+
+// Starts the room on the stack for locals that would rather be in a detached frame.
+struct scc_fallback {
+  void *frame;         // where they are, which is this room until they have a better one
+  uint64_t is_settled; // the runtime has been asked, so `frame` stays as it is
 };
 
 // Describes a global, in one of two tables (see passes/register/GlobalTables.h). Addresses are relative
