@@ -33,6 +33,7 @@ class Cost:
     cpu: float
     wall: float
     kilobytes: int
+    instructions: int  # 0 if the machine cannot count them
     output: str
 
 
@@ -66,8 +67,8 @@ class Harness:
             )
             if done.returncode or "Sanitizer" in done.stderr:
                 sys.exit(f"bench: {command[0]} failed under {tool.name}:\n{done.stderr[-4000:]}")
-            cpu, wall, kilobytes = figures.read().split()
-        return Cost(float(cpu), float(wall), int(kilobytes), done.stdout)
+            cpu, wall, kilobytes, instructions = figures.read().split()
+        return Cost(float(cpu), float(wall), int(kilobytes), int(instructions), done.stdout)
 
     def path(self, program: Program, tool: Tool) -> Path:
         return self.work / tool.folder / (program.name + program.level) / "program"

@@ -69,12 +69,14 @@ class Benchmark:
         """Prints and returns time and memory against plain clang, and the real programs' means."""
         for workload in workloads:
             self.harness.build(workload.program, [self.plain, *tools])
-        rows = {}
+        rows, counts = {}, {}
         for workload in workloads:
             costs = self.harness.run(workload, [self.plain, *tools])
             rows[workload.name] = ratios([c.cpu for c in costs]) + ratios(
                 [c.kilobytes for c in costs]
             )
+            if all(c.instructions for c in costs):
+                counts[workload.name] = ratios([c.instructions for c in costs])
         real = {w.name: rows.pop(w.name) for w in workloads if w.is_real}
         overall = means((real or rows).values())
         names = [tool.name for tool in tools]
@@ -82,6 +84,13 @@ class Benchmark:
             ["", f"Time: {names[0]}", *names[1:], f"Memory: {names[0]}", *names[1:]],
             ([name, *row] for name, row in (real | {"**Geometric mean**": overall} | rows).items()),
         )
+        if counts:
+            print_table(
+                ["", f"Instructions: {names[0]}", *names[1:]],
+                ([name, *row] for name, row in counts.items()),
+            )
+        else:
+            print("\nThis machine does not count instructions.")
         print()
         return real, overall
 
