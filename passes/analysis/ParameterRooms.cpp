@@ -1,9 +1,9 @@
 #include "ParameterRooms.h"
 
-#include "Bases.h"
 #include "Objects.h"
 #include "Offsets.h"
 #include "support/Runtime.h"
+#include "support/SignatureRewriter.h"
 
 #include "llvm/IR/Module.h"
 
@@ -11,12 +11,9 @@ using namespace llvm;
 using namespace scc;
 
 static bool hasOnlyKnownCallers(const Function &F) {
-  return F.hasLocalLinkage() && !F.hasOptNone() && !F.use_empty() &&
-         all_of(F.uses(), [&](const Use &U) {
-           const auto *Call = dyn_cast<CallBase>(U.getUser());
-           return Call && Call->isCallee(&U) && Call->getFunctionType() == F.getFunctionType() &&
-                  isChecked(*Call->getFunction());
-         });
+  return hasPrivateSignature(F) && !F.hasOptNone() && !F.use_empty() &&
+         all_of(F.users(),
+                [](const User *U) { return isChecked(*cast<CallBase>(U)->getFunction()); });
 }
 
 /// Hopes for the best, and then lowers each parameter to what its callers pass.

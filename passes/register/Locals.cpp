@@ -1,6 +1,7 @@
 #include "Locals.h"
 
 #include "analysis/Objects.h"
+#include "support/LlvmVersions.h"
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfo.h"
@@ -29,7 +30,7 @@ static bool isPlainAccess(const Use &U) {
 /// The optimiser has worked out which callees keep nothing, and it knows that of much of libc.
 static bool mayKeep(const Use &U) {
   const auto *Call = dyn_cast<CallBase>(U.getUser());
-  return !Call || !Call->isArgOperand(&U) || !Call->doesNotCapture(Call->getArgOperandNo(&U));
+  return !Call || !Call->isArgOperand(&U) || mayKeepOperand(*Call, U.getOperandNo());
 }
 
 /// Walks back from the accesses. Each stays within the local's scope, unless it finds a way out.

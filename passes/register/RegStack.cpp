@@ -158,9 +158,9 @@ static void registerFixed(AllocaInst &Local, LocalUses &Uses, ArrayRef<Instructi
   Instruction *Start = Frame.holds(Local)
                            ? Frame.relocate(B, Local)
                            : relocate(B, Local, *B.createSlot(Room, Name + ".room"), MayRealign);
-  // Only the shadow knows about scopes and poison.
-  noteLocalStart(*Start,
-                 Uses.MayBeDead || options::ReplaceAsan ? std::nullopt : std::optional(Size));
+  // Only the shadow knows about scopes and poison. The calls that poison count as keeping their pointer.
+  const bool MayBePoisoned = options::ReplaceAsan && Uses.MayBeKept;
+  noteLocalStart(*Start, Uses.MayBeDead || MayBePoisoned ? std::nullopt : std::optional(Size));
 
   SmallVector<Instruction *> Beginnings(Uses.Starts.begin(), Uses.Starts.end());
   if (Beginnings.empty())

@@ -83,6 +83,12 @@ inline llvm::Attribute capturesNothing(llvm::LLVMContext &Context) {
 inline bool isDeadOnReturn(const llvm::Argument &Parameter) {
   return Parameter.hasAttribute(llvm::Attribute::DeadOnReturn);
 }
+/// Whether memory may be reached through an operand after its call. A mere comparison keeps nothing.
+inline bool mayKeepOperand(const llvm::CallBase &Call, unsigned Number) {
+  const llvm::CaptureInfo Captures = Call.getCaptureInfo(Number);
+  return llvm::capturesAnyProvenance(Captures.getOtherComponents()) ||
+         (llvm::capturesAnyProvenance(Captures.getRetComponents()) && !Call.use_empty());
+}
 /// A triple in the form that a module takes.
 using ModuleTriple = llvm::Triple;
 
@@ -93,6 +99,9 @@ inline llvm::Attribute capturesNothing(llvm::LLVMContext &Context) {
   return llvm::Attribute::get(Context, CapturesAttribute);
 }
 inline bool isDeadOnReturn(const llvm::Argument & /*Parameter*/) { return false; }
+inline bool mayKeepOperand(const llvm::CallBase &Call, unsigned Number) {
+  return !Call.doesNotCapture(Number);
+}
 using ModuleTriple = std::string;
 
 #endif

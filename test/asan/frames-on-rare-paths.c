@@ -57,6 +57,22 @@ APART void by_libc(void) {
   kept = strchr(faulty ? text : lasting, 0);
 }
 
+APART char *next_after(char *local) { return local + 1; }
+
+APART void by_result(void) {
+  char local[10];
+  char *next = next_after(local);
+  kept = faulty ? next : lasting;
+}
+
+APART void poison(char *local) { ASAN_POISON_MEMORY_REGION(local, 8 * faulty); }
+
+APART void poisoned_by_callee(void) {
+  char local[8];
+  poison(local);
+  *(volatile char *)local = 1; // BUG use-after-poison
+}
+
 static int is_in_detached_frame(void *address) {
   return __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), address, 0, 0) != 0;
 }
@@ -77,4 +93,7 @@ int main(int argc, char **argv) {
   sink = *kept; // BUG stack-use-after-return
   by_libc();
   sink = *kept; // BUG stack-use-after-return
+  by_result();
+  sink = *kept; // BUG stack-use-after-return
+  poisoned_by_callee();
 }

@@ -19,8 +19,8 @@ struct __attribute__((packed, may_alias)) scc_birth {
   uint32_t time;
   // A local's size. In a block without a salt, one more than the bytes that realloc has kept, or 0.
   uint32_t size : 31;
-  uint32_t is_enclosed
-      : 1; // a local whose address has not got out yet, so that its time stands still
+  // A local whose address has not got out yet, so that its time stands still.
+  uint32_t is_enclosed : 1;
 };
 
 // An origin is 32 bits that say where an unwritten value comes from. With this bit, the others are the low
@@ -65,9 +65,11 @@ struct scc_call_state {
   uint32_t pending_origin; // of an argument that is used if the callee is unchecked
 };
 #define SCC_CALL_STATE "__msan_call_state" // a thread-local
-#define SCC_RUNS_OUTSIDE 1                 // in `callee`: unchecked code is running
-#define SCC_RUNS_CONFINED                                                                          \
-  5 // the same, but it writes only what __scc_expose was given, unless it calls back
-#define SCC_PASSES ((uint64_t)1 << 63) // added to `callee`: the slots are filled in
+// In `callee`: unchecked code is running.
+#define SCC_RUNS_OUTSIDE 1
+// The same, but it writes only what __scc_expose was given, unless it calls back.
+#define SCC_RUNS_CONFINED 5
+// Added to `callee`: the slots are filled in.
+#define SCC_PASSES ((uint64_t)1 << 63)
 
 #endif
