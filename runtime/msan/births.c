@@ -10,9 +10,9 @@
 
 // A function that is exempt from the other checks gives its locals no gap and no tag.
 static bool is_registered(uintptr_t start, size_t size) {
-  return scc_entry(start) == (int64_t)(start + size) &&
-         scc_is_tag(scc_entry(start - SCC_GRANULE)) && start % SCC_GRANULE == 0 &&
-         size <= INT32_MAX;
+  const int64_t *entry = scc_entry_address(start);
+  return SCC_LIKELY(start % SCC_GRANULE == 0) && SCC_LIKELY(entry[0] == (int64_t)(start + size)) &&
+         SCC_LIKELY(scc_is_tag(entry[-1])) && size <= INT32_MAX;
 }
 
 static inline void begin_local(uintptr_t start, size_t size, bool is_enclosed) {

@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-typedef uint64_t chunk __attribute__((vector_size(16), aligned(1), may_alias));
 typedef uint64_t word __attribute__((aligned(1), may_alias));
 
 // The bytes before the first whose shadow is set, or `size`.
 static inline size_t count_written(const uint8_t *shadow, size_t size) {
   size_t count = 0;
-  for (; count + 2 * sizeof(chunk) <= size; count += 2 * sizeof(chunk)) {
-    const chunk bits = ((const chunk *)(shadow + count))[0] | ((const chunk *)(shadow + count))[1];
+  for (; count + 2 * sizeof(scc_chunk) <= size; count += 2 * sizeof(scc_chunk)) {
+    const scc_chunk bits =
+        ((const scc_chunk *)(shadow + count))[0] | ((const scc_chunk *)(shadow + count))[1];
     if (bits[0] | bits[1])
       break;
   }
@@ -54,18 +54,6 @@ void scc_copy_values(void *to, const void *from, size_t size) {
       scc_note_written((char *)to + offset, piece);
     else
       scc_copy_unwritten((uintptr_t)to + offset, (uintptr_t)from + offset, piece, &site);
-  }
-}
-
-void scc_fill_unwritten(uintptr_t from, uintptr_t end, uint64_t salt) {
-  const unsigned turn = 8 * (from % 8);
-  const uint64_t witness = __builtin_rotateright64(salt, turn);
-  uint8_t *shadow = scc_value_shadow(from);
-  // The last chunk runs into the gap, which is at least as long. The birth is written afterwards.
-#pragma clang loop unroll(disable)
-  for (size_t done = 0; done < end - from; done += sizeof(chunk)) {
-    *(chunk *)(from + done) = (chunk){witness, witness};
-    *(chunk *)(shadow + done) = (chunk){UINT64_MAX, UINT64_MAX};
   }
 }
 
