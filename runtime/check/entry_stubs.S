@@ -26,6 +26,13 @@
   mov SCC_SHADOW_OFFSET(, \register, 8), \register
 .endm
 
+// Puts what the cache of marks has for the end in rsi into rdi. Wants SCC_TRIPS_ADDRESS in rdx.
+.macro load_mark
+  imul $SCC_MARK_CACHE_SCATTER, %esi, %edi
+  shr $(32 - SCC_MARK_CACHE_BITS), %edi
+  mov (SCC_MARK_CACHE_ADDRESS - SCC_TRIPS_ADDRESS)(%rdx, %rdi, 8), %rdi
+.endm
+
 // An end is returned from rsi.
 .macro return_from_stub pushed, returns_end
   .cfi_remember_state
@@ -77,22 +84,28 @@ begin \name
   jg .Lmarked\@
   return_from_stub \pushed, \returns_end
 
-  // The pointer leaves an object, which needs nothing if that is marked already.
+  // Or that object is marked, if only fleetingly.
+.Lmarked\@:
+  load_mark
+  btr $63, %rdi
+  cmp %rsi, %rdi
+  jne .Lask\@
+  return_from_stub \pushed, \returns_end
+
+  // The pointer leaves an object that is marked already.
 .Lescape\@:
+  .if \returns_end == 0
   cmpb $SCC_ESCAPE, .Lsite_word(%rsp)
   jne .Lask\@
   mov .Lbase(%rsp), %rsi
   load_entry %rsi
   cmp .Lbase(%rsp), %rsi
   jl .Lask\@
-
-  // The object whose end is in rsi is marked.
-.Lmarked\@:
-  imul $SCC_MARK_CACHE_SCATTER, %esi, %edi
-  shr $(32 - SCC_MARK_CACHE_BITS), %edi
-  cmp %rsi, (SCC_MARK_CACHE_ADDRESS - SCC_TRIPS_ADDRESS)(%rdx, %rdi, 8)
+  load_mark
+  cmp %rsi, %rdi
   jne .Lask\@
-  return_from_stub \pushed, \returns_end
+  return_from_stub \pushed, 0
+  .endif
 
 .Lask\@:
   unpack \has_end
