@@ -110,10 +110,12 @@ static void fill_around_deferred(uintptr_t start, uintptr_t end, int64_t entry) 
 }
 
 void __scc_begin_local(int64_t tag, void *local, size_t size) {
+  if ((intptr_t)size < 0) // Such a VLA has no room, so every access to it is an overflow.
+    size = 0;
   const uintptr_t start = (uintptr_t)local, end = start + scc_padded_size(size);
   *scc_header_of(start) = (struct scc_local_header){start + size, tag};
   scc_set_entry(start - SCC_GRANULE, tag);
-  if (size < SHORTEST_TO_DEFER || scc_control.sites_not_to_defer & bit_for_site(tag)) {
+  if (end <= start + SHORTEST_TO_DEFER || scc_control.sites_not_to_defer & bit_for_site(tag)) {
     fill(start, end, (int64_t)(start + size));
   } else {
     fill_around_deferred(start, end, (int64_t)(start + size));
@@ -133,7 +135,7 @@ static uintptr_t padded_end(uintptr_t start) {
 static uintptr_t end_local(uintptr_t start) {
   scc_header_of(start)->cookie = 0;
   uintptr_t end = padded_end(start);
-  if (end - start > SHORTEST_TO_DEFER && scc_entry(start + BYTES_NOT_DEFERRED) == SCC_DEFERRED)
+  if (end > start + SHORTEST_TO_DEFER && scc_entry(start + BYTES_NOT_DEFERRED) == SCC_DEFERRED)
     fill_around_deferred(start, end, SCC_DEAD_LOCAL);
   else
     fill(start, end, SCC_DEAD_LOCAL);

@@ -46,6 +46,11 @@ APART void overflow_in_libc(void) {
   memset(text, 0, sizeof text);
 }
 
+APART void negative_length(void) {
+  char bytes[over ? -2000L : 1];
+  sink = *hide(bytes); // BUG stack-buffer-overflow
+}
+
 // The pointer is made where no check sees it, so the entries stay as they were.
 APART void keep_middle(void) {
   char bytes[length];
@@ -86,6 +91,7 @@ int main(int argc, char **argv) {
   underflow_from_middle();
   jump_from_middle();
   overflow_in_libc();
+  negative_length();
   if (!setjmp(landing))
     abandon();
   for (long size = 3000; size < 70000; size += 6007)
