@@ -3,6 +3,7 @@
 // they must put up with unchecked code (FollowMemory.h, FollowCalls.h).
 #include "FollowCalls.h"
 #include "FollowMemory.h"
+#include "analysis/Objects.h"
 #include "support/Pipeline.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -54,6 +55,24 @@ static void reclaimCarriers(Function &F) {
         Pending.push_back(I);
       }
     }
+  }
+}
+
+/// mark-values could not know which locals would get a gap. Now the runtime need not find that out.
+static void shortenBirths(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    const EntryPoint *Entry = Call ? findEntryPoint(Call->getCalledOperand()->getName()) : nullptr;
+    const bool IsEnclosed = Entry == &runtime::__scc_begin_enclosed;
+    if (!Call || (!IsEnclosed && Entry != &runtime::__scc_begin_unwritten))
+      continue;
+    Value *Local = Call->getArgOperand(0);
+    auto *Size = dyn_cast<ConstantInt>(Call->getArgOperand(1));
+    if (!isLocalStart(Local) || !Size || Size->getZExtValue() > INT32_MAX)
+      continue;
+    Builder B(Call);
+    callRuntime(B, runtime::__scc_begin_with_gap, {Local, Size, B.getInt32(IsEnclosed)});
+    Call->eraseFromParent();
   }
 }
 
@@ -141,6 +160,7 @@ PreservedAnalyses FollowValuesPass::run(Module &M, ModuleAnalysisManager &Analys
     return PreservedAnalyses::all();
   for (Function *F : Functions) {
     removeUnreachableBlocks(*F);
+    shortenBirths(*F);
     reclaimCarriers(*F);
   }
   const CallGraphFacts Graph(M);

@@ -10,25 +10,30 @@
 
 // A function that is exempt from the other checks gives its locals no gap and no tag.
 static bool is_registered(uintptr_t start, size_t size) {
-  const int64_t *entry = scc_entry_address(start);
-  return SCC_LIKELY(start % SCC_GRANULE == 0) && SCC_LIKELY(entry[0] == (int64_t)(start + size)) &&
-         SCC_LIKELY(scc_is_tag(entry[-1])) && size <= INT32_MAX;
+  return scc_entry(start) == (int64_t)(start + size) &&
+         scc_is_tag(scc_entry(start - SCC_GRANULE)) && start % SCC_GRANULE == 0 &&
+         size <= INT32_MAX;
 }
 
-static inline void begin_local(uintptr_t start, size_t size, bool is_enclosed) {
-  if (SCC_UNLIKELY(!is_registered(start, size))) {
-    scc_make_unwritten(start, size, SCC_UNKNOWN_ORIGIN);
-    return;
-  }
+void __scc_begin_with_gap(void *local, size_t size, int is_enclosed) {
+  const uintptr_t start = (uintptr_t)local;
+  __builtin_assume(start % SCC_GRANULE == 0 && size <= INT32_MAX);
   const uint64_t salt = scc_next_salt();
   scc_fill_unwritten(start, start + size, salt);
   *scc_birth_of(start + size) =
       (struct scc_birth){salt, scc_values.clock, (uint32_t)size, is_enclosed};
 }
 
-void __scc_begin_unwritten(void *local, size_t size) { begin_local((uintptr_t)local, size, false); }
+static inline void begin_local(void *local, size_t size, bool is_enclosed) {
+  if (is_registered((uintptr_t)local, size))
+    __scc_begin_with_gap(local, size, is_enclosed);
+  else
+    scc_make_unwritten((uintptr_t)local, size, SCC_UNKNOWN_ORIGIN);
+}
 
-void __scc_begin_enclosed(void *local, size_t size) { begin_local((uintptr_t)local, size, true); }
+void __scc_begin_unwritten(void *local, size_t size) { begin_local(local, size, false); }
+
+void __scc_begin_enclosed(void *local, size_t size) { begin_local(local, size, true); }
 
 void __scc_let_out(void *local, size_t size) {
   struct scc_birth *birth = scc_birth_of((uintptr_t)local + size);
