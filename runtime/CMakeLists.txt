@@ -66,8 +66,8 @@ endfunction()
 
 # What the slow path can reach before it saves the vector registers. It must call nothing in libc.
 scc_runtime_objects(scc-slow-path ${slow_path_sources})
-# Its quick answers make no call, so they need no frame.
-set_source_files_properties(check/entry.c PROPERTIES COMPILE_OPTIONS -momit-leaf-frame-pointer)
+# Their hottest functions make no call, and so need no frame.
+set_source_files_properties(check/entry.c msan/births.c PROPERTIES COMPILE_OPTIONS -momit-leaf-frame-pointer)
 scc_runtime_objects(scc-msan-slow-path msan/border.c msan/entry.c msan/entry_stubs.S)
 scc_runtime_objects(scc-slot-lookup heap/slab.c)
 scc_runtime_objects(scc-block-table system-heap/table.c)

@@ -163,11 +163,11 @@ static void lowerLoad(LoadInst &Load, const Follower::Load &Followed, uint64_t F
   Value *Origin = nullptr;
   if (const MDNode *Node = Load.getMetadata(VariableMetadata)) {
     auto *Variable = mdconst::extract<GlobalVariable>(Node->getOperand(0));
-    Value *IsAsBorn = isAsBorn(B, Load, *Variable, Shadow);
-    RarePath Otherwise(B.CreateNot(IsAsBorn), &*B.GetInsertPoint(), Load.getDebugLoc());
-    Value *Found = Otherwise.orZero(Examine(Otherwise.inside()));
+    Value *IsChanged = B.CreateNot(isAsBorn(B, Load, *Variable, Shadow));
+    Value *OfVariable = originOf(B, Variable);
+    RarePath Changed(IsChanged, &*B.GetInsertPoint(), Load.getDebugLoc());
+    Origin = Changed.orElse(Examine(Changed.inside()), OfVariable);
     B.SetInsertPoint(&*B.GetInsertPoint());
-    Origin = B.CreateSelect(IsAsBorn, originOf(B, Variable), Found);
   } else {
     Origin = Examine(B);
   }

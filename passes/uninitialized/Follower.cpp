@@ -22,11 +22,15 @@ RarePath::RarePath(Value *Condition, Instruction *Place, const DebugLoc &At)
   Inside.GetInsertBlock()->moveAfter(&Head->getParent()->back());
 }
 
-Value *RarePath::orZero(Value *IfTaken) {
+Value *RarePath::orElse(Value *IfTaken, Value *IfNot) {
   PHINode *Merged = PHINode::Create(IfTaken->getType(), 2, "", Rest->begin());
-  Merged->addIncoming(Constant::getNullValue(IfTaken->getType()), Head);
+  Merged->addIncoming(IfNot, Head);
   Merged->addIncoming(IfTaken, Inside.GetInsertBlock());
   return Merged;
+}
+
+Value *RarePath::orZero(Value *IfTaken) {
+  return orElse(IfTaken, Constant::getNullValue(IfTaken->getType()));
 }
 
 Value *scc::textOrNull(Builder &B, StringRef Text) {

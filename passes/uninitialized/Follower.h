@@ -60,7 +60,8 @@ public:
   RarePath(llvm::Value *Condition, llvm::Instruction *Place, const llvm::DebugLoc &At);
 
   Builder &inside() { return Inside; }
-  /// \p IfTaken on this path, and 0 otherwise.
+  /// \p IfTaken on this path, and \p IfNot or 0 otherwise.
+  llvm::Value *orElse(llvm::Value *IfTaken, llvm::Value *IfNot);
   llvm::Value *orZero(llvm::Value *IfTaken);
 
 private:

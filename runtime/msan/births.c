@@ -19,7 +19,12 @@ void __scc_begin_with_gap(void *local, size_t size, int is_enclosed) {
   const uintptr_t start = (uintptr_t)local;
   __builtin_assume(start % SCC_GRANULE == 0 && size <= INT32_MAX);
   const uint64_t salt = scc_next_salt();
-  scc_fill_unwritten(start, start + size, salt);
+  if (SCC_LIKELY(size <= sizeof salt)) { // Most such locals are one number or pointer.
+    *(uint64_t *)local = salt;
+    *(uint64_t *)scc_value_shadow(start) = UINT64_MAX;
+  } else {
+    scc_fill_unwritten(start, start + size, salt);
+  }
   *scc_birth_of(start + size) =
       (struct scc_birth){salt, scc_values.clock, (uint32_t)size, is_enclosed};
 }
