@@ -102,6 +102,7 @@ __attribute__((no_sanitize("address"))) NOINLINE static bool canFind(char *Local
 
 NOINLINE static bool isDetached() {
   char Local[10];
+  show(Local); // A local whose address nothing can keep stays on the stack.
   return canFind(Local, __builtin_frame_address(0));
 }
 

@@ -50,7 +50,7 @@ int main(void) {
       const size_t busy = bases[pick(BASES)];
       index_from(block + busy, room_at(busy));
       for (size_t i = 0; i < BASES; i++) {
-        const size_t vouched = scc_quick_room(block + bases[i], block + bases[i]);
+        const size_t vouched = scc_shadow_room(block + bases[i], block + bases[i]);
         far_entries_seen += vouched > FAR;
         if (vouched > room_at(bases[i])) {
           printf("round %d, step %d\n", round, step);

@@ -34,7 +34,7 @@ static void verify(const struct block *b, unsigned *seed) {
   size_t offset = rand_r(seed) % (b->size + 1);
   CHECK(is_filled(b->bytes, b->size, b->filler) && malloc_usable_size(b->bytes) == b->size);
   CHECK(exactRoom(b->bytes + offset) == b->size - offset && exactRoom(b->bytes - 1) == 0);
-  CHECK(scc_quick_room(b->bytes, b->bytes + offset) <= b->size - offset);
+  CHECK(scc_shadow_room(b->bytes, b->bytes + offset) <= b->size - offset);
 }
 
 static void replace(struct block *b, unsigned *seed) {

@@ -22,9 +22,9 @@ static bool agrees(char *block, size_t size, size_t at) {
   const size_t room = (next ? (size_t)(next - poisoned) : size) - at;
   if (room)
     sink = block[at];
-  return scc_quick_room(block + at, block + at) <= room && exactRoom(block + at) == room &&
-         scc_quick_room(block + at, block + at) <= room &&
-         !memchr(poisoned, true, scc_quick_room(block, block));
+  return scc_shadow_room(block + at, block + at) <= room && exactRoom(block + at) == room &&
+         scc_shadow_room(block + at, block + at) <= room &&
+         !memchr(poisoned, true, scc_shadow_room(block, block));
 }
 
 int main(void) {

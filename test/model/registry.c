@@ -82,7 +82,7 @@ static void *work(void *argument) {
     int at = pick(m, SIZE);
     const char *p = m->arena + at;
     // The shadow may know less than the records, but never promise more.
-    size_t before = scc_quick_room(p, p), room = exactRoom(p), after = scc_quick_room(p, p);
+    size_t before = scc_shadow_room(p, p), room = exactRoom(p), after = scc_shadow_room(p, p);
     if (room != expected_room(m, at) || before > room || after > room) {
       printf("after %ld operations, at %d: %zu, %zu, %zu, not %zu\n", done, at, before, room, after,
              expected_room(m, at));
