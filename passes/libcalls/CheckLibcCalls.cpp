@@ -73,12 +73,16 @@ static void checkFunction(Function &F, const libc::IndirectCalls &Pointers) {
     if (!Call || isOurs(I))
       continue;
     if (std::optional<libc::Match> Found = libc::findMatch(*Call)) {
+      if (!isChecked(F)) { // Exempt from all but the check of its values.
+        Found->Checks.clear();
+        Found->Replacements.clear();
+      }
       if (options::Uninitialized)
-        addTrackers(*Call, *Found, F.hasFnAttribute(Attribute::SanitizeMemory));
+        addTrackers(*Call, *Found, reportsValues(F));
       dropNeedlessChecks(*Call, *Found);
       if (!Found->Checks.empty() || Found->IsPrimitive)
         Direct.push_back({Call, std::move(*Found), {}});
-    } else if (Pointers.mayLeadToLibrary(*Call)) {
+    } else if (isChecked(F) && Pointers.mayLeadToLibrary(*Call)) {
       Indirect.push_back({Call, {}, {}});
     }
   }
@@ -99,7 +103,8 @@ static void checkFunction(Function &F, const libc::IndirectCalls &Pointers) {
 PreservedAnalyses CheckLibcCallsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
   libc::noteCheckedFunctions(M);
   const libc::IndirectCalls Pointers(M);
-  for (Function &F : make_filter_range(M, isChecked))
-    checkFunction(F, Pointers);
+  for (Function &F : M)
+    if (isChecked(F) || followsValues(F))
+      checkFunction(F, Pointers);
   return PreservedAnalyses::none();
 }

@@ -27,6 +27,8 @@ inline constexpr llvm::StringLiteral SealedAttribute = "scc-sealed";
 inline constexpr llvm::StringLiteral VectorReadsAttribute = "scc-vector-reads";
 /// On a declaration of the program's that only shares its name with a function of libc's.
 inline constexpr llvm::StringLiteral NamesakeAttribute = "scc-own";
+/// On a function that keeps the value shadow up. Only with sanitize_memory does it also report.
+inline constexpr llvm::StringLiteral FollowsValuesAttribute = "scc-follows-values";
 /// On a function whose uses of unwritten values are not to be reported.
 inline constexpr llvm::StringLiteral MayUseUnwrittenAttribute = "scc-may-use-unwritten";
 /// On a library call whose check has seen its pointers, so that they do not escape.
@@ -41,6 +43,14 @@ inline constexpr llvm::StringLiteral DescribedMetadata = "scc.described";
 inline constexpr llvm::StringLiteral CarriesValuesMetadata = "scc.carries";
 /// On an instruction of ours that ends a local.
 inline constexpr llvm::StringLiteral EndsObjectMetadata = "scc.ends";
+
+inline bool followsValues(const llvm::Function &F) {
+  return !F.isDeclarationForLinker() && isOpen(F) && F.hasFnAttribute(FollowsValuesAttribute);
+}
+
+inline bool reportsValues(const llvm::Function &F) {
+  return F.hasFnAttribute(llvm::Attribute::SanitizeMemory);
+}
 
 /// Keeps \p I from being checked, and the pointers that it uses from counting as escaped.
 template <typename InstructionT> InstructionT *makeOurs(InstructionT *I) {

@@ -6,8 +6,6 @@
 
 namespace scc {
 
-/// On a function that keeps the value shadow up. Only with sanitize_memory does it also report.
-inline constexpr llvm::StringLiteral FollowsValuesAttribute = "scc-follows-values";
 /// On a load: the member that it reads, as in "job.retries".
 inline constexpr llvm::StringLiteral MemberMetadata = "scc.member";
 /// On a load from a local: the struct scc_variable of the part that it reads.
@@ -18,14 +16,6 @@ inline constexpr llvm::StringLiteral PrivateMetadata = "scc.private";
 inline constexpr llvm::StringLiteral LibraryMetadata = "scc.library";
 /// On a call of a library function that writes only the objects that its arguments point into.
 inline constexpr llvm::StringLiteral ConfinedMetadata = "scc.confined";
-
-inline bool followsValues(const llvm::Function &F) {
-  return !F.isDeclarationForLinker() && isOpen(F) && F.hasFnAttribute(FollowsValuesAttribute);
-}
-
-inline bool reportsValues(const llvm::Function &F) {
-  return F.hasFnAttribute(llvm::Attribute::SanitizeMemory);
-}
 
 void setText(llvm::Instruction &I, llvm::StringRef Kind, llvm::StringRef Text);
 llvm::StringRef textOf(const llvm::Instruction &I, llvm::StringRef Kind);

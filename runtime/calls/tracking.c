@@ -1,5 +1,7 @@
 #include "tracking.h"
 
+#include "lookup/library.h"
+
 // A library's code may run before its constructors, and its copy of the runtime then calls the interceptors.
 static bool is_in_value_shadow(uintptr_t address) {
   static const struct scc_range areas[] = {SCC_VALUE_AREAS};
@@ -9,13 +11,18 @@ static bool is_in_value_shadow(uintptr_t address) {
   return is_inside;
 }
 
+// Checked code may be given the buffer of an unchecked frame.
+__attribute__((noinline)) static size_t true_room(const void *p) {
+  return scc_shows_returned_local((uintptr_t)p, &SCC_CALLER()) ? SCC_ADDRESS_LIMIT : scc_room(p);
+}
+
 size_t scc_part_in_object(const void *p, size_t size) {
   // Only a call that is about to fail is given more, or an address that cannot be.
   const size_t most = (size_t)1 << 40;
   if (!p || !size || (uintptr_t)p >= SCC_ADDRESS_LIMIT || is_in_value_shadow((uintptr_t)p))
     return 0;
   if (size > scc_quick_room(p, p))
-    size = scc_min(size, scc_room(p));
+    size = scc_min(size, true_room(p));
   return size < most ? size : 0;
 }
 
@@ -37,7 +44,7 @@ void scc_call_uses_text(const struct scc_site *site, const void *p, size_t limit
   if (!p || site->is_in_library)
     return;
   size_t room = scc_quick_room(p, p);
-  room = room ? room : scc_room(p);
+  room = room ? room : true_room(p);
   if (room && room < SCC_ADDRESS_LIMIT && ((uintptr_t)p % SCC_PAGE || scc_may_read(p, 1)))
     scc_call_uses_string(site, p, limit, style);
 }

@@ -9,20 +9,28 @@
 // How far above the stack pointer a fiber's stack is taken to go on.
 enum { FIBER_REACH = 256 << 10 };
 
-bool scc_forget_returned_local(uintptr_t address, const struct scc_frame *caller) {
-  struct scc_range stack = scc_current_thread().stack;
-  bool on_own_stack = scc_in_range(stack, caller->sp) && scc_in_range(stack, address);
+static bool is_on_own_stack(uintptr_t address, const struct scc_frame *caller) {
+  const struct scc_range stack = scc_current_thread().stack;
+  return scc_in_range(stack, caller->sp) && scc_in_range(stack, address);
+}
+
+bool scc_shows_returned_local(uintptr_t address, const struct scc_frame *caller) {
   struct scc_object local;
-  if (address < caller->sp || !(on_own_stack || address - caller->sp < FIBER_REACH) ||
+  if (address < caller->sp ||
+      !(address - caller->sp < FIBER_REACH || is_on_own_stack(address, caller)) ||
       !scc_find_local(address, &local))
     return false;
   // This is the slow path's first test too, but needs no system call and no unwinding.
   const struct scc_local_header *header = scc_header_of(local.start);
-  if ((uintptr_t)header >= caller->sp && local.tag_site &&
-      (uintptr_t)~header->cookie == local.tag_site)
+  return (uintptr_t)header < caller->sp || !local.tag_site ||
+         (uintptr_t)~header->cookie != local.tag_site;
+}
+
+bool scc_forget_returned_local(uintptr_t address, const struct scc_frame *caller) {
+  if (!scc_shows_returned_local(address, caller))
     return false;
   // A fiber's stack may be a heap block, whose end the next look-up will put back.
-  scc_set_entry(address, on_own_stack ? SCC_UNKNOWN : SCC_UNFILLED);
+  scc_set_entry(address, is_on_own_stack(address, caller) ? SCC_UNKNOWN : SCC_UNFILLED);
   return true;
 }
 

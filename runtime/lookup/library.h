@@ -6,8 +6,11 @@
 #include "shared/access.h"
 #include "shared/object.h"
 
-// Unchecked frames lie where checked ones have been. If the shadow shows a local at `address` whose
-// function has returned, this erases it there and returns true.
+// Unchecked frames lie where checked ones have been. This says whether the shadow shows a local at
+// `address` whose function has returned.
+bool scc_shows_returned_local(uintptr_t address, const struct scc_frame *caller);
+
+// If it does, this erases the local there and returns true.
 bool scc_forget_returned_local(uintptr_t address, const struct scc_frame *caller);
 
 // Whether a long range is fine though its shadow is unfilled, which it then stays. Filling it in would

@@ -117,6 +117,31 @@ APART static void prints_over_dead_locals(void) {
   printf("%d", make()->count); // BUG use-of-uninitialized-value
 }
 
+APART static void sends(char *packet) {
+  char *payload = kept = malloc(512);
+  if (!faulty)
+    memset(payload, 0, 512);
+  memcpy(packet, payload, 512);
+  sink = write(open("/dev/null", O_WRONLY), packet + 128, 64); // BUG use-of-uninitialized-value
+}
+
+__attribute__((disable_sanitizer_instrumentation)) APART static void lends_over_dead_locals(void) {
+  char packet[512];
+  sends(packet);
+}
+
+__attribute__((no_sanitize("address"))) APART static void exempt_from_bounds(void) {
+  if (make()->count) // BUG use-of-uninitialized-value
+    note();
+  const int null = open("/dev/null", O_WRONLY);
+  sink = write(null, &make()->count, sizeof(int)); // BUG use-of-uninitialized-value
+  sink = strnlen(&make()->grade, 1);               // BUG use-of-uninitialized-value
+  const struct record *record = make();
+  sink = write(null, calloc(4, 1), 8);
+  if (record->is_open) // BUG use-of-uninitialized-value
+    note();
+}
+
 // A record may go to any place in a log, and takes its padding along.
 APART static void logs_padding(void) {
   struct {
@@ -174,6 +199,9 @@ int main(int argc, char **argv) {
   output();
   leave_dead_locals();
   prints_over_dead_locals();
+  leave_dead_locals();
+  lends_over_dead_locals();
+  exempt_from_bounds();
   logs_padding();
   before_getting_out();
   after_setjmp();
