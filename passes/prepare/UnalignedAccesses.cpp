@@ -8,13 +8,15 @@
 using namespace llvm;
 using namespace scc;
 
+/// Volatile, or the optimiser could fold away a faulty one, which it cannot do with the call.
 static void replaceByAccess(CallBase &Call) {
   IRBuilder<> B(&Call);
   Value *Address = Call.getArgOperand(0);
   if (Call.getType()->isVoidTy())
-    B.CreateAlignedStore(Call.getArgOperand(1), Address, Align());
+    B.CreateAlignedStore(Call.getArgOperand(1), Address, Align(), /*isVolatile=*/true);
   else
-    Call.replaceAllUsesWith(B.CreateAlignedLoad(Call.getType(), Address, Align()));
+    Call.replaceAllUsesWith(
+        B.CreateAlignedLoad(Call.getType(), Address, Align(), /*isVolatile=*/true));
   Call.eraseFromParent();
 }
 

@@ -12,6 +12,14 @@ __attribute__((noinline, no_sanitize("address"))) static void loadExempt(const c
   Sink = __sanitizer_unaligned_load32(Bytes); // BUG heap-buffer-overflow
 }
 
+// The optimiser knows all about this block, and would do without it.
+__attribute__((noinline)) static void useShortLivedBlock(int Over) {
+  char *Block = static_cast<char *>(calloc(11, 1));
+  Sink = __sanitizer_unaligned_load32(Block + 7 + Over); // BUG heap-buffer-overflow
+  __sanitizer_unaligned_store32(Block + 7 + Over, 1);    // BUG heap-buffer-overflow
+  free(Block);
+}
+
 int main(int, char **Arguments) {
   const std::string Excess = Arguments[1]; // Its destructor makes invokes of the calls.
   const int Over = atoi(Excess.c_str());
@@ -25,5 +33,6 @@ int main(int, char **Arguments) {
   __sanitizer_unaligned_store32(Block + 7 + Over, 1);    // BUG heap-buffer-overflow
   __sanitizer_unaligned_store64(Block + 3 + Over, 1);    // BUG heap-buffer-overflow
   loadExempt(Block + 7 + Over);
+  useShortLivedBlock(Over);
   free(Block);
 }
