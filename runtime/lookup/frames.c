@@ -70,6 +70,9 @@ static enum whereabouts find_frame(const struct scc_object *local, uintptr_t add
   uintptr_t low = site->sp - SCC_RED_ZONE;
   for (;;) {
     if (scc_in_range((struct scc_range){low, scc_max(scc_frame_end(&cursor), low)}, address)) {
+      // Another coroutine's run of the same function may have left a local that reaches further down.
+      if (local->state == SCC_LIVE && local->start < low)
+        return IN_ANOTHER_FRAME;
       // Code without unwind tables cannot be told apart, and then the cookie has to do.
       uintptr_t owner = scc_function_start(local->tag_site);
       return !owner || owner == scc_function_start(cursor.frame.pc - !cursor.interrupted)
