@@ -31,6 +31,9 @@ PreservedAnalyses RegArgvPass::run(Module &M, ModuleAnalysisManager & /*Analyses
     Rewriter.insertParameter(0, Type::getInt32Ty(Context), "argc");
     Rewriter.insertParameter(1, PointerType::getUnqual(Context), "argv");
     Main = &Rewriter.rewrite(*Main);
+    for (BasicBlock &Block : *Main) // Its callee's prototype is no longer the same.
+      if (CallInst *Jump = Block.getTerminatingMustTailCall())
+        Jump->setTailCallKind(CallInst::TCK_Tail);
   }
   if (Main->arg_size() < 2 || !Main->getArg(0)->getType()->isIntegerTy(32) ||
       !Main->getArg(1)->getType()->isPointerTy())
