@@ -12,11 +12,13 @@ __attribute__((noinline, no_sanitize("address"))) static void loadExempt(const c
   Sink = __sanitizer_unaligned_load32(Bytes); // BUG heap-buffer-overflow
 }
 
-// The optimiser knows all about this block, and would do without it.
-__attribute__((noinline)) static void useShortLivedBlock(int Over) {
+// The optimiser knows all about these blocks, and would do without them.
+__attribute__((noinline)) static void useShortLivedBlocks(int Over) {
   char *Block = static_cast<char *>(calloc(11, 1));
   Sink = __sanitizer_unaligned_load32(Block + 7 + Over); // BUG heap-buffer-overflow
-  __sanitizer_unaligned_store32(Block + 7 + Over, 1);    // BUG heap-buffer-overflow
+  free(Block);
+  Block = static_cast<char *>(malloc(11));
+  __sanitizer_unaligned_store32(Block + 7 + Over, 1); // BUG heap-buffer-overflow
   free(Block);
 }
 
@@ -33,6 +35,6 @@ int main(int, char **Arguments) {
   __sanitizer_unaligned_store32(Block + 7 + Over, 1);    // BUG heap-buffer-overflow
   __sanitizer_unaligned_store64(Block + 3 + Over, 1);    // BUG heap-buffer-overflow
   loadExempt(Block + 7 + Over);
-  useShortLivedBlock(Over);
+  useShortLivedBlocks(Over);
   free(Block);
 }
