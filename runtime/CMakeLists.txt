@@ -81,7 +81,7 @@ scc_runtime_objects(scc-rest-of-core ${may_use_libc_or_vectors} ${calls_and_repo
 set(core_objects $<TARGET_OBJECTS:scc-slow-path> $<TARGET_OBJECTS:scc-rest-of-core>)
 # Only code that checks for uninitialised values takes these from the archive.
 scc_runtime_archive(scc-core ${core_objects} ${linked_on_request} $<TARGET_OBJECTS:scc-msan-slow-path>
-  msan/births.c msan/interface.c msan/mode.c msan/start.c)
+  msan/all_entry_points.c msan/births.c msan/interface.c msan/mode.c msan/start.c)
 
 # The rest is for executables.
 scc_sources_in(process_sources process)

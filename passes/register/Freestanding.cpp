@@ -9,6 +9,7 @@
 
 #include "support/GiveUps.h"
 #include "support/LlvmVersions.h"
+#include "support/Options.h"
 #include "support/Pipeline.h"
 #include "support/Runtime.h"
 
@@ -86,12 +87,26 @@ PreservedAnalyses KeepUncheckedFormsPass::run(Module &M, ModuleAnalysisManager &
   return PreservedAnalyses::none();
 }
 
+/// Clang, LLVM's pass and the program itself may all refer to these.
+static bool isOfMsanInterface(const GlobalObject &Symbol) {
+  return options::Uninitialized && Symbol.isDeclaration() &&
+         (Symbol.getName().starts_with("__msan_") ||
+          Symbol.getName().starts_with("__sanitizer_dtor_callback"));
+}
+
 void scc::makeRuntimeOptional(Module &M) {
+  for (GlobalVariable &State : make_filter_range(M.globals(), isOfMsanInterface)) {
+    State.setLinkage(GlobalValue::ExternalWeakLinkage);
+    if (State.isThreadLocal()) // An unused one would have no type, and clash with its definition.
+      M.appendModuleInlineAsm(
+          (".weak " + State.getName() + "\n.type " + State.getName() + ", @tls_object").str());
+  }
   for (Function &Entry : M) {
-    if (!isEntryPoint(Entry))
+    if (!isEntryPoint(Entry) && !isOfMsanInterface(Entry))
       continue;
     Entry.setLinkage(GlobalValue::ExternalWeakLinkage);
-    if (Entry.use_empty()) // Only assembly names it, perhaps in its other form.
+    if (Entry.use_empty() &&
+        isEntryPoint(Entry)) // Only assembly names it, perhaps in its other form.
       for (const std::string &Name : {Entry.getName().str(), Entry.getName().str() + "_tight"})
         M.appendModuleInlineAsm((".weak " + Twine(Name) + "\n.hidden " + Name).str());
     for (User *U : to_vector(Entry.users())) {
@@ -103,6 +118,8 @@ void scc::makeRuntimeOptional(Module &M) {
   }
   // A weak reference takes nothing from an archive. This one does, and with no use it is no error.
   M.appendModuleInlineAsm(".globl __scc_all_entry_points");
+  if (options::Uninitialized)
+    M.appendModuleInlineAsm(".globl __scc_all_value_entry_points");
 
   auto *Stamp = ConstantInt::get(Type::getInt32Ty(M.getContext()), SCC_STAMP);
   auto *Holder = new GlobalVariable(M, Stamp->getType(), /*isConstant=*/true,
