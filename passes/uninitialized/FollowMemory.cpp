@@ -1,6 +1,7 @@
 #include "FollowMemory.h"
 
 #include "LoadFacts.h"
+#include "MaskedStores.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -330,6 +331,7 @@ bool MemoryFollower::follow(Instruction &I) {
   } else if (auto *Call = dyn_cast<CallBase>(&I); Call && !I.isLifetimeStartOrEnd()) {
     if (reportsValues(Values.F))
       settleReads(*Call);
+    followMaskedStore(Values, *Call);
     return false;
   } else {
     return isa<AllocaInst>(I) || I.isLifetimeStartOrEnd();

@@ -3,6 +3,7 @@
 // they must put up with unchecked code (FollowMemory.h, FollowCalls.h).
 #include "FollowCalls.h"
 #include "FollowMemory.h"
+#include "MaskedStores.h"
 #include "analysis/Objects.h"
 #include "support/Pipeline.h"
 
@@ -161,6 +162,7 @@ PreservedAnalyses FollowValuesPass::run(Module &M, ModuleAnalysisManager &Analys
   for (Function *F : Functions) {
     removeUnreachableBlocks(*F);
     shortenBirths(*F);
+    generalizeMaskedStores(*F);
     reclaimCarriers(*F);
   }
   const CallGraphFacts Graph(M);
