@@ -164,6 +164,18 @@ void CallFollower::resolveWrittenParameters() {
                   Constant::getNullValue(Each->Origin->getType()));
 }
 
+/// What a caller has for the function's address. Those of `target_clones` are only called through an ifunc.
+static Constant *knownAs(Function &F) {
+  const bool IsHidden = F.hasLocalLinkage() || F.getName().contains('.');
+  for (GlobalIFunc &IFunc : F.getParent()->ifuncs())
+    if (IsHidden && !F.use_empty() && all_of(F.users(), [&](const User *U) {
+          const auto *I = dyn_cast<Instruction>(U);
+          return I && I->getFunction() == IFunc.getResolverFunction();
+        }))
+      return &IFunc;
+  return &F;
+}
+
 /// LLVM's pass takes variadic arguments' shadow from thread-locals, which an unchecked caller has not set.
 static void forgetVariadicArguments(Builder &B) {
   constexpr uint64_t RegisterArea = 176;
@@ -182,20 +194,22 @@ void CallFollower::lowerPrologue() {
   Caller = Hot.getInt64(0);
   if (IsClosed && Parameters.empty())
     return;
+  Constant *Self = knownAs(F);
   DebugLoc At;
   if (DISubprogram *Source = F.getSubprogram())
     At = DILocation::get(F.getContext(), Source->getLine(), 0, Source);
   Value *Found = Hot.CreateLoad(Hot.getInt64Ty(), State, /*isVolatile=*/true);
   // Only a caller that has set them up passes values to a variadic function.
-  Value *IsRare = F.isVarArg() ? Hot.getTrue()
-                               : Hot.CreateICmpNE(Found, IsClosed ? Caller : Hot.createAddress(&F));
+  Value *IsRare = F.isVarArg()
+                      ? Hot.getTrue()
+                      : Hot.CreateICmpNE(Found, IsClosed ? Caller : Hot.createAddress(Self));
   RarePath Path(IsRare, Place, At);
   Builder &B = Path.inside();
-  RarePath Foreign(B.CreateICmpNE(Found, B.CreateOr(B.createAddress(&F), SCC_PASSES)),
+  RarePath Foreign(B.CreateICmpNE(Found, B.CreateOr(B.createAddress(Self), SCC_PASSES)),
                    &*B.GetInsertPoint(), At);
   Value *From = Foreign.orZero(
       callRuntime(Foreign.inside(), runtime::__scc_enter,
-                  {&F, B.getInt64(slotCount(*F.getFunctionType(), F.getDataLayout())),
+                  {Self, B.getInt64(slotCount(*F.getFunctionType(), F.getDataLayout())),
                    B.getInt64(StartsThread)}));
   B.SetInsertPoint(&*B.GetInsertPoint());
   B.SetCurrentDebugLocation(At);
@@ -285,7 +299,8 @@ void CallFollower::resumeAfter(CallBase &Call, bool TakesResult) {
     RarePath Path(Hot.CreateIsNotNull(Hot.CreateLoad(Hot.getInt64Ty(), State, /*isVolatile=*/true)),
                   Anchor, Call.getDebugLoc());
     Builder &B = Path.inside();
-    Value *HasShadow = Call.getType() == B.getPtrTy() && Call.isIndirectCall()
+    // The callee may be an allocator, or may have ended in a jump to one.
+    Value *HasShadow = Call.getType() == B.getPtrTy() && !Graph.isClosed(Call.getCalledOperand())
                            ? callRuntime(B, runtime::__scc_resume_with_pointer, {&Call})
                            : callRuntime(B, runtime::__scc_resume);
     if (!Result)
@@ -327,17 +342,22 @@ void CallFollower::followCall(CallBase &Call) {
                         !isCheckedEagerly(Attributes.getRetAttrs()));
 }
 
-/// LLVM's pass sees to the operands. Beyond those, assembly is unchecked code like any other.
-static void followAssembly(CallBase &Call) {
-  const auto &Code = *cast<InlineAsm>(Call.getCalledOperand());
+/// LLVM's pass sees to the operands. Beyond those, assembly is unchecked code like any other, and so is an
+/// instruction that LLVM knows only by its name, such as _fxsave.
+static bool mayWriteUnseen(const CallBase &Call) {
   const bool TakesAddress = any_of(Call.args(), [&](const Use &U) {
     return U->getType()->isPointerTy() && !Call.getParamElementType(U.getOperandNo());
   });
-  const StringRef Text = StringRef(Code.getAsmString()).trim();
-  if (Text.empty() || Text == "pause" || !isa<CallInst>(Call) ||
-      !(TakesAddress || StringRef(Code.getConstraintString()).contains("~{memory}")))
-    return;
-  Builder B(Call.getNextNode());
+  const auto *Code = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  if (!Code)
+    return Call.getCalledFunction()->isTargetIntrinsic() && TakesAddress && Call.mayWriteToMemory();
+  const StringRef Text = StringRef(Code->getAsmString()).trim();
+  return !Text.empty() && Text != "pause" &&
+         (TakesAddress || StringRef(Code->getConstraintString()).contains("~{memory}"));
+}
+
+static void tickOutsideClock(CallBase &Call) {
+  Builder B(Call.isTerminator() ? &Call : Call.getNextNode()); // `asm goto` has many ways on.
   B.CreateAtomicRMW(AtomicRMWInst::Add,
                     B.CreateIntToPtr(B.getInt64(SCC_OUTSIDE_CLOCK_ADDRESS), B.getPtrTy()),
                     B.getInt32(1), Align(4), AtomicOrdering::Monotonic);
@@ -377,10 +397,11 @@ bool CallFollower::follow(Instruction &I) {
     setCallee(B, B.getInt64(SCC_RUNS_OUTSIDE));
     if (isa<LandingPadInst>(I))
       callRuntime(B, runtime::__scc_resume);
-  } else if (!Call || isa<IntrinsicInst>(Call)) {
+  } else if (!Call) {
     return false;
-  } else if (Call->isInlineAsm()) {
-    followAssembly(*Call);
+  } else if (isa<IntrinsicInst>(Call) || Call->isInlineAsm()) {
+    if (mayWriteUnseen(*Call))
+      tickOutsideClock(*Call);
     return false;
   } else if (!needsNoHandshake(*Call) || Graph.isTailCall(Call)) {
     followCall(*Call);

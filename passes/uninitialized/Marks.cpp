@@ -132,7 +132,11 @@ bool scc::markBlock(CallBase &Call) {
   if (Call.hasFnAttr(Marked))
     return true;
   Call.addFnAttr(Attribute::get(Call.getContext(), Marked));
-  Builder B(placeAfter(Call));
+  Instruction *Place = placeAfter(Call);
+  while (isOurs(*Place) &&
+         !Place->isTerminator()) // Under -fscc-heap=system these register the block.
+    Place = Place->getNextNode();
+  Builder B(Place);
   B.SetCurrentDebugLocation(Call.getDebugLoc());
   Value *Block = &Call;
   if (ReturnsStatus)

@@ -104,17 +104,26 @@ void __scc_begin_block(void *p, size_t kind) {
                        scc_make_origin(SCC_FROM_BLOCK, block.allocated_at, block.size, 0, 0));
 }
 
-bool scc_begin_block_of(uintptr_t allocator, void *block) {
-  if (allocator == (uintptr_t)malloc || allocator == (uintptr_t)aligned_alloc ||
-      allocator == (uintptr_t)memalign)
-    __scc_begin_block(block, SCC_NEW_BLOCK);
-  else if (allocator == (uintptr_t)realloc)
-    __scc_begin_block(block, SCC_GROWN_BLOCK);
-  else if (allocator == (uintptr_t)calloc)
-    __scc_begin_block(block, SCC_ZEROED_BLOCK);
-  else
-    return false;
-  return true;
+// A C program has neither.
+__attribute__((weak, visibility("default"))) void *new_object(size_t size) __asm__("_Znwm");
+__attribute__((weak, visibility("default"))) void *new_array(size_t size) __asm__("_Znam");
+
+bool scc_begin_block_of(uintptr_t callee, void *block) {
+  const struct {
+    const void *function;
+    enum scc_block_kind kind;
+  } allocators[] = {
+      {(const void *)malloc, SCC_NEW_BLOCK},         {(const void *)aligned_alloc, SCC_NEW_BLOCK},
+      {(const void *)memalign, SCC_NEW_BLOCK},       {(const void *)new_object, SCC_NEW_BLOCK},
+      {(const void *)new_array, SCC_NEW_BLOCK},      {(const void *)realloc, SCC_GROWN_BLOCK},
+      {(const void *)reallocarray, SCC_GROWN_BLOCK}, {(const void *)calloc, SCC_ZEROED_BLOCK}};
+  for (size_t i = 0; i < sizeof allocators / sizeof *allocators; i++) {
+    if (callee == (uintptr_t)allocators[i].function) {
+      __scc_begin_block(block, allocators[i].kind);
+      return true;
+    }
+  }
+  return false;
 }
 
 void __scc_note_written(void *p, size_t size) { scc_note_written(p, size); }

@@ -30,6 +30,7 @@ SCC_EXPORT _Thread_local uint64_t __msan_va_arg_overflow_size_tls;
 SCC_EXPORT _Thread_local void *__msan_va_arg_tls_at, *__msan_va_arg_origin_tls_at;
 
 static void adopt(struct scc_thread_note *note) {
+  note->muted = 0;
   __msan_va_arg_tls_at = note->variadic_shadows;
   __msan_va_arg_origin_tls_at = note->variadic_origins;
 }

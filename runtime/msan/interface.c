@@ -57,8 +57,7 @@ SCC_EXPORT void __msan_copy_shadow(const volatile void *to, const volatile void 
 }
 
 SCC_EXPORT intptr_t __msan_test_shadow(const volatile void *p, size_t size) {
-  scc_examine((uintptr_t)p, size, 0, 0, CALLER_PC);
-  const size_t written = scc_count_written((const void *)p, size);
+  const size_t written = scc_find_unwritten((const void *)p, size, CALLER_PC);
   return written == size ? -1 : (intptr_t)written;
 }
 
@@ -122,8 +121,15 @@ SCC_EXPORT void __msan_set_death_callback(void (*callback)(void)) {
   scc_control.callbacks.on_death = callback;
 }
 
-SCC_EXPORT void __msan_scoped_disable_interceptor_checks(void) { scc_values.muted++; }
-SCC_EXPORT void __msan_scoped_enable_interceptor_checks(void) { scc_values.muted--; }
+static void mute(int change) {
+  struct scc_thread_note *note = scc_own_thread_note();
+  scc_values.was_muted = true;
+  if (note)
+    note->muted += change;
+}
+
+SCC_EXPORT void __msan_scoped_disable_interceptor_checks(void) { mute(1); }
+SCC_EXPORT void __msan_scoped_enable_interceptor_checks(void) { mute(-1); }
 
 // These have nothing to do. A function's arguments count as written unless its caller says otherwise,
 // and a fiber's stack is like any other memory.

@@ -17,7 +17,7 @@ static inline uint64_t scc_next_salt(void) {
 
 void scc_seed_salt(void);
 
-// What __scc_begin_block does, for a call through a pointer. False if that is to no allocator.
-bool scc_begin_block_of(uintptr_t allocator, void *block);
+// What __scc_begin_block does, for a call through a pointer or by a jump. False if that is to no allocator.
+bool scc_begin_block_of(uintptr_t callee, void *block);
 
 #endif

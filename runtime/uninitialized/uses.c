@@ -88,38 +88,59 @@ static bool looks_like_padding(uintptr_t start, struct scc_range run, uint32_t o
                              (offset && fills_up_to_alignment(length, offset + length)));
 }
 
+// Moves `run` on to the next bytes before `end` that still look unwritten. False if there are none.
+static bool find_next_run(struct scc_range *run, uintptr_t end, uintptr_t pc) {
+  enum { LONGEST_RUN = 64 };
+  do {
+    run->low = run->high + scc_count_written((const void *)run->high, end - run->high);
+    if (run->low == end)
+      return false;
+    const uintptr_t limit = scc_min(end, run->low + LONGEST_RUN);
+    for (run->high = run->low; run->high < limit && *scc_value_shadow(run->high);)
+      run->high++;
+    // Bytes that unchecked code has written break the run, and only then does its length count.
+  } while (!scc_examine(run->low, run->high - run->low, SCC_IS_COPIED, 0, pc));
+  while (run->low < run->high && !*scc_value_shadow(run->low))
+    run->low++;
+  const uintptr_t examined = run->high;
+  for (run->high = run->low; run->high < examined && *scc_value_shadow(run->high);)
+    run->high++;
+  return true;
+}
+
 bool scc_require_written(const struct scc_site *site, const void *p, size_t size,
                          enum scc_purpose purpose) {
-  enum { LONGEST_RUN = 64 };
-  const uintptr_t start = (uintptr_t)p, end = start + size;
-  if (scc_are_written(p, size))
-    return false;
-  for (struct scc_range run = {start, start};; run.low = run.high) {
-    run.low += scc_count_written((const void *)run.low, end - run.low);
-    if (run.low == end)
-      return false;
-    const uintptr_t limit = scc_min(end, run.low + LONGEST_RUN);
-    for (run.high = run.low; run.high < limit && *scc_value_shadow(run.high);)
-      run.high++;
-    // Bytes that unchecked code has written break the run, and only then does its length count.
-    if (!scc_examine(run.low, run.high - run.low, SCC_IS_COPIED, 0, site->frame.pc))
-      continue;
-    while (run.low < run.high && !*scc_value_shadow(run.low))
-      run.low++;
-    const uintptr_t examined = run.high;
-    for (run.high = run.low; run.high < examined && *scc_value_shadow(run.high);)
-      run.high++;
+  const uintptr_t start = (uintptr_t)p, pc = site->frame.pc;
+  for (struct scc_range run = {start, start}; find_next_run(&run, start + size, pc);) {
     if (purpose == SCC_IS_SAVED && !scc_control.options.report_padding &&
-        looks_like_padding(start, run, scc_examine(run.low, 1, SCC_IS_COPIED, 0, site->frame.pc)))
+        looks_like_padding(start, run, scc_examine(run.low, 1, SCC_IS_COPIED, 0, pc)))
       continue;
-    const uint32_t origin =
-        scc_examine(run.low, run.high - run.low, SCC_IS_USED_WHOLE, 0, site->frame.pc);
+    const uint32_t origin = scc_examine(run.low, run.high - run.low, SCC_IS_USED_WHOLE, 0, pc);
     if (origin && judge(site, origin, run.high - run.low, purpose))
       return true;
   }
+  return false;
+}
+
+size_t scc_find_unwritten(const void *p, size_t size, uintptr_t pc) {
+  const uintptr_t start = (uintptr_t)p;
+  for (struct scc_range run = {start, start}; find_next_run(&run, start + size, pc);) {
+    const uint32_t origin = scc_examine(run.low, run.high - run.low, SCC_IS_USED_WHOLE, 0, pc);
+    if (origin && (origin & SCC_IS_PROVEN || !(origin & SCC_IS_EXPOSED)))
+      return run.low - start;
+  }
+  return size;
+}
+
+struct scc_thread_note *scc_own_thread_note(void) {
+  struct scc_thread_note *note = scc_values.threads;
+  while (note && note->thread != scc_thread_pointer())
+    note = note->next;
+  return note;
 }
 
 bool scc_use_bytes(const struct scc_site *site, const void *p, size_t size,
                    enum scc_purpose purpose) {
-  return scc_values.muted <= 0 && scc_require_written(site, p, size, purpose);
+  const struct scc_thread_note *note = scc_values.was_muted ? scc_own_thread_note() : 0;
+  return !(note && note->muted > 0) && scc_require_written(site, p, size, purpose);
 }

@@ -27,7 +27,7 @@ struct scc_value_state {
   _Atomic uint32_t leaves_used, lazy_blocks, origin_count, threads_entered;
   struct scc_thread_note *_Atomic threads;
   // For MSan's interface.
-  _Atomic int muted; // library calls use nothing while this is above 0
+  _Atomic bool was_muted; // see struct scc_thread_note
   bool expects_use;
   uint32_t expected_origin;
   // The ends of large blocks, by a hash of an address in them.

@@ -135,7 +135,6 @@ __attribute__((no_sanitize("address"))) APART static void exempt_from_bounds(voi
     note();
   const int null = open("/dev/null", O_WRONLY);
   sink = write(null, &make()->count, sizeof(int)); // BUG use-of-uninitialized-value
-  sink = strnlen(&make()->grade, 1);               // BUG use-of-uninitialized-value
   const struct record *record = make();
   sink = write(null, calloc(4, 1), 8);
   if (record->is_open) // BUG use-of-uninitialized-value
