@@ -202,11 +202,18 @@ static bool trackStrings(const CallBase &Call, const Signature &S, StringRef Sym
     const Expression Layout{Expression::Number, Style, {}, {}};
     Expression Kept{
         Expression::Old, 0, {}, {{Expression::Function, 0, "cxx_length", {String, Layout}}}};
-    if (Index < Hidden && (Result || S.IsConstructorOrDestructor || S.Function == "_M_construct" ||
-                           StringRef(S.Function).starts_with("__init")))
+    if (Index < Hidden ? Result || S.IsConstructorOrDestructor || S.Function == "_M_construct" ||
+                             StringRef(S.Function).starts_with("__init")
+                       : S.Function == "getline")
       Kept = {};
     Found.Positions.push_back(Index);
-    Found.Trackers.push_back({"track_cxx_text", {String, Kept, Layout}, {}, /*IsAfter=*/true});
+    Expression Place{};
+    if (Index < Hidden && !S.Types.empty() && S.Types.front() == "unsigned long") {
+      Place = {Expression::Parameter, static_cast<int64_t>(Found.Positions.size()), {}, {}};
+      Found.Positions.push_back(Hidden);
+    }
+    Found.Trackers.push_back(
+        {"track_cxx_text", {String, Kept, Place, Layout}, {}, /*IsAfter=*/true});
   }
   // Such as the iterator that rbegin() returns.
   if (Call.hasStructRetAttr() &&

@@ -220,6 +220,8 @@ static void track_store(const struct scan *scan, const struct store *store) {
   const bool is_text = store->count == SCC_UP_TO_TERMINATOR && !scan->counts_input;
   scc_call_writes_array(watch->buffer.address, is_text ? (size_t)SCC_UP_TO_TERMINATOR : limit,
                         limit, watch->element_size);
+  if (is_text && watch->buffer.address)
+    scc_call_may_write_past_nul(watch->buffer.address, watch->element_size == 1 ? 0 : SCC_WIDE);
 }
 
 void __scc_libc_watched_scan(const char *f, int64_t assigned, void *state) {

@@ -7,7 +7,8 @@ static size_t size_of_string(size_t style) {
 }
 
 // The string may be only half built, with garbage for a length or a pointer.
-void __scc_libc_track_cxx_text(const char *f, const void *string, size_t kept, size_t style) {
+void __scc_libc_track_cxx_text(const char *f, const void *string, size_t kept, size_t index,
+                               size_t style) {
   (void)f;
   const struct scc_text text = scc_text_of(string, style);
   const size_t end = scc_bytes_in(scc_min(text.length, SCC_ADDRESS_LIMIT) + 1, style);
@@ -18,10 +19,14 @@ void __scc_libc_track_cxx_text(const char *f, const void *string, size_t kept, s
   }
   scc_call_writes(string, 3 * sizeof(size_t));
   // A buffer that the library allocates is written from the start, and moving characters within one is
-  // for the interceptors to follow.
-  const size_t start = scc_bytes_in(scc_min(kept, text.length), style);
+  // for the interceptors to follow. But libstdc++ stores a lone character itself, or moves a lone last one.
+  kept = scc_min(kept, text.length);
+  const size_t start = scc_bytes_in(kept - !!kept, style);
   if (start < end)
     scc_call_writes((const void *)((uintptr_t)text.characters + start), end - start);
+  if (index < kept)
+    scc_call_writes((const void *)((uintptr_t)text.characters + scc_bytes_in(index, style)),
+                    scc_character_size(style));
 }
 
 size_t __scc_libc_cxx_length(size_t string, size_t style) {
@@ -61,6 +66,8 @@ void __scc_libc_track_cxx_output(const char *f, const void *stream, size_t style
   const size_t room = scc_part_in_object(next, (size_t)(area[2] - next));
   if (next > area[0] && !scc_are_written(next - 1, 1))
     scc_call_writes(area[0], (size_t)(next - area[0]));
-  if (room && !(scc_are_written(next, 1) && scc_are_written(next + room - 1, 1)))
+  const size_t widest_padding = 256;
+  if (room && !(scc_are_written(next, scc_min(room, widest_padding)) &&
+                scc_are_written(next + room - 1, 1)))
     scc_call_writes(next, room);
 }

@@ -59,7 +59,8 @@ static void track_message(const struct scc_site *site, const struct msghdr *mess
                           size_t use) {
   if (!scc_may_read(message, sizeof *message))
     return;
-  USE_MEMBER(site, message->msg_name);
+  if (use != SCC_READ || message->msg_namelen)
+    USE_MEMBER(site, message->msg_name);
   USE_MEMBER(site, message->msg_iovlen);
   if (message->msg_iovlen)
     USE_MEMBER(site, message->msg_iov);
@@ -134,9 +135,12 @@ void __scc_libc_track_line(const char *f, const void *line, size_t limit, size_t
   if (!line)
     return;
   size_t at = scc_length_within(line, limit, style);
-  if (at + 1 >= limit || (at && scc_character_at(line, at - 1, style) == '\n') ||
-      feof_unlocked((FILE *)stream) || ferror_unlocked((FILE *)stream))
+  if (at + 1 >= limit || (at && scc_character_at(line, at - 1, style) == '\n'))
     return;
+  if (feof_unlocked((FILE *)stream) || ferror_unlocked((FILE *)stream)) {
+    scc_call_may_write_past_nul(line, style);
+    return;
+  }
   limit = scc_part_in_object(line, scc_bytes_in(limit, style)) / scc_character_size(style);
   while (at + 2 < limit && scc_character_at(line, at, style) != '\n')
     at++;

@@ -1,6 +1,7 @@
 #include "tracking.h"
 
 #include "lookup/library.h"
+#include "uninitialized/examine.h"
 
 // A library's code may run before its constructors, and its copy of the runtime then calls the interceptors.
 static bool is_in_value_shadow(uintptr_t address) {
@@ -63,6 +64,21 @@ void scc_call_writes_array(const void *p, size_t count, size_t limit, size_t siz
   if (p && count == (size_t)SCC_UP_TO_TERMINATOR)
     count = 1 + scc_length_within(p, scc_min(limit, SCC_ADDRESS_LIMIT), size == 1 ? 0 : SCC_WIDE);
   scc_call_writes(p, size_of_array(count, limit, size));
+}
+
+// If any of the next bytes has changed, that is a write which went unseen, and casts doubt on the rest.
+void scc_call_may_write_past_nul(const void *text, size_t style) {
+  enum { LOOKED_AT = 16 };
+  const char *rest = (const char *)text +
+                     scc_bytes_in(scc_length_within(text, SCC_ADDRESS_LIMIT, style) + 1, style);
+  const size_t size = scc_part_in_object(rest, LOOKED_AT);
+  if (size && !scc_are_written(rest, size))
+    scc_examine((uintptr_t)rest, size, SCC_IS_COPIED, 0, 0);
+}
+
+void __scc_libc_track_touched(const char *f, const void *p) {
+  (void)f;
+  scc_expose(p);
 }
 
 void __scc_libc_track_set(const char *f, const void *p, size_t count, size_t limit, size_t size) {

@@ -31,4 +31,7 @@ void scc_call_writes(const void *p, size_t size);
 // `count` elements of `size` bytes, or SCC_UP_TO_TERMINATOR, but no more than `limit`.
 void scc_call_writes_array(const void *p, size_t count, size_t limit, size_t size);
 
+// For text that has come from a stream, where a NUL need not be its end.
+void scc_call_may_write_past_nul(const void *text, size_t style);
+
 #endif

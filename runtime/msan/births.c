@@ -48,22 +48,7 @@ void __scc_let_out(void *local, size_t size) {
   }
 }
 
-void __scc_expose(const void *p) {
-  const uintptr_t address = (uintptr_t)p;
-  if (address < SCC_PAGE || !scc_has_value_shadow(address))
-    return;
-  const struct scc_home home = scc_find_home(address);
-  // Without a clock of its own, an object can only age with all the others. Most such have nothing to lose.
-  const size_t largest_library_object = SCC_PAGE;
-  if (scc_has_own_clock(&home)) {
-    struct scc_birth *birth = scc_birth_of(home.end);
-    birth->time = birth->is_enclosed ? scc_values.clock - 1 : birth->time - 1;
-    birth->is_enclosed = false;
-  } else if (home.salt ||
-             !scc_are_written(p, scc_min(home.end - address, largest_library_object))) {
-    scc_note_library_ran();
-  }
-}
+void __scc_expose(const void *p) { scc_expose(p); }
 
 void __scc_begin_written(void *local, size_t size) { scc_note_written(local, size); }
 

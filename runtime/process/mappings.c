@@ -8,6 +8,7 @@
 #include "shared/give_ups.h"
 #include "shared/shadow.h"
 #include "stacks/depot.h"
+#include "uninitialized/values.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -96,6 +97,11 @@ static bool may_continue(uintptr_t page, uintptr_t identity) {
   return neighbour.kind == SCC_MAPPING && (!neighbour.file_hash || neighbour.file_hash == identity);
 }
 
+static void note_shared(struct scc_range pages) {
+  if (scc_tracks_values())
+    scc_note_shared_pages(pages);
+}
+
 typedef void *mmap_function(void *, size_t, int, int, int, off_t);
 
 static void *map(mmap_function *wrapper, const struct scc_frame *site, void *address, size_t size,
@@ -120,6 +126,8 @@ static void *map(mmap_function *wrapper, const struct scc_frame *site, void *add
   if (start == MAP_FAILED || !size)
     return start;
   struct scc_range pages = scc_pages_of((uintptr_t)start, size);
+  if (flags & MAP_SHARED)
+    note_shared(pages);
   if (is_fixed || (address && (!facts.identity || may_continue(pages.low - 1, facts.identity) ||
                                may_continue(pages.high, facts.identity)))) {
     scc_note_placed_pages(pages);
@@ -186,6 +194,8 @@ SCC_REPLACES void *mremap(void *old_address, size_t old_size, size_t size, int f
   struct scc_object mapping = scc_mapping_at(affected.low);
   scc_withdraw_pages(at_stake);
   void *start = (void *)SCC_FORWARD(mremap, old_address, old_size, size, flags, wanted);
+  if (start != MAP_FAILED) // For all we know.
+    note_shared(scc_pages_of((uintptr_t)start, size));
   if (start == MAP_FAILED) {
     if (at_stake.low < at_stake.high)
       put_back(&mapping, affected);
@@ -214,6 +224,7 @@ SCC_REPLACES void *shmat(int segment, const void *address, int flags) {
   if (start == MAP_FAILED || !status.shm_segsz)
     return start;
   struct scc_range pages = scc_pages_of((uintptr_t)start, status.shm_segsz);
+  note_shared(pages);
   if (address)
     scc_note_placed_pages(pages);
   else

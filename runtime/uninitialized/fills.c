@@ -57,6 +57,28 @@ void scc_copy_values(void *to, const void *from, size_t size) {
   }
 }
 
+void scc_expose(const void *p) {
+  const uintptr_t address = (uintptr_t)p;
+  if (address < SCC_PAGE || !scc_has_value_shadow(address))
+    return;
+  const struct scc_home home = scc_find_home(address);
+  // Without a clock of its own, an object can only age with all the others. Most such have nothing to lose.
+  const size_t largest_library_object = SCC_PAGE;
+  if (scc_has_own_clock(&home)) {
+    struct scc_birth *birth = scc_birth_of(home.end);
+    birth->time = birth->is_enclosed ? scc_values.clock - 1 : birth->time - 1;
+    birth->is_enclosed = false;
+  } else if (home.salt ||
+             !scc_are_written(p, scc_min(home.end - address, largest_library_object))) {
+    scc_note_library_ran();
+  }
+}
+
+void scc_note_shared_pages(struct scc_range pages) {
+  __atomic_fetch_max(&scc_values.shared.high, pages.high, __ATOMIC_RELAXED);
+  __atomic_fetch_max(&scc_values.shared.inverted_low, ~pages.low, __ATOMIC_RELAXED);
+}
+
 static struct scc_range shadow_pages_within(struct scc_range range) {
   return (struct scc_range){scc_round_up((uintptr_t)scc_value_shadow(range.low), SCC_PAGE),
                             scc_round_down((uintptr_t)scc_value_shadow(range.high), SCC_PAGE)};

@@ -45,7 +45,8 @@ INLINE struct state examine_quad(const struct scc_home *home, uintptr_t at, uint
   uint32_t witness, origin;
   if (scc_is_current(cell, home)) {
     witness = cell->witness;
-    origin = cell->origin | ((cell->time ^ (uint32_t)home->salt) == home->now ? 0 : SCC_IS_EXPOSED);
+    const bool is_sure = (cell->time ^ (uint32_t)home->salt) == home->now && !home->may_be_shared;
+    origin = cell->origin | (is_sure ? 0 : SCC_IS_EXPOSED);
   } else if (home->salt) {
     const bool is_filled = home->salt != SCC_ZERO_SALT;
     witness = is_filled ? (uint32_t)(home->salt >> 8 * (at & 4)) : 0;

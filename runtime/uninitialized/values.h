@@ -30,6 +30,12 @@ bool scc_use_bytes(const struct scc_site *site, const void *p, size_t size,
 // Says that unchecked code has been running, and may have written anything.
 static inline void scc_note_library_ran(void) { ++*(_Atomic uint32_t *)SCC_OUTSIDE_CLOCK_ADDRESS; }
 
+// The same, but it writes only the object around `p`.
+void scc_expose(const void *p);
+
+// Another process, or a second mapping, may write these at any time.
+void scc_note_shared_pages(struct scc_range pages);
+
 // For pages that are mapped or unmapped, and for a block that ends.
 void scc_forget_values(struct scc_range range);
 void scc_forget_block_values(const struct scc_object *block);

@@ -7,8 +7,8 @@
 static struct scc_home home_of(uintptr_t start, uintptr_t end, enum scc_origin_kind kind,
                                uint64_t maker) {
   const struct scc_birth birth = *scc_birth_of(end);
-  struct scc_home home = {start, end,  birth.salt, birth.salt ? birth.time : 0, scc_values.clock,
-                          kind,  maker};
+  struct scc_home home = {start, end,   birth.salt, birth.salt ? birth.time : 0, scc_values.clock,
+                          kind,  maker, false};
   if (scc_has_own_clock(&home)) {
     home.now = birth.is_enclosed ? 0 : home.now - home.born;
     home.born = 0;
@@ -54,5 +54,8 @@ struct scc_home scc_find_home(uintptr_t address) {
   }
   if (scc_is_live(object) && object->unconfirmed)
     return home_of(object->start, scc_end_of(object), SCC_FROM_LOCAL, object->tag_site);
-  return (struct scc_home){.end = SCC_ADDRESS_LIMIT, .now = scc_values.clock};
+  const struct scc_range shared = {~scc_values.shared.inverted_low, scc_values.shared.high};
+  return (struct scc_home){.end = SCC_ADDRESS_LIMIT,
+                           .now = scc_values.clock,
+                           .may_be_shared = shared.low <= address && address < shared.high};
 }

@@ -26,6 +26,9 @@ struct scc_value_state {
   _Atomic uint64_t suspect;      // see doubts.h
   _Atomic uint32_t leaves_used, lazy_blocks, origin_count, threads_entered;
   struct scc_thread_note *_Atomic threads;
+  struct {
+    uintptr_t inverted_low, high;
+  } shared; // spans all shared mappings
   // For MSan's interface.
   _Atomic bool was_muted; // see struct scc_thread_note
   bool expects_use;
@@ -56,6 +59,7 @@ struct scc_home {
   uint32_t born, now;
   uint8_t kind;   // enum scc_origin_kind
   uint64_t maker; // its tag's site, or the stack that allocated it
+  bool may_be_shared;
 };
 struct scc_home scc_find_home(uintptr_t address);
 

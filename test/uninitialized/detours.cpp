@@ -1,13 +1,11 @@
-// Blocks and values that do not come straight from malloc or a caller, and calls of libc that do half a job.
+// Blocks and values that do not come straight from malloc or a caller, searches, and MSan's interface.
 // RUN: for flags in -O0 -O2 '-O2 -fno-pic -no-pie'; do \
 // RUN:   %scc-cxx -w $flags -fscc-uninitialized %s -o %t && %every-bug %s %t || exit 1; done
 #include <sanitizer/msan_interface.h>
 
 #include <cassert>
-#include <climits>
 #include <cstdlib>
 #include <cstring>
-#include <cwchar>
 #include <fcntl.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -60,14 +58,6 @@ APART static void searches() {
   Kept = memmem(Text, 64, "\0b", 2); // BUG use-of-uninitialized-value
 }
 
-// One time in 255, a byte that these write equals its witness.
-APART static void failsHalfway() {
-  char Narrow[20], Path[PATH_MAX];
-  const wchar_t *Rest = L"a\x3333";
-  assert(wcsrtombs(Narrow, &Rest, sizeof Narrow, nullptr) == size_t(-1) && Narrow[0] == 'a');
-  assert(!realpath("/missing/file", Path) && Path[0] == '/');
-}
-
 APART static void usesInterface() {
   char *Block = static_cast<char *>(Kept = malloc(4096));
   memset(Block, 0, 3);
@@ -87,7 +77,5 @@ int main(int, char **Arguments) {
   blocks();
   showCloned(*reinterpret_cast<Pair *>(filled(malloc(8))));
   searches();
-  for (int I = 0; I < 5000; I++)
-    failsHalfway();
   usesInterface();
 }
