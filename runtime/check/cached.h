@@ -22,8 +22,10 @@ static inline int64_t scc_cached_end(uintptr_t base, uintptr_t address, size_t s
 
 static inline bool scc_escape_needs_no_mark(uintptr_t base, uintptr_t pointer, unsigned use) {
   const int64_t base_end = scc_entry(base), end_there = scc_entry(pointer);
+  if (base_end == SCC_UNFILLED || base_end == SCC_SPLIT || base_end == SCC_DEFERRED)
+    return false; // It may be in an object that is yet to be marked.
   // A base from outside may come home to a marked object.
-  if (base_end <= SCC_LAST_CODE || (int64_t)base > base_end)
+  if ((int64_t)base > base_end)
     return scc_is_cached_as_marked(end_there);
   if (base_end == end_there && pointer <= (uint64_t)base_end)
     return true;
