@@ -2,9 +2,11 @@
 // run where there is no runtime. Nothing says at compile time which it will be, so each function gets
 // both forms:
 //
-//   define i32 @f(ptr %p) {              ; unchecked
+//   define i32 @f(ptr %p) {
 //     br (@STAMP != null), ...           ; the runtime's symbol, as a weak reference
 //     musttail call i32 @f.checked(ptr %p)
+//     ...
+//     musttail call i32 @f.unchecked(ptr %p)
 #include "Freestanding.h"
 
 #include "support/GiveUps.h"
@@ -44,45 +46,75 @@ static bool canCopy(const Function &F) {
          });
 }
 
-static void forwardIfHosted(Function &F, Function &Checked) {
-  Instruction *End = ifHosted(gatherStaticAllocas(F), /*LeavesFunction=*/true);
-  IRBuilder<> B(End);
+namespace {
+struct Forms {
+  Function *Original, *Checked, *Unchecked;
+};
+} // namespace
+
+static Function *copyAs(Function &F, StringRef Suffix) {
+  ValueToValueMapTy Copies;
+  Function *Copy = CloneFunction(&F, Copies);
+  Copy->setName(F.getName() + Suffix);
+  Copy->setLinkage(GlobalValue::InternalLinkage);
+  if (F.isVarArg()) // Or the optimiser may drop a `...` that the jump to it needs.
+    appendToCompilerUsed(*F.getParent(), Copy);
+  return Copy;
+}
+
+static void replaceByJump(Instruction &End, Function &To) {
+  Function &F = *End.getFunction();
+  IRBuilder<> B(&End);
   if (DISubprogram *Source = F.getSubprogram())
     B.SetCurrentDebugLocation(DILocation::get(F.getContext(), Source->getLine(), 0, Source));
-  CallInst *Call = B.CreateCall(&Checked, SmallVector<Value *>(make_pointer_range(F.args())));
+  CallInst *Call = B.CreateCall(&To, SmallVector<Value *>(make_pointer_range(F.args())));
   Call->setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
   Call->setCallingConv(F.getCallingConv());
   Call->setTailCallKind(CallInst::TCK_MustTail);
   Call->setIsNoInline();
   Call->getType()->isVoidTy() ? B.CreateRetVoid() : B.CreateRet(Call);
-  End->eraseFromParent();
+  End.eraseFromParent();
+}
+
+/// The original keeps no code of its own. LLVM mishandles a `musttail` beside recursion or a va_start.
+static void dispatch(const Forms &Of) {
+  Function &F = *Of.Original;
+  for (BasicBlock &Block : F)
+    Block.dropAllReferences();
+  F.erase(F.begin(), F.end());
+  Instruction *End = IRBuilder<>(BasicBlock::Create(F.getContext(), "", &F)).CreateUnreachable();
+  replaceByJump(*ifHosted(End, /*LeavesFunction=*/true), *Of.Checked);
+  replaceByJump(*End, *Of.Unchecked);
 }
 
 PreservedAnalyses KeepUncheckedFormsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
-  SmallVector<std::pair<Function *, Function *>> Forms;
+  SmallVector<Forms> All;
+  SmallPtrSet<const Function *, 32> Unchecked;
   for (Function *F : to_vector(make_pointer_range(M))) {
     if (!isOpen(*F) || isExempt(*F))
       continue;
-    if (canCopy(*F) && F->getCallingConv() != CallingConv::X86_INTR) {
-      ValueToValueMapTy Copies;
-      Function *Checked = CloneFunction(F, Copies);
-      Checked->setName(F->getName() + ".checked");
-      Checked->setLinkage(GlobalValue::InternalLinkage);
-      Checked->setSection("");
-      Forms.emplace_back(F, Checked);
-    } else {
-      giveUp(*F, SCC_GIVE_UP_FREESTANDING_FUNCTION);
-    }
+    const bool CanCopy = canCopy(*F) && F->getCallingConv() != CallingConv::X86_INTR;
+    Function *Checked = CanCopy ? copyAs(*F, ".checked") : nullptr;
     exemptFunction(*F);
+    if (!Checked) {
+      giveUp(*F, SCC_GIVE_UP_FREESTANDING_FUNCTION);
+      continue;
+    }
+    Checked->setSection("");
+    Unchecked.insert(All.emplace_back(F, Checked, copyAs(*F, ".unchecked")).Unchecked);
   }
-  for (auto [F, Checked] : Forms) {
+  for_each(All, dispatch);
+  for (const auto &[F, CheckedForm, UncheckedForm] : All) {
     // So that they can be inlined. Any other function may be replaced when linking.
-    if (F->hasLocalLinkage() || F->hasAvailableExternallyLinkage() || F->hasLinkOnceODRLinkage())
-      F->replaceUsesWithIf(Checked, [](const Use &U) {
-        const auto *Call = dyn_cast<CallBase>(U.getUser());
-        return Call && Call->isCallee(&U) && !isExempt(*Call->getFunction());
-      });
-    forwardIfHosted(*F, *Checked);
+    if (!F->hasLocalLinkage() && !F->hasAvailableExternallyLinkage() && !F->hasLinkOnceODRLinkage())
+      continue;
+    for (Use &U : make_early_inc_range(F->uses())) {
+      const auto *Call = dyn_cast<CallBase>(U.getUser());
+      if (Call && Call->isCallee(&U) && !isExempt(*Call->getFunction()))
+        U.set(CheckedForm);
+      else if (Call && Call->isCallee(&U) && Unchecked.contains(Call->getFunction()))
+        U.set(UncheckedForm);
+    }
   }
   return PreservedAnalyses::none();
 }
