@@ -39,13 +39,14 @@ static ModulePassManager beforeOptimizer() {
 
 /// The instrumentation proper. It runs last so that only surviving objects and accesses pay.
 static ModulePassManager afterOptimizer(ThinOrFullLTOPhase Phase) {
+  const bool IsPreLink =
+      Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink;
   ModulePassManager Passes;
   // First, so that the other passes see the final signatures and frames. Values would lose their
   // shadow in its temporaries.
   if (!options::Uninitialized)
     Passes.addPass(SimplifyStructRegSignaturesPass(SignatureScope::Internal));
-  Passes.addPass(FollowPointersPass(Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
-                                    Phase == ThinOrFullLTOPhase::FullLTOPreLink));
+  Passes.addPass(FollowPointersPass(IsPreLink));
   // The runtime must know each local whose address this gives it.
   if (options::Uninitialized)
     Passes.addPass(MarkValuesPass());
@@ -67,7 +68,7 @@ static ModulePassManager afterOptimizer(ThinOrFullLTOPhase Phase) {
   Passes.addPass(LowerIndexChecksPass());
   // After the other checks, whose plan its branches and calls would spoil.
   if (options::Uninitialized)
-    Passes.addPass(FollowValuesPass());
+    Passes.addPass(FollowValuesPass(IsPreLink));
   // The checks know a library call by its callee, which this hides.
   Passes.addPass(SkipInterceptorsPass());
   Passes.addPass(KeepAllocatorFramesPass());

@@ -27,7 +27,6 @@ SCC_DECLARE_PASS(CheckLibcCallsPass);
 SCC_DECLARE_PASS(DropRedZonesPass);
 SCC_DECLARE_PASS(CheckPointerPairsPass);
 SCC_DECLARE_PASS(FollowControlFlowPass);
-SCC_DECLARE_PASS(FollowValuesPass);
 SCC_DECLARE_PASS(KeepAllocatorFramesPass);
 SCC_DECLARE_PASS(KeepOverflowsPass);
 SCC_DECLARE_PASS(KeepUncheckedFormsPass);
@@ -57,6 +56,15 @@ SCC_DECLARE_PASS(KeepBitcodeAfterPass);
 
 struct FollowPointersPass : llvm::PassInfoMixin<FollowPointersPass> {
   explicit FollowPointersPass(bool IsBeforeLinkTimeOptimization)
+      : IsBeforeLinkTimeOptimization(IsBeforeLinkTimeOptimization) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &Analyses) const;
+  static bool isRequired() { return true; }
+
+  bool IsBeforeLinkTimeOptimization;
+};
+
+struct FollowValuesPass : llvm::PassInfoMixin<FollowValuesPass> {
+  explicit FollowValuesPass(bool IsBeforeLinkTimeOptimization)
       : IsBeforeLinkTimeOptimization(IsBeforeLinkTimeOptimization) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &Analyses) const;
   static bool isRequired() { return true; }

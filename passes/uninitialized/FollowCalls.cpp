@@ -78,7 +78,27 @@ static bool canStayJump(const CallInst &Call) {
                                        (returnsShadow(F) || Call.hasRetAttr(Attribute::NoUndef)));
 }
 
-CallGraphFacts::CallGraphFacts(Module &M) {
+/// The functions of `target_clones` are only called through an ifunc, so they go by its address. But a linker
+/// crashes on bitcode that takes that. There the resolver stands in, which only this module knows.
+void CallGraphFacts::nameThroughResolver(GlobalIFunc &IFunc, bool IsBeforeLinkTimeOptimization) {
+  Function *Resolver = IFunc.getResolverFunction();
+  Constant *Name = IsBeforeLinkTimeOptimization ? cast<Constant>(Resolver) : &IFunc;
+  Names[&IFunc] = Name;
+  auto IsInResolver = [&](const User *U) {
+    const auto *I = dyn_cast<Instruction>(U);
+    return I && I->getFunction() == Resolver && !isa<CallBase>(I);
+  };
+  for (Instruction &I : instructions(Resolver))
+    for (Value *Operand : I.operands())
+      if (auto *F = dyn_cast<Function>(Operand);
+          F && (F->hasLocalLinkage() || F->getName().contains('.')) &&
+          all_of(F->users(), IsInResolver))
+        Names[F] = Name;
+}
+
+CallGraphFacts::CallGraphFacts(Module &M, bool IsBeforeLinkTimeOptimization) {
+  for (GlobalIFunc &IFunc : M.ifuncs())
+    nameThroughResolver(IFunc, IsBeforeLinkTimeOptimization);
   for (Function &F : make_filter_range(M, followsValues))
     if (F.hasLocalLinkage() && !F.hasAddressTaken() && !F.isVarArg())
       Closed.insert(&F);
@@ -164,18 +184,6 @@ void CallFollower::resolveWrittenParameters() {
                   Constant::getNullValue(Each->Origin->getType()));
 }
 
-/// What a caller has for the function's address. Those of `target_clones` are only called through an ifunc.
-static Constant *knownAs(Function &F) {
-  const bool IsHidden = F.hasLocalLinkage() || F.getName().contains('.');
-  for (GlobalIFunc &IFunc : F.getParent()->ifuncs())
-    if (IsHidden && !F.use_empty() && all_of(F.users(), [&](const User *U) {
-          const auto *I = dyn_cast<Instruction>(U);
-          return I && I->getFunction() == IFunc.getResolverFunction();
-        }))
-      return &IFunc;
-  return &F;
-}
-
 /// LLVM's pass takes variadic arguments' shadow from thread-locals, which an unchecked caller has not set.
 static void forgetVariadicArguments(Builder &B) {
   constexpr uint64_t RegisterArea = 176;
@@ -194,7 +202,7 @@ void CallFollower::lowerPrologue() {
   Caller = Hot.getInt64(0);
   if (IsClosed && Parameters.empty())
     return;
-  Constant *Self = knownAs(F);
+  Value *Self = Graph.nameOf(&F);
   DebugLoc At;
   if (DISubprogram *Source = F.getSubprogram())
     At = DILocation::get(F.getContext(), Source->getLine(), 0, Source);
@@ -239,7 +247,7 @@ void CallFollower::lowerPrologue() {
 }
 
 void CallFollower::announce(CallBase &Call, ArrayRef<Passed> Arguments, bool IsVariadic) {
-  Value *Callee = Call.getCalledOperand();
+  Value *Callee = Graph.nameOf(Call.getCalledOperand());
   const bool IsTail = Graph.isTailCall(&Call);
   Builder Hot(&Call);
   // After a jump, the callee answers this function's caller, and must know if that is unchecked.

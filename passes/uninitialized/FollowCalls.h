@@ -16,15 +16,23 @@ namespace scc {
 /// What is known of a module's calls before any is changed.
 class CallGraphFacts {
 public:
-  explicit CallGraphFacts(llvm::Module &M);
+  CallGraphFacts(llvm::Module &M, bool IsBeforeLinkTimeOptimization);
 
   /// Such a call stays a jump, and leaves it to the callee to answer the caller.
   [[nodiscard]] bool isTailCall(const llvm::Value *Call) const { return TailCalls.contains(Call); }
   /// A function that only this module calls, and never by a jump, needs no handshake.
   [[nodiscard]] bool isClosed(const llvm::Value *F) const { return Closed.contains(F); }
+  /// What stands for a callee in the handshake.
+  [[nodiscard]] llvm::Value *nameOf(llvm::Value *Callee) const {
+    llvm::Value *Other = Names.lookup(Callee);
+    return Other ? Other : Callee;
+  }
 
 private:
+  void nameThroughResolver(llvm::GlobalIFunc &IFunc, bool IsBeforeLinkTimeOptimization);
+
   llvm::DenseSet<const llvm::Value *> TailCalls, Closed;
+  llvm::DenseMap<const llvm::Value *, llvm::Value *> Names;
 };
 
 class CallFollower {

@@ -155,7 +155,7 @@ void FollowedFunction::lower() {
   Values.lower([&] { Calls.lowerPrologue(); });
 }
 
-PreservedAnalyses FollowValuesPass::run(Module &M, ModuleAnalysisManager &Analyses) {
+PreservedAnalyses FollowValuesPass::run(Module &M, ModuleAnalysisManager &Analyses) const {
   const SmallVector<Function *> Functions(make_pointer_range(make_filter_range(M, followsValues)));
   if (Functions.empty())
     return PreservedAnalyses::all();
@@ -165,7 +165,7 @@ PreservedAnalyses FollowValuesPass::run(Module &M, ModuleAnalysisManager &Analys
     generalizeMaskedStores(*F);
     reclaimCarriers(*F);
   }
-  const CallGraphFacts Graph(M);
+  const CallGraphFacts Graph(M, IsBeforeLinkTimeOptimization);
   std::deque<FollowedFunction> All;
   for (Function *F : Functions)
     All.emplace_back(*F, Graph);

@@ -1,5 +1,5 @@
 // Blocks and values that do not come straight from malloc or a caller, searches, and MSan's interface.
-// RUN: for flags in -O0 -O2 '-O2 -fno-pic -no-pie'; do \
+// RUN: for flags in -O0 -O2 '-O2 -fno-pic -no-pie' '-O2 -flto=thin -fuse-ld=lld'; do \
 // RUN:   %scc-cxx -w $flags -fscc-uninitialized %s -o %t && %every-bug %s %t || exit 1; done
 #include <sanitizer/msan_interface.h>
 
