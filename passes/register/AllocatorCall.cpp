@@ -148,7 +148,10 @@ Value *CallSite::size() {
 
 void CallSite::hookSystemHeap() {
   if (Described.Does == Role::Release) {
-    callRuntime(Before, runtime::__scc_unregister_heap, {argument(1)});
+    callRuntime(Before,
+                Described.Name == "free" ? runtime::__scc_unregister_heap
+                                         : runtime::__scc_delete_heap,
+                {argument(1)});
   } else if (Described.Does == Role::Reallocate) {
     Value *OldSize = callRuntime(Before, runtime::__scc_suspend_heap, {argument(1)});
     callRuntime(After, runtime::__scc_reregister_heap, {&Call, argument(1), size(), OldSize});

@@ -56,11 +56,12 @@ static void hookCall(CallBase &Call, const Allocator &Described, bool StandardAs
 
 /// A program's own free and realloc see every block go, whoever calls them.
 static void hookDefinition(Function &F) {
+  Builder B(gatherStaticAllocas(F));
+  if (options::Uninitialized && F.getReturnType()->isPointerTy())
+    callRuntime(B, runtime::__scc_note_own_allocator);
   if (is_contained({"free", "realloc"}, F.getName()) && !F.arg_empty() &&
-      F.getArg(0)->getType()->isPointerTy()) {
-    Builder B(gatherStaticAllocas(F));
+      F.getArg(0)->getType()->isPointerTy())
     callRuntime(B, runtime::__scc_unregister_heap, {F.getArg(0)});
-  }
 }
 
 /// No one file can tell that a description matches nothing in the program. So each notes what it
@@ -123,7 +124,8 @@ static PreservedAnalyses hookModule(Module &M, bool StandardAsPools) {
     });
     if (OnSystemHeap && IsStandard)
       hookDefinition(F);
-    if (isPartOfAllocator(F, Descriptions) || IsStandard)
+    if (isPartOfAllocator(F, Descriptions) || IsStandard ||
+        (OnSystemHeap && F.getName() == "malloc_usable_size"))
       exemptFunction(F);
     SmallVector<std::pair<CallBase *, const Allocator *>> Calls;
     for (Instruction &I : instructions(F))

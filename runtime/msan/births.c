@@ -84,7 +84,8 @@ void __scc_begin_block(void *p, size_t kind) {
     return;
   if (SCC_LIKELY(!block.gapless))
     begin_with_birth(&block, start, kind);
-  else if (kind == SCC_NEW_BLOCK && scc_control.options.poison_in_malloc)
+  else if (kind == SCC_NEW_BLOCK && scc_control.options.poison_in_malloc &&
+           !scc_control.has_own_allocator)
     scc_make_unwritten(start, block.size,
                        scc_make_origin(SCC_FROM_BLOCK, block.allocated_at, block.size, 0, 0));
 }

@@ -9,12 +9,22 @@ void __scc_register_heap(void *p, size_t size) {
     scc_control.services.register_block(p, size, &SCC_CALLER());
 }
 
-size_t __scc_suspend_heap(void *p) {
-  return p && scc_control.services.unregister_block ? scc_control.services.unregister_block(p)
-                                                    : SIZE_MAX;
+static size_t unregister(void *p, bool is_deleted) {
+  return p && scc_control.services.unregister_block
+             ? scc_control.services.unregister_block(p, is_deleted)
+             : SIZE_MAX;
 }
 
-void __scc_unregister_heap(void *p) { __scc_suspend_heap(p); }
+size_t __scc_suspend_heap(void *p) { return unregister(p, false); }
+
+void __scc_unregister_heap(void *p) { unregister(p, false); }
+
+void __scc_delete_heap(void *p) { unregister(p, true); }
+
+void __scc_note_own_allocator(void) {
+  if (!scc_control.has_own_allocator)
+    scc_control.has_own_allocator = true;
+}
 
 void __scc_reregister_heap(void *new_p, void *old_p, size_t size, size_t old_size) {
   bool failed = !new_p && size;

@@ -27,7 +27,7 @@ struct scc_services {
   uintptr_t (*find_dangling_pointer)(uintptr_t start);
   // Under -fscc-heap=system. The second returns the block's size, or SIZE_MAX if it is not known.
   void (*register_block)(void *p, size_t size, const struct scc_frame *site);
-  size_t (*unregister_block)(void *p);
+  size_t (*unregister_block)(void *p, bool is_deleted);
   void (*thread_ended)(void); // called by that thread
   // For the blocks of -fscc-heap=system that are not in the registry. The first touches no vector register,
   // and finds the one that holds `address`, or else one in its granule. The second wants the registry's
@@ -102,7 +102,8 @@ struct scc_control {
   _Atomic uintptr_t metadata_used;
   _Atomic uintptr_t depot_used;
   bool has_detached_frames;
-  bool tracks_values; // the value shadow exists
+  bool tracks_values;     // the value shadow exists
+  bool has_own_allocator; // see __scc_note_own_allocator
   _Atomic uint32_t threads_created;
   _Atomic uint64_t sites_not_to_defer; // a bit for each hash of a tag; see objects/locals.c
   bool has_avx2;

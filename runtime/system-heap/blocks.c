@@ -21,6 +21,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#pragma weak dladdr
 #pragma weak dlsym
 
 const char scc_pull_in_heap = 0; // See process/process.c.
@@ -235,10 +236,22 @@ SCC_REPLACES size_t malloc_usable_size(void *p) {
 STANDS_IN(our_free) void free(void *p);
 STANDS_IN(our_realloc) void *realloc(void *p, size_t size);
 
-static bool stands_in;
+static bool stands_in, delete_calls_free;
 
 // Our free wants to find the record still there.
-static size_t unregister_block(void *p) { return stands_in ? SIZE_MAX : forget_block(p); }
+static size_t unregister_block(void *p, bool is_deleted) {
+  return stands_in && (!is_deleted || delete_calls_free) ? SIZE_MAX : forget_block(p);
+}
+
+__attribute__((weak, visibility("default"))) void delete_object(void *p) __asm__("_ZdlPv");
+
+// An allocator that brings its own operator delete, as jemalloc does, has no need to go through free.
+static bool allocator_defines_delete(void) {
+  Dl_info of_free, of_delete;
+  return dladdr(dlsym(RTLD_NEXT, "free"), &of_free) &&
+         dladdr((const void *)delete_object, &of_delete) &&
+         of_free.dli_fbase == of_delete.dli_fbase;
+}
 
 // The pass reg-custom-alloc defines this in code that allocates and was compiled for our heap.
 SCC_OPTIONAL extern const char __scc_expects_our_heap[];
@@ -255,6 +268,7 @@ static void start(void) {
   __scc_init();
   // The wrappers rename our references to free, so only the loader can say whose it is.
   stands_in = dlsym && dlsym(RTLD_NEXT, "free") && dlsym(RTLD_DEFAULT, "free") == (void *)our_free;
+  delete_calls_free = stands_in && !allocator_defines_delete();
   scc_control.services.find_loose_block = scc_find_loose_block;
   scc_control.services.file_loose_block = file_loose_block;
   scc_control.services.thread_ended = scc_leave_loose_blocks;
