@@ -46,6 +46,11 @@ static bool canCopy(const Function &F) {
          });
 }
 
+/// Nothing may call an interrupt handler, and only a jump passes on variadic arguments.
+static bool canForward(const Function &F) {
+  return F.getCallingConv() != CallingConv::X86_INTR && (!F.isVarArg() || canPassOnByJump(F));
+}
+
 namespace {
 struct Forms {
   Function *Original, *Checked, *Unchecked;
@@ -62,7 +67,7 @@ static Function *copyAs(Function &F, StringRef Suffix) {
   return Copy;
 }
 
-static void replaceByJump(Instruction &End, Function &To) {
+static void forward(Instruction &End, Function &To) {
   Function &F = *End.getFunction();
   IRBuilder<> B(&End);
   if (DISubprogram *Source = F.getSubprogram())
@@ -70,7 +75,8 @@ static void replaceByJump(Instruction &End, Function &To) {
   CallInst *Call = B.CreateCall(&To, SmallVector<Value *>(make_pointer_range(F.args())));
   Call->setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
   Call->setCallingConv(F.getCallingConv());
-  Call->setTailCallKind(CallInst::TCK_MustTail);
+  if (canPassOnByJump(F))
+    Call->setTailCallKind(CallInst::TCK_MustTail);
   Call->setIsNoInline();
   Call->getType()->isVoidTy() ? B.CreateRetVoid() : B.CreateRet(Call);
   End.eraseFromParent();
@@ -83,8 +89,8 @@ static void dispatch(const Forms &Of) {
     Block.dropAllReferences();
   F.erase(F.begin(), F.end());
   Instruction *End = IRBuilder<>(BasicBlock::Create(F.getContext(), "", &F)).CreateUnreachable();
-  replaceByJump(*ifHosted(End, /*LeavesFunction=*/true), *Of.Checked);
-  replaceByJump(*End, *Of.Unchecked);
+  forward(*ifHosted(End, /*LeavesFunction=*/true), *Of.Checked);
+  forward(*End, *Of.Unchecked);
 }
 
 PreservedAnalyses KeepUncheckedFormsPass::run(Module &M, ModuleAnalysisManager & /*Analyses*/) {
@@ -93,8 +99,7 @@ PreservedAnalyses KeepUncheckedFormsPass::run(Module &M, ModuleAnalysisManager &
   for (Function *F : to_vector(make_pointer_range(M))) {
     if (!isOpen(*F) || isExempt(*F))
       continue;
-    const bool CanCopy = canCopy(*F) && F->getCallingConv() != CallingConv::X86_INTR;
-    Function *Checked = CanCopy ? copyAs(*F, ".checked") : nullptr;
+    Function *Checked = canCopy(*F) && canForward(*F) ? copyAs(*F, ".checked") : nullptr;
     exemptFunction(*F);
     if (!Checked) {
       giveUp(*F, SCC_GIVE_UP_FREESTANDING_FUNCTION);

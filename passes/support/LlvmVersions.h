@@ -109,6 +109,11 @@ using ModuleTriple = std::string;
 /// A triple in the form that the registry of targets takes.
 using TargetTriple = std::conditional_t<LLVM_VERSION_MAJOR >= 22, llvm::Triple, std::string>;
 
+/// Until 22, a `musttail` call copies a `byval` argument over the return address.
+inline bool canPassOnByJump(const llvm::Function &F) {
+  return LLVM_VERSION_MAJOR >= 22 || !F.getAttributes().hasAttrSomewhere(llvm::Attribute::ByVal);
+}
+
 /// The mask of a masked load or gather, or store or scatter. Until 22, an alignment precedes it.
 inline llvm::Value *maskOf(const llvm::IntrinsicInst &Call) {
   return Call.getArgOperand(Call.arg_size() - (Call.getType()->isVoidTy() ? 1 : 2));
