@@ -48,6 +48,7 @@ constexpr auto Layouts = std::to_array<Layout>({
      "_M_finish._M_cur _M_finish._M_first - + _M_start._M_cur _M_start._M_first - - E /",
      "", "_M_finish._M_cur _M_start._M_cur -"},
     {"deque", Linked, "__size_"},
+    {"deque", Linked, "__size_.__value_"}, // libc++ 19 pairs the size with the allocator.
     {"optional", Grows, "_M_engaged"},
     {"optional", Grows, "__engaged_"},
     {"span", 0, "N", "_M_ptr"},
