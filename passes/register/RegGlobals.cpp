@@ -148,10 +148,12 @@ static GlobalVariable *tie(GlobalVariable *Table, Constant *To) {
 /// GNU ld's `-r` merges all of a kind's tables, and ties the whole to the first global. So every file
 /// has one table that is always kept, which then keeps the rest. Common symbols go there.
 static void createRetainedTable(Module &M, SmallVectorImpl<Descriptor> &Common) {
+  // Made first, since lld 19's `-r` crashes on a table that comes before what it is tied to.
+  GlobalVariable *File = fileNameOf(M);
   if (Common.empty())
-    Common.push_back({fileNameOf(M), 0, "", 0});
-  GlobalVariable *Table = tie(createTable(M, TableKind::Zeroed, Common), fileNameOf(M));
-  appendToUsed(M, {fileNameOf(M), Table});
+    Common.push_back({File, 0, "", 0});
+  GlobalVariable *Table = tie(createTable(M, TableKind::Zeroed, Common), File);
+  appendToUsed(M, {File, Table});
 }
 
 /// Each global gets a table of its own, so that the linker can drop it alone. String literals share
